@@ -1,0 +1,119 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// The errors in this file continue a sentence that starts with the variable's
+// name. They leave the value out: a secret may have landed in the wrong line.
+
+var (
+	hostName  = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_-]{0,62}(\.[A-Za-z0-9_][A-Za-z0-9_-]{0,62})*\.?$`)
+	onlyIPv4  = regexp.MustCompile(`^[0-9.]+$`)
+	zoneName  = regexp.MustCompile(`^[A-Za-z0-9_.-]*$`)
+	pinPrefix = regexp.MustCompile(`^sha-?256(\s*fingerprint)?\s*[:=]`)
+	pinDigits = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+	knownScopes = []string{"balance", "transactions", "transfer", "sync"}
+)
+
+// Host checks a host name or IP address, and takes the brackets off IPv6.
+// Its error reads on from the name of the variable.
+func Host(value string) (string, error) {
+	bare := value
+	if strings.HasPrefix(value, "[") && strings.HasSuffix(value, "]") {
+		bare = value[1 : len(value)-1]
+	}
+	if ip, err := netip.ParseAddr(bare); err == nil && zoneName.MatchString(ip.Zone()) {
+		return ip.String(), nil
+	}
+	if len(value) <= 253 && hostName.MatchString(value) && !onlyIPv4.MatchString(value) {
+		return value, nil
+	}
+	return "", errors.New("is not a host name or IP address: write one such as 127.0.0.1, 0.0.0.0 or ::1, without a scheme or port")
+}
+
+// Port checks a TCP port. Its error reads on from the name of the variable.
+func Port(value string) (string, error) {
+	port, err := strconv.ParseUint(value, 10, 16)
+	if err != nil || port == 0 {
+		return "", errors.New("is not a port: write a number from 1 to 65535, such as 8000")
+	}
+	return strconv.FormatUint(port, 10), nil
+}
+
+func upstreamURL(value string) (string, error) {
+	if strings.Contains(value, "@") {
+		return "", fmt.Errorf("holds a user or password: take the part up to the @ out; the password goes into %s", EnvPassword)
+	}
+	if strings.ContainsFunc(value, unicode.IsSpace) || strings.ContainsAny(value, "\"'`{}<>\\") {
+		return "", errors.New("holds a space, quote, brace, angle bracket or backslash: write the bare URL, such as https://hibiscus:8080")
+	}
+	if strings.ContainsAny(value, "?#") {
+		return "", errors.New("has a query or fragment: end it before the ? or #")
+	}
+	u, err := url.Parse(value)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
+		return "", errors.New("is not an http or https URL: write one such as https://hibiscus:8080")
+	}
+	if _, err := Host(u.Hostname()); err != nil {
+		return "", errors.New("has no usable host: write a name or IP address, IPv6 in brackets, such as https://hibiscus:8080")
+	}
+	if _, err := Port(u.Port()); err != nil && u.Port() != "" {
+		return "", errors.New("has a port outside 1 to 65535: write that of Hibiscus, usually 8080")
+	}
+	return strings.TrimRight(u.String(), "/"), nil
+}
+
+func pin(value string) (string, error) {
+	digits := pinPrefix.ReplaceAllString(strings.ToLower(value), "")
+	digits = strings.Join(strings.Fields(strings.ReplaceAll(digits, ":", " ")), "")
+	if !pinDigits.MatchString(digits) {
+		return "", errors.New("is not a SHA-256 fingerprint of 64 hex digits: leave it empty and run `hibiscus-mcp doctor`, which prints the one to pin")
+	}
+	return digits, nil
+}
+
+func scopes(value string) (string, error) {
+	words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	cure := "choose from " + strings.Join(knownScopes, ", ") + ", with spaces or commas between"
+	var chosen []string
+	for i, word := range words {
+		if !slices.Contains(knownScopes, word) {
+			return "", fmt.Errorf("has an unknown scope as word %d: %s", i+1, cure)
+		}
+		if !slices.Contains(chosen, word) {
+			chosen = append(chosen, word)
+		}
+	}
+	if len(chosen) == 0 {
+		return "", errors.New("names no scope: " + cure)
+	}
+	return strings.Join(chosen, " "), nil
+}
+
+func duplicateDays(value string) (string, error) {
+	if strings.EqualFold(value, "off") {
+		return "off", nil
+	}
+	days, err := strconv.ParseUint(value, 10, 16)
+	if err != nil || days > 365 {
+		return "", errors.New("is not a number of days: write 0 to 365, or off to pay repeated transfers again")
+	}
+	return strconv.FormatUint(days, 10), nil
+}
+
+func oneLine(value string) (string, error) {
+	if strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }) {
+		return "", errors.New("holds a line break or control character: write it on one line")
+	}
+	return value, nil
+}
