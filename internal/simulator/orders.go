@@ -1,0 +1,145 @@
+package simulator
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+)
+
+const (
+	orderClass   = "de.willuhn.jameica.hbci.server.AuslandsUeberweisungImpl"
+	orderService = "AbstractBaseUeberweisungServiceImpl"
+)
+
+// Order is a SEPA transfer stored in Hibiscus.
+type Order struct {
+	ID          string    `json:"id"`
+	AccountID   string    `json:"account_id"`
+	Name        string    `json:"name"`
+	IBAN        string    `json:"iban"`
+	BIC         string    `json:"bic"`
+	Cents       int64     `json:"cents"`
+	Purpose     string    `json:"purpose"`
+	Due         time.Time `json:"due"` // termin
+	Instant     bool      `json:"instant"`
+	PmtInfID    string    `json:"pmtinfid"`
+	EndToEndID  string    `json:"endtoendid"`
+	PurposeCode string    `json:"purposecode"`
+	Executed    bool      `json:"executed"` // ausgefuehrt
+}
+
+// Orders returns the stored orders, oldest first.
+func (s *Simulator) Orders() []Order {
+	defer s.lock()()
+	return append([]Order{}, s.orders...)
+}
+
+// AddOrder stores an order unchecked, as another program might, and returns the
+// next id, which replaces its own. By default it is on account 1 and due today.
+func (s *Simulator) AddOrder(order Order) (id string) {
+	defer s.lock()()
+	return s.addOrder(order)
+}
+
+func (s *Simulator) addOrder(order Order) string {
+	s.lastOrderID++
+	order.ID = strconv.Itoa(s.lastOrderID)
+	order.AccountID = cmp.Or(order.AccountID, "1")
+	if order.Due.IsZero() {
+		order.Due = s.now()
+	}
+	order.Due = dayOf(order.Due)
+	s.orders = append(s.orders, order)
+	return order.ID
+}
+
+// RemoveOrder deletes an order, as the owner might, and reports whether it was there.
+func (s *Simulator) RemoveOrder(id string) bool {
+	defer s.lock()()
+	return s.removeOrder(id)
+}
+
+func (s *Simulator) removeOrder(id string) bool {
+	i := s.orderIndex(id)
+	if i >= 0 {
+		s.orders = slices.Delete(s.orders, i, i+1)
+	}
+	return i >= 0
+}
+
+func (s *Simulator) orderIndex(id string) int {
+	return slices.IndexFunc(s.orders, func(o Order) bool { return o.ID == id })
+}
+
+func (s *Simulator) createOrder(call invocation, out *encoder) error {
+	order, err := s.readOrder(call.args[0].(map[string]any))
+	if err == nil {
+		order.ID = s.addOrder(order)
+		s.write(info(orderService, "created transfer [ID: "+order.ID+" ("+orderClass+")]"))
+	} else if s.options.ReturnIDs {
+		err = fmt.Errorf("%w; nested exception is: \n\tde.willuhn.util.ApplicationException: %[1]w", err)
+	}
+	return s.acknowledge(out, order.ID, err)
+}
+
+func (s *Simulator) deleteOrder(call invocation, out *encoder) error {
+	id := asText(call.args[0])
+	_, notNumber := strconv.Atoi(id)
+	var err error
+	switch {
+	case id == "":
+		err = errors.New("Keine ID des zu löschenden Datensatzes angegeben")
+	case notNumber != nil:
+		err = s.sqlError(id)
+	case s.removeOrder(id):
+		s.write(info(orderService, "deleted transfer [ID: "+id+" ("+orderClass+")]"))
+	default:
+		err = fmt.Errorf("object [id: %s, type: %s] not found", id, orderClass)
+	}
+	return s.acknowledge(out, id, err)
+}
+
+// acknowledge answers create or delete in the server's style.
+func (s *Simulator) acknowledge(out *encoder, id string, refusal error) error {
+	switch {
+	case s.options.ReturnIDs:
+		out.text(id)
+		return refusal
+	case refusal != nil:
+		out.text(refusal.Error())
+	default:
+		out.raw(nilValue)
+	}
+	return nil
+}
+
+func (s *Simulator) findOrders(call invocation, out *encoder) error {
+	matches := like(asText(call.args[0]))
+	from, fromErr := parseDate(call.args[1])
+	to, toErr := parseDate(call.args[2])
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return err
+	}
+	var rows []Order
+	for _, o := range slices.Backward(s.orders) {
+		if !o.Due.Before(from) && (to.IsZero() || !o.Due.After(to)) && matches(o.Name, o.IBAN, o.Purpose) {
+			rows = append(rows, o)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b Order) int { return b.Due.Compare(a.Due) })
+	writeList(s, out, rows, func(*Order) bool { return true }, func(o *Order) {
+		out.members("purposecode", o.PurposeCode, "ausgefuehrt", strconv.FormatBool(o.Executed),
+			"betrag", s.options.Locale.format(o.Cents), "termin", call.date(o.Due), "textschluessel", "", "blz", o.BIC,
+			"konto", o.AccountID, "kontonummer", o.IBAN, "endtoendid", o.EndToEndID,
+			"instantpayment", strconv.FormatBool(o.Instant), "name", o.Name, "id", o.ID, "pmtinfid", o.PmtInfID)
+		var purpose []string
+		if o.Purpose != "" {
+			purpose = []string{o.Purpose}
+		}
+		out.lines("verwendungszweck", purpose)
+	})
+	return nil
+}

@@ -1,0 +1,156 @@
+package simulator
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Options describe a Hibiscus. The zero value is a German server with a
+// household's accounts, address book and year of transactions, and no orders.
+type Options struct {
+	// Password is the master password. The default is "secret".
+	Password string
+	// Locale decides how amounts are written and read.
+	Locale Locale
+	// ReturnIDs is xmlrpc.supports.null=false: create and delete answer with
+	// the id, and refuse with a fault.
+	ReturnIDs bool
+	// Latency is added to every XML-RPC call.
+	Latency time.Duration
+	// SyncDuration is the time over which a sync spreads its rows. The default
+	// is 50 ms.
+	SyncDuration time.Duration
+	// PlainHTTP turns TLS off.
+	PlainHTTP bool
+	// PathPrefix, such as "/bank", goes before every path and is part of URL.
+	PathPrefix string
+	// NoTransactions leaves out the household's year, which makes New cheap.
+	NoTransactions bool
+	// Now is Hibiscus's clock. The default is time.Now.
+	Now func() time.Time
+}
+
+// Simulator is one Hibiscus Server. It is safe for concurrent use.
+type Simulator struct {
+	options Options
+	closed  context.Context
+	cancel  context.CancelFunc
+	network network
+
+	mu           sync.Mutex
+	changed      *sync.Cond // a sync was held or has ended
+	password     string
+	sessions     map[string]bool
+	unshared     map[string]bool
+	accounts     []Account
+	addresses    []Address
+	transactions []Transaction // newest first
+	orders       []Order
+	lastOrderID  int
+	payments     []Payment
+
+	log       []LogRow // oldest first
+	banner    LogRow
+	flooded   int
+	nextSync  time.Time // zero while the scheduler is stopped
+	bank      Bank
+	oddity    Oddity
+	hold      chan struct{}
+	run       *run
+	injected  []*injection
+	onRequest func(endpoint string)
+	inFlight  map[*http.Request]bool // XML-RPC calls, and whether each met another
+	stats     Stats
+	calls     []Call
+}
+
+// New returns a Hibiscus that is ready for ServeHTTP or Listen. It starts no
+// goroutine.
+func New(options Options) *Simulator {
+	options.SyncDuration = cmp.Or(options.SyncDuration, 50*time.Millisecond)
+	options.PathPrefix = strings.TrimSuffix("/"+strings.Trim(options.PathPrefix, "/"), "/")
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	s := &Simulator{
+		options:   options,
+		password:  cmp.Or(options.Password, "secret"),
+		sessions:  map[string]bool{},
+		unshared:  map[string]bool{},
+		inFlight:  map[*http.Request]bool{},
+		stats:     Stats{Calls: map[string]int{}},
+		addresses: householdAddresses(),
+	}
+	s.changed = sync.NewCond(&s.mu)
+	s.closed, s.cancel = context.WithCancel(context.Background())
+	s.accounts = householdAccounts(s.Today())
+	if !options.NoTransactions {
+		s.SetTransactions(householdYear(s.Today()))
+	}
+	s.boot()
+	return s
+}
+
+// Close stops listening, and ends a running sync and all hung requests.
+func (s *Simulator) Close() {
+	s.cancel()
+	s.Down()
+	defer s.lock()()
+	s.endRun()
+}
+
+// Restart loses the log, the banner, the web sessions, open connections and a
+// running sync. The data stays, and the scheduler runs again.
+func (s *Simulator) Restart() {
+	s.network.closeConnections()
+	defer s.lock()()
+	s.endRun()
+	s.boot()
+}
+
+func (s *Simulator) boot() {
+	s.log, s.banner = nil, LogRow{}
+	clear(s.sessions)
+	s.nextSync = s.now().Add(schedulerInterval)
+	s.write(info("Application", "starting Jameica..."))
+	for _, service := range services {
+		s.write(info("LookupService", "register multicast lookup. name: xmlrpc:"+methodPrefix+service))
+	}
+	s.write(info("SchedulerServiceImpl", "starting scheduler service"),
+		info("SchedulerServiceImpl", "scheduler interval: 180 minutes"))
+}
+
+// ServeHTTP answers as Hibiscus does. A fault that drops the connection panics
+// with http.ErrAbortHandler, which an http.Server expects.
+func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path, prefixed := strings.CutPrefix(r.URL.Path, s.options.PathPrefix)
+	resource, isREST := strings.CutPrefix(path, "/webadmin/rest/")
+	isRPC := strings.HasPrefix(path, "/xmlrpc/")
+	switch {
+	case !prefixed || !isREST && !isRPC && path != "/hibiscus/":
+		errorPage(http.StatusNotFound).send(w)
+	case !s.authorize(r):
+		w.Header().Set("WWW-Authenticate", `basic realm="hibiscus"`)
+		errorPage(http.StatusUnauthorized).send(w)
+	case isRPC:
+		s.serveRPC(w, r)
+	case isREST:
+		s.serveREST(w, r, resource)
+	default:
+		s.servePage(w, r)
+	}
+}
+
+// Today is the start of the day on Hibiscus's clock.
+func (s *Simulator) Today() time.Time { return dayOf(s.now()) }
+
+func (s *Simulator) now() time.Time { return s.options.Now().In(berlin) }
+
+func (s *Simulator) lock() (unlock func()) {
+	s.mu.Lock()
+	return s.mu.Unlock
+}
