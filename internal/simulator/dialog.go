@@ -124,11 +124,13 @@ func (d *dialog) send(o Order) (refusal string) {
 	d.exchange(jobName(o) + "1")
 	switch d.s.bank {
 	case BankReject:
-		d.bankSays(faulty, "9210:Auftrag abgelehnt - Deckung fehlt. (3: CustomMsg.GV.UebSEPA1)")
+		const rejected = "9210:Auftrag abgelehnt - Deckung fehlt. (3: CustomMsg.GV.UebSEPA1)"
+		d.bankSays(faulty, rejected, rejected)
 		return "Fehlermeldung der Bank: \n9210 - Auftrag abgelehnt - Deckung fehlt."
 	case BankPushDenied:
 		d.run.log(info(callback, "Waiting "+pushWait), info(callback, "Waited "+pushWait+". Continuing process"))
-		d.bankSays(faulty, "9941:Freigabe abgelehnt. (3: CustomMsg.GV.TAN2Step7)")
+		const denied = "9941:Freigabe abgelehnt. (3: CustomMsg.GV.TAN2Step7)"
+		d.bankSays(faulty, denied, denied, denied)
 		return "Fehlermeldung der Bank: \n9941 - Freigabe abgelehnt."
 	case BankDrop:
 		d.run.then(func() { d.s.pay(o) })

@@ -61,7 +61,7 @@ type habit struct {
 var habits = []habit{
 	{day: 28, cents: 3184_62, name: "Nordlicht Software GmbH & Co. KG", account: 3001, kind: "Lohn/Gehalt", category: "Gehalt", label: "Gehalt"},
 	{day: 1, cents: -1090_00, name: LandlordName, account: 2002, kind: "Dauerauftrag", category: "Miete", label: "Miete Lindenstraße 12"},
-	{day: 2, cents: -400_00, name: holder, account: 1002, kind: "Umbuchung", label: "Sparrate"},
+	{day: 2, cents: -750_00, name: holder, account: 1002, kind: "Umbuchung", label: "Sparrate"},
 	{day: 5, cents: -39_99, name: "Funkwelle Telefon AG", account: 3002, kind: "Lastschrift", category: "Internet & Telefon", label: "Internet und Mobilfunk"},
 	{day: 7, cents: -58_00, name: "Verkehrsverbund Musterhausen", account: 3003, kind: "Lastschrift", category: "Mobilität", label: "Monatskarte"},
 	{day: 10, cents: -71_40, name: "Eichenblatt Versicherung", account: 3004, kind: "Lastschrift", category: "Versicherungen", label: "Haftpflicht und Hausrat"},
