@@ -1,0 +1,65 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const maxFileBytes = 64 << 10
+
+func readSmallFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s is not a file of at most %d KiB: move it away", path, maxFileBytes>>10)
+	}
+	return os.ReadFile(path)
+}
+
+type output struct {
+	name    string
+	content []byte
+}
+
+// writeAll replaces the files, each atomically and with mode 0600. It replaces
+// none before all are safely on disk, so a full disk leaves the old set.
+func writeAll(dir string, outputs []output) error {
+	type move struct{ from, to string }
+	var moves []move
+	defer func() {
+		for _, m := range moves {
+			_ = os.Remove(m.from) // gone already, unless something failed
+		}
+	}()
+	for _, out := range outputs {
+		path := filepath.Join(dir, out.name)
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target // the owner keeps this file elsewhere
+		}
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is not a file: move it away", path)
+		}
+		if len(out.content) > maxFileBytes {
+			return fmt.Errorf("%s would be larger than %d KiB: shorten the settings", path, maxFileBytes>>10)
+		}
+		temporary, err := os.CreateTemp(filepath.Dir(path), ".hibiscus-mcp.*.tmp")
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", path, err)
+		}
+		moves = append(moves, move{temporary.Name(), path})
+		_, err = temporary.Write(out.content)
+		if err = errors.Join(err, temporary.Chmod(0o600), temporary.Sync(), temporary.Close()); err != nil {
+			return fmt.Errorf("cannot write %s: %w", path, err)
+		}
+	}
+	for _, m := range moves {
+		if err := os.Rename(m.from, m.to); err != nil {
+			return err
+		}
+	}
+	return nil
+}

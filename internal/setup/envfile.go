@@ -1,0 +1,133 @@
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	utf16 "golang.org/x/text/encoding/unicode"
+)
+
+// line is a KEY=value line or, without a key, a comment or an empty line.
+type line struct {
+	key, value string
+	comment    string
+	number     int // in the file as it was read
+}
+
+var (
+	assignment   = regexp.MustCompile(`^(?:export\s+)?([A-Za-z_][A-Za-z0-9_]*)\s*=(.*)$`)
+	commentStart = regexp.MustCompile(`\s#`)
+	quotedValue  = regexp.MustCompile(`^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'\\'')*)')(?:\s+(#.*))?$`)
+	needsNoQuote = regexp.MustCompile(`^[A-Za-z0-9_./:@,+=%-]*$`)
+
+	// systemd and the shell agree on these four escapes between double quotes.
+	escaper   = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`")
+	unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`")
+	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// parseEnvFile reads KEY=value lines as editors, shells and the Node server's
+// setup write them. Its errors start with the line's number and show no value.
+func parseEnvFile(content []byte) ([]line, error) {
+	if bytes.HasPrefix(content, []byte{0xFF, 0xFE}) || bytes.HasPrefix(content, []byte{0xFE, 0xFF}) {
+		var err error
+		if content, err = utf16.UTF16(utf16.LittleEndian, utf16.ExpectBOM).NewDecoder().Bytes(content); err != nil {
+			return nil, fmt.Errorf("line 1: %w: save the file as UTF-8", err)
+		}
+	}
+	var lines []line
+	for text := range strings.Lines(lineEnds.Replace(string(content))) {
+		// Files joined with cat have a byte order mark in the middle too.
+		parsed, err := parseLine(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")))
+		parsed.number = len(lines) + 1
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", parsed.number, err)
+		}
+		lines = append(lines, parsed)
+	}
+	return lines, nil
+}
+
+func parseLine(text string) (line, error) {
+	if strings.ContainsRune(text, 0) {
+		return line{}, errors.New("holds a zero byte: save the file as UTF-8")
+	}
+	if text == "" || text[0] == '#' {
+		return line{comment: text}, nil
+	}
+	if text[0] == ';' {
+		return line{comment: "#" + text[1:]}, nil
+	}
+	match := assignment.FindStringSubmatch(text)
+	if match == nil {
+		return line{}, errors.New("is not KEY=value: write it so, or put a # before it")
+	}
+	parsed, err := parseValue(match[1], match[2])
+	if err == nil {
+		err = checkText(parsed.value)
+	}
+	if err != nil {
+		return line{}, fmt.Errorf("%s %w", match[1], err)
+	}
+	return parsed, nil
+}
+
+func parseValue(key, text string) (line, error) {
+	trimmed := strings.TrimSpace(text)
+	if strings.HasPrefix(trimmed, `"`) || strings.HasPrefix(trimmed, `'`) {
+		match := quotedValue.FindStringSubmatch(trimmed)
+		if match == nil {
+			return line{}, errors.New(`starts with a quote but does not end with it: put the whole value in double quotes, with a \ before each " and \ in it`)
+		}
+		value := unescaper.Replace(match[1]) + strings.ReplaceAll(match[2], `'\''`, `'`)
+		return line{key: key, value: value, comment: match[3]}, nil
+	}
+	at := commentStart.FindStringIndex(text)
+	if at == nil {
+		return line{key: key, value: trimmed}, nil
+	}
+	value := strings.TrimSpace(text[:at[0]])
+	if value != "" && isSecret(key) {
+		// A shell sees a comment here; systemd and Podman see the rest of the secret.
+		return line{}, errors.New("has a # after a space, which may or may not start a comment: put the secret in quotes")
+	}
+	return line{key: key, value: value, comment: text[at[0]+1:]}, nil
+}
+
+// checkText refuses what cannot stand on one line of a file that systemd reads.
+func checkText(value string) error {
+	if !utf8.ValidString(value) {
+		return errors.New("is not UTF-8: save or enter it as UTF-8")
+	}
+	if strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }) {
+		return errors.New("holds a line break or control character: write it on one line")
+	}
+	return nil
+}
+
+// formatEnvFile writes lines so that systemd and a shell read the same values.
+func formatEnvFile(lines []line) []byte {
+	var out bytes.Buffer
+	for _, l := range lines {
+		switch {
+		case strings.HasSuffix(l.comment, `\`):
+			// Before version 254, systemd would take the next line into the comment.
+			out.WriteString(l.comment + " \n")
+		case l.comment != "" || l.key == "":
+			out.WriteString(l.comment + "\n")
+		}
+		switch {
+		case l.key == "":
+		case needsNoQuote.MatchString(l.value):
+			fmt.Fprintf(&out, "%s=%s\n", l.key, l.value)
+		default:
+			fmt.Fprintf(&out, "%s=\"%s\"\n", l.key, escaper.Replace(l.value))
+		}
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,146 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+)
+
+// The files that setup writes.
+const (
+	secretsFile   = "hibiscus-mcp.env"
+	configFile    = "hibiscus-mcp_config.conf"
+	containerFile = "hibiscus-mcp_container.conf"
+	quadletFile   = "hibiscus-mcp.container"
+	serviceFile   = "hibiscus-mcp.service"
+)
+
+// The keys that only the Quadlet needs.
+const (
+	keyImage          = "HIBISCUS_MCP_IMAGE"
+	keyContainerName  = "CONTAINER_NAME"
+	keyPublishHost    = "HIBISCUS_MCP_PUBLISH_HOST"
+	keyPublishPort    = settings.EnvPublishPort
+	keyAdditionalLine = "ADDITIONAL_LINE"
+)
+
+const (
+	defaultImage       = "localhost/hibiscus-mcp:latest"
+	defaultPublishPort = "8000"
+)
+
+// key is a setting with one value and the file it belongs in.
+type key struct{ name, file string }
+
+var keys = []key{
+	{settings.EnvGateway, secretsFile},
+	{settings.EnvPassword, secretsFile},
+	{settings.EnvUpstreamURL, configFile},
+	{settings.EnvUpstreamPin, configFile},
+	{settings.EnvHost, configFile},
+	{settings.EnvPort, configFile},
+	{settings.EnvScopes, configFile},
+	{settings.EnvDuplicateDays, configFile},
+	{settings.EnvCaddyfile, configFile},
+	{keyContainerName, containerFile},
+	{keyImage, containerFile},
+	{keyPublishHost, containerFile},
+	{keyPublishPort, containerFile},
+}
+
+var (
+	additionalLineKey = regexp.MustCompile(`^ADDITIONAL_LINE(_[0-9]+)?$`)
+	quadletLine       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*\s*=(.*[^\\])?$`)
+	containerName     = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,62}$`)
+	imageName         = regexp.MustCompile(`^[a-z0-9][a-z0-9._:/-]{0,254}(:\w[\w.-]{0,127})?$`)
+	nodeImage         = regexp.MustCompile(`^ghcr\.io/[^/]+/[^/]*hibiscus`)
+)
+
+func isSecret(name string) bool { return name == settings.EnvGateway || name == settings.EnvPassword }
+
+func isKnown(name string) bool {
+	return slices.ContainsFunc(keys, func(k key) bool { return k.name == name })
+}
+
+// normalise checks one value and returns it as it is stored.
+func (c *config) normalise(name, value string) (string, error) {
+	value = strings.TrimSpace(value)
+	if err := checkText(value); err != nil {
+		return "", fmt.Errorf("%s %w", name, err)
+	}
+	var err error
+	switch {
+	case name == settings.EnvGateway && strings.HasPrefix(value, "example:"):
+		err = errors.New("is the Node server's placeholder, which anyone can read: set a token of your own, or empty it")
+	case name == settings.EnvCaddyfile && value != "":
+		value, err = c.caddyfilePath(value)
+	case name == keyContainerName:
+		value, err = matching(containerName, value, "hibiscus-mcp", "is not a container name: use up to 63 letters, digits, _ . and -")
+	case name == keyImage:
+		value, err = matching(imageName, value, defaultImage, "is not a name that a build can be given: write one such as "+defaultImage)
+	case name == keyPublishHost:
+		value, err = publishHost(value)
+	case (name == keyPublishPort || additionalLineKey.MatchString(name)) && meansEmpty(value):
+		value = ""
+	case name == keyPublishPort:
+		value, err = settings.Port(value)
+	case additionalLineKey.MatchString(name):
+		value, err = matching(quadletLine, value, "", `is not one line of a Quadlet's [Container] section: write one such as Network=edge, with no \ at its end`)
+	default:
+		return settings.Normalise(name, value)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s %w", name, err)
+	}
+	return value, nil
+}
+
+// meansEmpty knows the words that the Node server's setup accepts for "none".
+func meansEmpty(value string) bool {
+	return slices.Contains([]string{"", "blank", "null"}, strings.ToLower(value))
+}
+
+func matching(pattern *regexp.Regexp, value, fallback, fault string) (string, error) {
+	if value == "" {
+		return fallback, nil
+	}
+	if !pattern.MatchString(value) {
+		return "", errors.New(fault)
+	}
+	return value, nil
+}
+
+func publishHost(value string) (string, error) {
+	if value == "" || strings.EqualFold(value, "localhost") {
+		return "127.0.0.1", nil
+	}
+	host, err := settings.Host(value)
+	if ip, notIP := netip.ParseAddr(host); err == nil && notIP == nil && ip.Zone() == "" {
+		return host, nil
+	}
+	return "", errors.New("is not an IP address: write 127.0.0.1 for this machine alone, or 0.0.0.0 for every network")
+}
+
+func (c *config) caddyfilePath(path string) (string, error) {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(c.home, rest)
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.dir, path)
+	}
+	path = filepath.Clean(path)
+	if err := checkUnitPath(path); err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", fmt.Errorf("names %s, which is not a file: write the Caddyfile first, or empty the setting", path)
+	}
+	return path, nil
+}
