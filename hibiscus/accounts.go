@@ -1,0 +1,69 @@
+package hibiscus
+
+import (
+	"context"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+)
+
+// Account is one of the owner's accounts.
+type Account struct {
+	ID       ID
+	Label    string
+	Holder   string
+	IBAN     sepa.IBAN // as stored, unchecked; may be empty
+	Currency string
+	// Balance and Available are nil where Hibiscus does not know them.
+	Balance, Available *sepa.Amount
+	// AsOf is the day of the balance, and zero for an account that was never synced.
+	AsOf Date
+	// Fields is the row as Hibiscus sent it. Do not modify it.
+	Fields map[string]any
+}
+
+// Accounts lists all accounts.
+func (c *Client) Accounts(ctx context.Context) ([]Account, error) {
+	rows, err := c.list(ctx, "konto.find")
+	if err != nil {
+		return nil, err
+	}
+	return readRows(rows, func(f *fields) Account {
+		account := Account{
+			ID: f.id("id"), Label: f.text("bezeichnung"), Holder: f.text("name"), IBAN: f.iban("iban"),
+			Currency: f.text("waehrung"), AsOf: optional(f, "saldo_datum", f.date), Fields: f.row,
+		}
+		if account.AsOf != 0 { // without a date, Hibiscus's 0,00 is no balance
+			known := func(name string) *sepa.Amount { return new(f.amount(name)) }
+			account.Balance, account.Available = optional(f, "saldo", known), optional(f, "saldo_available", known)
+		}
+		return account
+	})
+}
+
+// Address is an entry of the address book.
+type Address struct {
+	// ID is zero for the owner's own accounts, which Hibiscus lists too.
+	ID       ID
+	Name     string
+	IBAN     sepa.IBAN // as stored, unchecked; may be empty
+	BIC      string
+	Category string
+	Comment  string
+}
+
+// Addresses lists the whole address book.
+func (c *Client) Addresses(ctx context.Context) ([]Address, error) {
+	rows, err := c.list(ctx, "address.find", "")
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) >= cutAt {
+		return nil, cutList("addresses")
+	}
+	return readRows(rows, func(f *fields) Address {
+		return Address{
+			ID: optional(f, "id", f.id), Name: f.text("name"), IBAN: f.iban("iban"), BIC: sepa.Compact(f.text("bic")),
+			Category: f.text("kategorie"), Comment: f.text("kommentar"),
+		}
+	})
+}

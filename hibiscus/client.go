@@ -1,0 +1,145 @@
+// Package hibiscus is a client for a Hibiscus Server: its XML-RPC services and
+// its status page, as Go types.
+//
+// Every call ends by a deadline of its own, or earlier with its context. A
+// write is sent at most once, and its error tells "never sent" from "may have
+// arrived": see [NoEffect].
+package hibiscus
+
+import (
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/hex"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// Config says how to reach a Hibiscus.
+type Config struct {
+	// URL is the server's address, with a path prefix if a proxy adds one.
+	URL string
+	// Pin is the SHA-256 fingerprint of the server's certificate, in hex.
+	// Without it the certificate is not checked: it is self-signed and names no host.
+	Pin string
+	// Queue must be shared by all clients of one Hibiscus. Default: a new one.
+	Queue *Queue
+	// Observe, if set, is told how long each request took.
+	Observe func(call string, took time.Duration)
+}
+
+// Client talks to one Hibiscus with one password. It is safe for concurrent use.
+type Client struct {
+	*link
+	password string
+	urgent   bool
+}
+
+// link is what the copies of a Client share.
+type link struct {
+	base    string
+	queue   *Queue
+	observe func(string, time.Duration)
+	cookies cookies
+	// Transports, not http.Clients: these follow no redirect.
+	keptAlive, oneShot *http.Transport
+}
+
+var errWrongCertificate = errors.New("certificate does not match the pin")
+
+// New makes a client that has no password yet. It does not contact Hibiscus.
+func New(config Config) (*Client, error) {
+	base, err := parseURL(config.URL)
+	if err != nil {
+		return nil, err
+	}
+	tlsConfig, err := pinnedTLS(config.Pin)
+	if err != nil {
+		return nil, err
+	}
+	if tlsConfig.VerifyConnection != nil && base.Scheme != "https" {
+		return nil, errors.New("upstream_pin: there is no certificate to pin over http; use an https upstream or drop the pin")
+	}
+	keptAlive := &http.Transport{ // with no Proxy: the password goes to Hibiscus alone
+		DialContext:            (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
+		TLSClientConfig:        tlsConfig,
+		TLSHandshakeTimeout:    10 * time.Second,
+		IdleConnTimeout:        20 * time.Second, // Hibiscus hangs up after 30
+		DisableCompression:     true,
+		MaxResponseHeaderBytes: 64 << 10,
+	}
+	// A kept-alive connection may close just as it is used, which would leave a
+	// write unclear. net/http also never repeats a request on a fresh one.
+	oneShot := keptAlive.Clone()
+	oneShot.DisableKeepAlives = true
+
+	shared := &link{base: base.String(), queue: config.Queue, observe: config.Observe, keptAlive: keptAlive, oneShot: oneShot}
+	if shared.queue == nil {
+		shared.queue = new(Queue)
+	}
+	return &Client{link: shared}, nil
+}
+
+// WithPassword gives a client that shares c's connections and signs in with password.
+func (c *Client) WithPassword(password string) *Client {
+	return &Client{link: c.link, password: password, urgent: c.urgent}
+}
+
+// Urgent gives a client whose calls go before those that are waiting their turn.
+func (c *Client) Urgent() *Client {
+	return &Client{link: c.link, password: c.password, urgent: true}
+}
+
+// Close hangs up idle connections. Calls that are under way go on.
+func (c *Client) Close() { c.keptAlive.CloseIdleConnections() }
+
+// Identity gives the same text for the usual spellings of one server's URL.
+func Identity(serverURL string) (string, error) {
+	base, err := parseURL(serverURL)
+	if err != nil {
+		return "", err
+	}
+	host, port := strings.TrimSuffix(strings.ToLower(base.Hostname()), "."), base.Port()
+	if host == "localhost" || host == "::1" {
+		host = "127.0.0.1"
+	}
+	if port == "" {
+		port = map[string]string{"http": "80", "https": "443"}[base.Scheme]
+	}
+	return net.JoinHostPort(host, port) + base.Path, nil
+}
+
+// parseURL never quotes the URL, which may hold a password.
+func parseURL(text string) (*url.URL, error) {
+	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
+	switch {
+	case err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https":
+		return nil, errors.New("upstream: not an http or https URL; write it like https://hibiscus:8080")
+	case base.User != nil || base.RawQuery != "" || base.ForceQuery || base.Fragment != "":
+		return nil, errors.New("upstream: the URL must have no user, password, query or fragment; write it like https://hibiscus:8080")
+	}
+	return base, nil
+}
+
+func pinnedTLS(pin string) (*tls.Config, error) {
+	config := &tls.Config{InsecureSkipVerify: true} // the certificate has no name to verify
+	digits := strings.ToLower(strings.Join(strings.Fields(pin), ""))
+	if digits == "" {
+		return config, nil
+	}
+	digits = strings.NewReplacer("sha256fingerprint=", "", "sha256:", "", ":", "").Replace(digits)
+	want, err := hex.DecodeString(digits)
+	if err != nil || len(want) != sha256.Size {
+		return nil, errors.New("upstream_pin: not a SHA-256 fingerprint, which has 64 hex digits; the doctor command prints it")
+	}
+	config.VerifyConnection = func(state tls.ConnectionState) error {
+		if sha256.Sum256(state.PeerCertificates[0].Raw) != [sha256.Size]byte(want) {
+			return errWrongCertificate
+		}
+		return nil
+	}
+	return config, nil
+}

@@ -1,0 +1,69 @@
+package hibiscus
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // a minimal image has no zone files
+)
+
+// Date is a day of the calendar, counted so that adding 1 gives the next day.
+// The zero Date means "none".
+type Date int32
+
+const (
+	secondsPerDay = 24 * 60 * 60
+	unixEpoch     = Date(1_000_000)
+	germanDate    = "02.01.2006"
+)
+
+var berlin = sync.OnceValue(func() *time.Location {
+	zone, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		panic(err) // the zone is compiled in
+	}
+	return zone
+})
+
+// DateOf gives the day in Europe/Berlin at the moment t.
+func DateOf(t time.Time) Date {
+	year, month, day := t.In(berlin()).Date()
+	return dateAtUTCMidnight(time.Date(year, month, day, 0, 0, 0, 0, time.UTC))
+}
+
+// ParseDate reads YYYY-MM-DD or DD.MM.YYYY. The day must exist.
+func ParseDate(text string) (Date, error) {
+	layout := "2006-1-2"
+	if strings.Contains(text, ".") {
+		layout = "2.1.2006"
+	}
+	t, err := time.Parse(layout, strings.TrimSpace(text))
+	if err != nil {
+		return 0, fmt.Errorf("%.40q is not a day of the calendar; write it as YYYY-MM-DD", text)
+	}
+	return dateAtUTCMidnight(t), nil
+}
+
+func dateAtUTCMidnight(t time.Time) Date { return unixEpoch + Date(t.Unix()/secondsPerDay) }
+
+// Format writes the date in a layout of package time. The zero Date gives "".
+func (d Date) Format(layout string) string {
+	if d == 0 {
+		return ""
+	}
+	return time.Unix(int64(d-unixEpoch)*secondsPerDay, 0).UTC().Format(layout)
+}
+
+// String gives YYYY-MM-DD.
+func (d Date) String() string { return d.Format(time.DateOnly) }
+
+// MarshalJSON gives "YYYY-MM-DD", or null for the zero Date.
+func (d Date) MarshalJSON() ([]byte, error) { return quotedOrNull(d.String()), nil }
+
+func quotedOrNull(plain string) []byte {
+	if plain == "" {
+		return []byte("null")
+	}
+	return []byte(`"` + plain + `"`)
+}

@@ -1,0 +1,78 @@
+package hibiscus
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Problem is the kind of a failed call. Test for one with errors.Is.
+type Problem string
+
+// What can go wrong with a call.
+const (
+	ErrUnreachable Problem = "unreachable"
+	ErrTimeout     Problem = "timeout"
+	ErrCancelled   Problem = "cancelled"
+	ErrCertificate Problem = "certificate"
+	ErrPassword    Problem = "password"
+	ErrNotShared   Problem = "not_shared"
+	ErrRefused     Problem = "refused"
+	ErrNonsense    Problem = "nonsense"
+)
+
+func (p Problem) Error() string { return string(p) }
+
+// Error is a failed call. Its text says what happened and the cure. That text
+// may quote Hibiscus, and so bank data: log only its Problem.
+type Error struct {
+	Problem Problem
+	// Words is what Hibiscus said, for ErrRefused.
+	Words string
+	// HTTPStatus is 0 if no reply came.
+	HTTPStatus int
+	// NoEffect is true if Hibiscus has certainly not acted: the request never
+	// left, or was turned down. Otherwise it may have arrived.
+	NoEffect bool
+
+	text string
+}
+
+func (e *Error) Error() string {
+	if e.text == "" {
+		return "Hibiscus failed: " + string(e.Problem)
+	}
+	return e.text
+}
+
+// Unwrap gives the Problem.
+func (e *Error) Unwrap() error { return e.Problem }
+
+// NoEffect reports whether err proves that Hibiscus has not acted on a call.
+func NoEffect(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.NoEffect
+}
+
+func nonsense(format string, args ...any) *Error {
+	return &Error{Problem: ErrNonsense, text: "Hibiscus's answer makes no sense (" + fmt.Sprintf(format, args...) +
+		"). Check that the upstream URL leads to a Hibiscus Server."}
+}
+
+func wrongPassword(status int) *Error {
+	return &Error{Problem: ErrPassword, HTTPStatus: status, NoEffect: true,
+		text: "Hibiscus refuses the password. It must be Hibiscus's master password: HIBISCUS_STORE_PASSWORD, or the bearer in passthrough mode."}
+}
+
+func refusal(words string) *Error {
+	words = fmt.Sprintf("%.300s", words)
+	return &Error{Problem: ErrRefused, Words: words, NoEffect: true, text: "Hibiscus refused: " + words}
+}
+
+func notShared(service string) *Error {
+	return &Error{Problem: ErrNotShared, NoEffect: true, text: fmt.Sprintf(
+		"Hibiscus does not share the XML-RPC service %[1]s. Set %[1]s.shared=true in its cfg/de.willuhn.jameica.xmlrpc.Plugin.properties and restart it.", service)}
+}
+
+func cutList(of string) *Error {
+	return &Error{Problem: ErrNonsense, text: fmt.Sprintf("Hibiscus holds %d or more %s and cuts such a list, so it cannot be read whole.", cutAt, of)}
+}

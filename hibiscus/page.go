@@ -1,0 +1,127 @@
+package hibiscus
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+)
+
+// Page is what Hibiscus's status page shows.
+type Page struct {
+	// Running is true during a sync.
+	Running bool
+	// ListsJobs is true if the page has its list of what the next sync will do.
+	ListsJobs bool
+	// Payees has the IBAN of each transfer in that list.
+	Payees []sepa.IBAN
+	// Log is the ring of the latest log rows, the newest first.
+	Log []LogRow
+}
+
+// LogRow is a row of the system log. Its message can hold bank data and secrets.
+type LogRow struct {
+	Level   string // INFO, WARN, ERROR, FATAL, DEBUG or TRACE
+	Time    string // dd.MM.yyyy HH:mm:ss by Hibiscus's clock
+	Source  string
+	Message string
+}
+
+var (
+	logLevels = []string{"INFO", "WARN", "ERROR", "FATAL", "DEBUG", "TRACE"}
+	jobPayee  = regexp.MustCompile(`\(([A-Za-z]{2}\d\d[A-Za-z0-9 ]{11,40})\)`)
+)
+
+// parsePage cuts the page at the last of each heading before it parses the
+// parts: job names stand first and are not escaped, so they could forge a
+// heading, or open a comment that hides the rest.
+func parsePage(body []byte) (*Page, error) {
+	// The page is ISO-8859-1 with no header to say so, and a proxy may add a
+	// wrong one or convert it. Its umlauts are never valid UTF-8 by chance.
+	if !utf8.Valid(body) {
+		body, _ = charmap.ISO8859_1.NewDecoder().Bytes(body) // every byte has a meaning
+	}
+	logStart := bytes.LastIndex(body, []byte("<h2>System-Log</h2>"))
+	if logStart < 0 {
+		return nil, nonsense("a status page without the system log")
+	}
+	statusStart := max(0, bytes.LastIndex(body[:logStart], []byte("<h2>Status</h2>")))
+	page := &Page{Running: strings.Contains(plainText(body[statusStart:logStart]), "Synchronisierung läuft...")}
+
+	if _, jobs, found := bytes.Cut(body[:statusStart], []byte("<h2>Anstehende")); found {
+		page.ListsJobs = true
+		for _, match := range jobPayee.FindAllSubmatch(jobs, -1) {
+			if iban, err := sepa.ParseIBAN(string(match[1])); err == nil {
+				page.Payees = append(page.Payees, iban)
+			}
+		}
+	}
+	var err error
+	if page.Log, err = parseLog(body[logStart:]); err != nil {
+		return nil, err
+	}
+	return page, nil
+}
+
+func plainText(markup []byte) string {
+	var text strings.Builder
+	tokens := html.NewTokenizer(bytes.NewReader(markup))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		if kind == html.TextToken {
+			text.Write(tokens.Text())
+		}
+	}
+	return strings.Join(strings.Fields(text.String()), " ")
+}
+
+// parseLog reads the first table. A row that it cannot read fails the page,
+// since that row might be the error.
+func parseLog(markup []byte) ([]LogRow, error) {
+	var (
+		log   []LogRow
+		level string
+		cells []string
+		text  []byte
+	)
+	tokens := html.NewTokenizer(bytes.NewReader(markup))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		if kind == html.TextToken {
+			text = append(text, tokens.Text()...)
+			continue
+		}
+		name, _ := tokens.TagName()
+		opens := kind == html.StartTagToken
+		switch tag := string(name); {
+		case tag == "tr" && opens:
+			level, cells = classOf(tokens), cells[:0]
+		case tag == "td" && opens:
+			text = text[:0]
+		case tag == "td":
+			cells = append(cells, string(bytes.TrimSpace(text)))
+		case tag == "tr" && len(cells) > 0:
+			if len(cells) != 3 || !slices.Contains(logLevels, level) {
+				return nil, nonsense("a status page with an unreadable log row")
+			}
+			log = append(log, LogRow{Level: level, Time: cells[0], Source: cells[1], Message: cells[2]})
+		case tag == "table" && !opens:
+			return log, nil
+		}
+	}
+	return nil, nonsense("a status page that is cut short")
+}
+
+func classOf(tag *html.Tokenizer) string {
+	for more := true; more; {
+		var key, value []byte
+		if key, value, more = tag.TagAttr(); string(key) == "class" {
+			return string(value)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,52 @@
+package hibiscus
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+const (
+	pagePath    = "/hibiscus/"
+	maxPageMiB  = 2
+	pageTimeout = 5 * time.Second
+)
+
+// Status reads the status page.
+func (c *Client) Status(ctx context.Context) (*Page, error) {
+	body, err := c.send(ctx, request{name: "page", path: pagePath, maxMiB: maxPageMiB, timeout: pageTimeout})
+	if err != nil {
+		return nil, err
+	}
+	return parsePage(body)
+}
+
+// StartSync asks for a sync, once; a sync sends every due order. It returns the
+// page that came as the answer, or nil if that was no status page. ctx can stop
+// the call only while nothing has been sent.
+func (c *Client) StartSync(ctx context.Context) (*Page, error) {
+	body, err := c.send(ctx, request{
+		name: "sync", path: pagePath, maxMiB: maxPageMiB, timeout: pageTimeout, write: true,
+		contentType: "application/x-www-form-urlencoded", body: []byte("action=execute"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	page, _ := parsePage(body) // the log will tell whether a run began
+	return page, nil
+}
+
+// SchedulerRunning reports whether Hibiscus starts syncs by itself. A proxy may
+// hide the route that tells, so an error means little.
+func (c *Client) SchedulerRunning(ctx context.Context) (bool, error) {
+	const path = "/webadmin/rest/plugins/hibiscus.server/services/scheduler/status"
+	body, err := c.send(ctx, request{name: "scheduler", path: path, maxMiB: 1, timeout: pageTimeout})
+	if err != nil {
+		return false, err
+	}
+	var status struct{ Started string }
+	if json.Unmarshal(body, &status) != nil || status.Started != "true" && status.Started != "false" {
+		return false, nonsense("no scheduler status")
+	}
+	return status.Started == "true", nil
+}

@@ -1,0 +1,55 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+)
+
+// View is the part of the owner's accounts that a client sees. The zero View sees everything.
+type View struct {
+	limited     bool
+	visible     []hibiscus.ID
+	hiddenIBANs []sepa.IBAN
+}
+
+// LimitsAccounts reports whether some accounts may be hidden from the client.
+func (c *Client) LimitsAccounts() bool { return len(c.AccountIDs)+len(c.AccountIBANs) > 0 }
+
+// View gives the client's view of all the owner's accounts.
+func (c *Client) View(all []hibiscus.Account) View {
+	if !c.LimitsAccounts() {
+		return View{}
+	}
+	view := View{limited: true}
+	var visibleIBANs []sepa.IBAN
+	for _, account := range all {
+		if slices.Contains(c.AccountIDs, account.ID) || slices.Contains(c.AccountIBANs, account.IBAN) {
+			view.visible = append(view.visible, account.ID)
+			visibleIBANs = append(visibleIBANs, account.IBAN)
+		}
+	}
+	for _, account := range all {
+		if account.IBAN != "" && !slices.Contains(visibleIBANs, account.IBAN) {
+			view.hiddenIBANs = append(view.hiddenIBANs, account.IBAN)
+		}
+	}
+	return view
+}
+
+// Sees reports whether the client may use an account.
+func (v View) Sees(account hibiscus.ID) bool {
+	return !v.limited || slices.Contains(v.visible, account)
+}
+
+// Hides reports whether an IBAN is that of an account which the client may not use.
+func (v View) Hides(iban sepa.IBAN) bool { return slices.Contains(v.hiddenIBANs, iban) }
+
+// Addresses gives the address book without the accounts that are hidden.
+func (v View) Addresses(book []hibiscus.Address) []hibiscus.Address {
+	return slices.DeleteFunc(slices.Clone(book), func(a hibiscus.Address) bool {
+		// An own account without an IBAN cannot be told from a hidden one.
+		return v.Hides(a.IBAN) || v.limited && a.ID == 0 && a.IBAN == ""
+	})
+}
