@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -52,4 +53,15 @@ func (v View) Addresses(book []hibiscus.Address) []hibiscus.Address {
 		// An own account without an IBAN cannot be told from a hidden one.
 		return v.Hides(a.IBAN) || v.limited && a.ID == 0 && a.IBAN == ""
 	})
+}
+
+// Order gives an order of a visible account without the IBAN of a hidden one that it pays.
+func (v View) Order(order hibiscus.Order) hibiscus.Order {
+	if v.Hides(order.IBAN) {
+		fields := map[string]any{}
+		maps.Copy(fields, order.Fields)
+		fields["kontonummer"], fields["blz"] = "", ""
+		order.IBAN, order.BIC, order.Fields = "", "", fields
+	}
+	return order
 }

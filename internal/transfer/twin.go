@@ -1,0 +1,87 @@
+package transfer
+
+import (
+	"fmt"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+)
+
+// Twin names the order that a refused call would repeat. Of an order on a
+// hidden account it holds the id alone.
+type Twin struct {
+	ID          hibiscus.ID   `json:"id" jsonschema:"Pass this as repeat_of to pay again on purpose. Null while it is unclear whether that order exists."`
+	OrderStatus OrderStatus   `json:"order_status,omitempty"`
+	Purpose     string        `json:"purpose,omitempty"`
+	Date        hibiscus.Date `json:"date,omitempty" jsonschema:"Its due date."`
+}
+
+// refuseTwin gives nil if there is no twin, or if repeat_of names the latest.
+// The order that an override makes is a later twin, so its replay is refused too.
+func (p *payment) refuseTwin() *Result {
+	if p.DuplicateDays == GuardOff {
+		return nil
+	}
+	for _, store := range p.desk.unclear {
+		if p.now.Sub(store.at) < unclearFor && p.isTwin(store.order) {
+			return new(p.duplicate(store.order, Unknown))
+		}
+	}
+	var latest hibiscus.Order
+	for _, order := range p.books.orders {
+		if order.ID > latest.ID && p.isTwin(order) {
+			latest = order
+		}
+	}
+	switch latest.ID {
+	case p.RepeatOf:
+		return nil
+	case 0: // a made-up id might be the one that this order gets, and then pass twice
+		return new(Invalid(errNoTwinToRepeat))
+	}
+	return new(p.duplicate(latest, StatusOf(latest, p.today)))
+}
+
+// isTwin ignores the purpose, which a model that retries often rewords.
+func (p *payment) isTwin(order hibiscus.Order) bool {
+	if order.IBAN != p.IBAN || order.Amount != p.Amount {
+		return false
+	}
+	made, _ := origin(order)
+	due := order.Due
+	switch {
+	case !order.Executed && p.Date == 0 && made >= p.today-1:
+		return true // the retry may have dropped the date
+	case !order.Executed:
+		due = max(due, p.today)
+	case due == made-1:
+		due = made // Hibiscus's clock was still in yesterday
+	}
+	apart := int(due - max(p.Date, p.today))
+	return max(apart, -apart) <= p.DuplicateDays
+}
+
+func (p *payment) duplicate(twin hibiscus.Order, status OrderStatus) Result {
+	named := &Twin{ID: twin.ID}
+	if p.books.view.Sees(twin.Account) {
+		named.OrderStatus, named.Purpose, named.Date = status, twin.Purpose, twin.Due
+	}
+	if status == Unknown {
+		result := notStored(ReasonDuplicate,
+			"Ein gleicher Auftrag wurde eben übergeben, ohne eindeutige Antwort. Kein weiterer Auftrag wurde erstellt.",
+			"An order for this IBAN and amount was just handed to Hibiscus, and whether it was stored is still unclear. For up to ten minutes no twin is accepted, whatever repeat_of says. Tell the user to look at the pending transfers later.")
+		result.DuplicateOf = named
+		return result
+	}
+	advice := fmt.Sprintf("Order %[1]s has the same IBAN and amount. If this is the same bill, there is nothing more to do: tell the user that it already exists. "+
+		"If it may be a second bill of the same amount, ask the user, and only if they confirm, call again with repeat_of %[1]q.", twin.ID)
+	switch named.OrderStatus {
+	case Pending:
+		advice += " That order is still in Hibiscus, not marked as sent, so both would be paid. A sync sends it: the synchronize tool if you have it, or Hibiscus's own web page. The bank may already have it, so the user should check the account first."
+	case Scheduled:
+		advice += " That order is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, delete it with pending_transfers first."
+	}
+	result := notStored(ReasonDuplicate,
+		fmt.Sprintf("Auftrag %s an dieselbe IBAN über denselben Betrag existiert bereits. Kein weiterer Auftrag wurde erstellt.", twin.ID), advice)
+	result.DuplicateOf = named
+	return result
+}

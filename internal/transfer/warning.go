@@ -1,0 +1,92 @@
+package transfer
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+)
+
+var (
+	stillThere = text{
+		"The order is still in Hibiscus, not marked as sent, and the next sync may send it.",
+		"Der Auftrag liegt noch in Hibiscus, nicht als gesendet markiert; die nächste Synchronisierung kann ihn senden."}
+	stateUnknown = text{
+		"The order was stored but could not be looked up afterwards, so it may or may not have been sent. Look at it in Hibiscus before paying again.",
+		"Der Auftrag wurde gespeichert, war danach aber nicht abrufbar; ob er gesendet wurde, ist offen. Vor einer erneuten Zahlung in Hibiscus nachsehen."}
+	noSyncStarted = text{
+		"No sync was started for it.",
+		"Für ihn wurde keine Synchronisierung gestartet."}
+	optionOff = text{
+		"The sync did not take it up: most likely the account's sync option for transfers is off. Turn on \"Überfällige SEPA-Überweisungen absenden\" under \"Konten verwalten\" in Hibiscus, then sync. An offline or disabled account never sends.",
+		"Die Synchronisierung hat ihn nicht berücksichtigt: Vermutlich ist für das Konto „Überfällige SEPA-Überweisungen absenden“ aus. Unter „Konten verwalten“ einschalten und synchronisieren. Offline-Konten und deaktivierte Konten senden nie."}
+	checkAccount = text{
+		"This does not mean that it is unpaid: check the account before the next sync sends it again, and delete the order if the bank has it.",
+		"Das heißt nicht, dass er unbezahlt ist: Vor der nächsten Synchronisierung das Konto prüfen und den Auftrag löschen, falls die Bank ihn hat."}
+)
+
+// warning says why an order has not gone out. run is nil if no sync was asked for.
+func (p *payment) warning(ctx context.Context, order hibiscus.Order, status OrderStatus, run *syncRun) (warning text) {
+	switch {
+	case status == Sent:
+		return warning
+	case status == Unknown:
+		warning.add(stateUnknown)
+		warning.add(p.explain(run))
+		return warning
+	case status == Scheduled:
+		// Only a stopped scheduler keeps it from going out on its day.
+	case run == nil:
+		warning.add(stillThere)
+		warning.add(noSyncStarted)
+	case run.skipped(order):
+		warning.add(stillThere)
+		warning.add(optionOff)
+	default:
+		warning.add(stillThere)
+		warning.add(p.explain(run))
+		warning.add(checkAccount)
+	}
+	warning.add(p.schedulerNote(ctx, run))
+	return warning
+}
+
+// skipped reports whether the run did not try to send the order, as far as can be seen.
+func (r *syncRun) skipped(order hibiscus.Order) bool {
+	if slices.Contains(r.clues.seen[:causeSchedulerStopped], true) {
+		return false
+	}
+	if r.page.ListsJobs {
+		return r.ended && !r.failed && !slices.Contains(r.page.Payees, order.IBAN)
+	}
+	return r.report().SyncStatus == SyncCompleted
+}
+
+// explain gives the first cause that the log shows, with its cure.
+func (c Caller) explain(run *syncRun) (explanation text) {
+	seen := run.clues.seen
+	seen[causeAppApproval] = seen[causeAppApproval] && !run.ended
+	first := cause(slices.Index(seen[:causeSchedulerStopped], true))
+	if first < 0 {
+		return explanation
+	}
+	explanation.add(causes[first].text)
+	// A row does not tell which account it is about.
+	if first == causeBankRefused && run.clues.bankSaid != "" && !c.Client.LimitsAccounts() {
+		said := run.clues.excerpt(c.Secrets)
+		explanation.add(text{"The bank said: \"" + said + "\".", "Meldung der Bank: „" + said + "“."})
+	}
+	return explanation
+}
+
+func (c Caller) schedulerNote(ctx context.Context, run *syncRun) text {
+	if run == nil || !run.clues.seen[causeSchedulerStopped] {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		if running, err := c.Hibiscus.SchedulerRunning(ctx); err != nil || running {
+			return text{}
+		}
+	}
+	return causes[causeSchedulerStopped].text
+}

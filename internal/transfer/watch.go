@@ -1,0 +1,87 @@
+package transfer
+
+import (
+	"context"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+)
+
+const progressEvery = 2 * time.Second
+
+// runSync starts a sync, once, and watches the log until the run has ended or
+// the time is up. before is the page from just before.
+func (c Caller) runSync(ctx context.Context, before *hibiscus.Page, latest time.Time) *syncRun {
+	run := &syncRun{page: before}
+	if before.Running {
+		// Someone else's began during the store. Ours would be turned down, or
+		// follow at once and send again what that one left unclear.
+		run.doubt = doubtOverlap
+		c.watch(ctx, run, 0, latest)
+		return run
+	}
+	asked := time.Now()
+	page, err := c.Hibiscus.StartSync(ctx)
+	if err != nil {
+		run.doubt, run.httpStatus, _ = describe(err)
+		run.doubt = "The request to start the sync failed. " + run.doubt
+		if hibiscus.NoEffect(err) {
+			return run
+		}
+	} else if run.httpStatus = 200; page != nil {
+		run.see(page)
+	}
+	c.watch(ctx, run, time.Since(asked), latest)
+	return run
+}
+
+// watch goes on after the verdict is known, so that the order's state is final
+// when it is looked up. took is how long the last request kept Hibiscus busy.
+func (c Caller) watch(ctx context.Context, run *syncRun, took time.Duration, latest time.Time) {
+	ctx, cancel := context.WithTimeout(ctx, min(c.SyncTimeout, time.Until(latest)))
+	defer cancel()
+	lastRow := time.Now()
+	var lastProgress time.Time
+	for !run.ended {
+		if c.Progress != nil && time.Since(lastProgress) >= progressEvery {
+			c.Progress(run.progress())
+			lastProgress = time.Now()
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(max(pause(time.Since(lastRow)), took)): // Hibiscus rests at least as long as it worked
+		}
+		asked := time.Now()
+		page, err := c.Hibiscus.Status(ctx)
+		took = time.Since(asked)
+		if ctx.Err() == nil {
+			run.unreadable = err != nil
+		}
+		if err == nil && run.see(page) {
+			lastRow = time.Now()
+		}
+	}
+}
+
+// pause is short while rows flow, or the ring of 200 would overrun us, and
+// grows with the silence: a quiet half minute takes under 100 requests.
+func pause(quiet time.Duration) time.Duration {
+	switch {
+	case quiet < 100*time.Millisecond:
+		return 25 * time.Millisecond
+	case quiet < 1200*time.Millisecond:
+		return 50 * time.Millisecond
+	}
+	return min(quiet/8, 500*time.Millisecond)
+}
+
+func (r *syncRun) progress() string {
+	switch {
+	case r.clues.seen[causeAppApproval]:
+		return "Hibiscus is waiting for approval in the bank's app."
+	case r.started:
+		return "Hibiscus is synchronizing with the bank."
+	}
+	return "Waiting for Hibiscus to start the sync."
+}
