@@ -70,7 +70,7 @@ func refusal(words string) *Error {
 
 func notShared(service string) *Error {
 	return &Error{Problem: ErrNotShared, NoEffect: true, text: fmt.Sprintf(
-		"Hibiscus does not share the XML-RPC service %[1]s. Set %[1]s.shared=true in its cfg/de.willuhn.jameica.xmlrpc.Plugin.properties and restart it.", service)}
+		"Hibiscus does not share the XML-RPC service %[1]s. Turn it on in Hibiscus under \"System-Einstellungen\", \"XML-RPC Einstellungen\", or set %[1]s.shared=true in its cfg/de.willuhn.jameica.xmlrpc.Plugin.properties.", service)}
 }
 
 func cutList(of string) *Error {

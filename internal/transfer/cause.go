@@ -47,7 +47,7 @@ var causes = [causeCount]struct {
 	causeWrongPIN: {[]string{"detected wrong PIN"}, text{
 		"The bank says that the PIN is wrong. Correct it in Hibiscus under \"Bank-Zugänge verwalten\" before the next sync: more tries can lock the access.",
 		"Laut Bank ist die PIN falsch. Vor der nächsten Synchronisierung unter „Bank-Zugänge verwalten“ korrigieren: Weitere Versuche können den Zugang sperren."}},
-	causeNoPINOrTAN: {[]string{"PIN/TAN-Konfiguration an", "no TAN handler", "no tan handlers", "no valid PIN/TAN passport", "invalid TAN message"}, text{
+	causeNoPINOrTAN: {[]string{"PIN/TAN-Konfiguration an", "PIN muss mindestens", "TAN muss mindestens", "mark job as tan cancelled", "no TAN handler", "no tan handlers", "no valid PIN/TAN passport", "invalid TAN message"}, text{
 		"A PIN or TAN is missing. Set up the bank access, its PIN and a TAN method in Hibiscus under \"Bank-Zugänge verwalten\".",
 		"Eine PIN oder TAN fehlt. Bank-Zugang, PIN und TAN-Verfahren unter „Bank-Zugänge verwalten“ einrichten."}},
 	causeNoInstant: {[]string{"InstUebSEPA wird nicht unterstützt", "Fehler beim Erzeugen des Jobs InstUebSEPA"}, text{

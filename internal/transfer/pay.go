@@ -80,12 +80,13 @@ func (d *Desk) pay(ctx context.Context, p *payment) Result {
 	return result
 }
 
-// store counts the order as unclear until Hibiscus has said otherwise, so that
-// not even a panic lets a twin through.
+// store counts the order as unclear until it shows in a list, or certainly was
+// not stored. Not even a panic, or a success that Hibiscus then rolls back for
+// another program's error, lets a twin through.
 func (d *Desk) store(ctx context.Context, bank Hibiscus, order hibiscus.Order) (hibiscus.ID, error) {
 	d.unclear = append(d.unclear, unclearStore{order: order, at: time.Now()})
 	id, err := bank.CreateOrder(ctx, order)
-	if last := len(d.unclear) - 1; err == nil || hibiscus.NoEffect(err) {
+	if last := len(d.unclear) - 1; hibiscus.NoEffect(err) {
 		d.unclear = d.unclear[:last]
 	} else {
 		d.unclear[last].at = time.Now()
@@ -106,7 +107,6 @@ func (p *payment) afterFailedStore(ctx context.Context, order hibiscus.Order, er
 		}
 		return Unclear()
 	}
-	p.desk.settle([]hibiscus.Order{order}, p.now)
 	result := unclearButFound(order, status)
 	result.warn(p.warning(ctx, order, status, nil))
 	return result
@@ -127,6 +127,7 @@ func (p *payment) freshPage(ctx context.Context, fallback *hibiscus.Page) *hibis
 func (p *payment) lookUp(ctx context.Context, sent hibiscus.Order) (hibiscus.Order, OrderStatus) {
 	orders, err := p.Hibiscus.Orders(ctx, hibiscus.OrderFilter{IBAN: sent.IBAN, From: p.today - recentDays})
 	if order, ok := withMarker(orders, sent.PaymentInfoID); err == nil && ok {
+		p.desk.settle(orders, p.now)
 		return order, StatusOf(order, hibiscus.DateOf(time.Now()))
 	}
 	sent.Due = max(sent.Due, p.today)

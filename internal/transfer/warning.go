@@ -13,8 +13,8 @@ var (
 		"The order is still in Hibiscus, not marked as sent, and the next sync may send it.",
 		"Der Auftrag liegt noch in Hibiscus, nicht als gesendet markiert; die nächste Synchronisierung kann ihn senden."}
 	stateUnknown = text{
-		"The order was stored but could not be looked up afterwards, so it may or may not have been sent. Look at it in Hibiscus before paying again.",
-		"Der Auftrag wurde gespeichert, war danach aber nicht abrufbar; ob er gesendet wurde, ist offen. Vor einer erneuten Zahlung in Hibiscus nachsehen."}
+		"Hibiscus confirmed the order, but it could not be found there afterwards, so it may or may not have been sent. Look in Hibiscus and check the account before paying again.",
+		"Hibiscus hat den Auftrag bestätigt, danach war er dort aber nicht abrufbar; ob er gesendet wurde, ist offen. Vor einer erneuten Zahlung in Hibiscus nachsehen und das Konto prüfen."}
 	noSyncStarted = text{
 		"No sync was started for it.",
 		"Für ihn wurde keine Synchronisierung gestartet."}
