@@ -85,8 +85,9 @@ func (q *Queue) file(site string, asker Asker, proposal transfer.Proposal) (id s
 		}
 		own++
 		if r.proposal.Request == proposal.Request {
-			// The client promises the owner the full time again, and may have a new token.
-			r.asker, r.proposal, r.until = asker, proposal, now.Add(waitsFor)
+			// The client promises the owner the full time again, and may have a new
+			// token. It has just passed every check, so an earlier failure is stale.
+			r.asker, r.proposal, r.until, r.result = asker, proposal, now.Add(waitsFor), nil
 			return r.id, nil
 		}
 	}

@@ -1,0 +1,220 @@
+package approval
+
+import (
+	"context"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+const site = "https://bank.example.org/approvals"
+
+var (
+	household = Asker{Client: "household", Token: policy.Hash("first")}
+	// bankData is what only an owner may see of bill.
+	bankData = []string{"Stadtwerke", "DE37", "DE71", "Abschlag", "Girokonto", "234", "household"}
+)
+
+func bill(cents sepa.Amount) transfer.Proposal {
+	return transfer.Proposal{
+		Request: transfer.Request{Account: 1, Name: "Stadtwerke", IBAN: "DE37999500000000002001", Amount: cents, Purpose: "Abschlag Strom"},
+		From:    hibiscus.Account{ID: 1, Label: "Girokonto", Holder: "Mara Beispiel", IBAN: "DE71999500000000001001"},
+	}
+}
+
+func sent() transfer.Result {
+	return transfer.Result{Stored: new(true), ID: 7, OrderStatus: transfer.Sent, Transfer: &transfer.Summary{ID: 7},
+		SyncReport: transfer.SyncReport{SyncStatus: transfer.SyncCompleted}}
+}
+
+func notStored(reason transfer.Reason) transfer.Result {
+	return transfer.Result{Stored: new(false), Advice: transfer.Advice{Reason: reason, Message: "Einzelheiten", NextAction: "for models"}}
+}
+
+type payment struct {
+	asker   Asker
+	request transfer.Request
+	owner   string
+}
+
+// rig is Pages with a Pay and an Audit that take notes.
+type rig struct {
+	*Pages
+	t      *testing.T
+	answer func(context.Context) transfer.Result
+
+	mu       sync.Mutex
+	payments []payment
+	audits   []string
+}
+
+func newRig(t *testing.T, queue *Queue, address string) *rig {
+	t.Helper()
+	u, err := ParseURL(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := &rig{t: t, answer: func(context.Context) transfer.Result { return sent() }}
+	g.Pages = &Pages{Queue: queue, URL: u, Owners: []string{"mara", "jonas"},
+		Pay: func(ctx context.Context, asker Asker, request transfer.Request, owner string) transfer.Result {
+			g.mu.Lock()
+			g.payments = append(g.payments, payment{asker, request, owner})
+			g.mu.Unlock()
+			return g.answer(ctx)
+		},
+		Audit: func(outcome, client, owner string) {
+			g.mu.Lock()
+			defer g.mu.Unlock()
+			g.audits = append(g.audits, outcome+"/"+client+"/"+owner)
+		},
+	}
+	return g
+}
+
+// run is a subtest in fake time.
+func run(t *testing.T, name string, test func(t *testing.T, g *rig)) {
+	t.Run(name, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) { test(t, newRig(t, new(Queue), site)) })
+	})
+}
+
+func (g *rig) answers(result transfer.Result) {
+	g.answer = func(context.Context) transfer.Result { return result }
+}
+
+func (g *rig) ask(asker Asker, proposal transfer.Proposal) string {
+	g.t.Helper()
+	link, err := g.Ask(asker, proposal)
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	return link
+}
+
+func (g *rig) wantPayments(n int) {
+	g.t.Helper()
+	synctest.Wait()
+	if len(g.payments) != n {
+		g.t.Fatalf("Pay ran %d times, want %d", len(g.payments), n)
+	}
+}
+
+func (g *rig) wantAudits(want ...string) {
+	g.t.Helper()
+	synctest.Wait()
+	if !slices.Equal(g.audits, want) {
+		g.t.Errorf("audited %q, want %q", g.audits, want)
+	}
+}
+
+type page struct {
+	*httptest.ResponseRecorder
+	t *testing.T
+}
+
+// serve takes headers as names and values in turn.
+func (g *rig) serve(r *http.Request, owner string, headers ...string) page {
+	for pair := range slices.Chunk(headers, 2) {
+		r.Header.Set(pair[0], pair[1])
+	}
+	p := page{httptest.NewRecorder(), g.t}
+	g.Serve(p, r, owner)
+	return p
+}
+
+func (g *rig) get(link string, headers ...string) page {
+	return g.serve(httptest.NewRequest(http.MethodGet, link, nil), "mara", headers...)
+}
+
+func post(link, body string) *http.Request {
+	r := httptest.NewRequest(http.MethodPost, link, strings.NewReader(body))
+	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	return r
+}
+
+var formToken = regexp.MustCompile(`name="token" value="(\w+)"`)
+
+// tab is a request's page as the owner has it open.
+type tab struct {
+	g           *rig
+	link, token string
+}
+
+func (g *rig) open(link string) tab {
+	g.t.Helper()
+	p := g.get(link)
+	match := formToken.FindStringSubmatch(p.Body.String())
+	if match == nil {
+		g.t.Fatalf("no form in: %s", p.text())
+	}
+	return tab{g, link, match[1]}
+}
+
+func (b tab) form(decision string) *http.Request {
+	return post(b.link, url.Values{"token": {b.token}, "decision": {decision}}.Encode())
+}
+
+// click posts the form and follows the redirect.
+func (b tab) click(decision string) page {
+	b.g.t.Helper()
+	p := b.g.serve(b.form(decision), "mara", "Sec-Fetch-Site", "same-origin")
+	if p.Code != http.StatusSeeOther {
+		b.g.t.Errorf("%s: status %d: %s", decision, p.Code, p.text())
+		return p
+	}
+	return b.g.get(p.Header().Get("Location"))
+}
+
+var tags = regexp.MustCompile(`(?s)<style>.*</style>|<[^>]*>`)
+
+func (p page) text() string {
+	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(p.Body.String(), " "))), " ")
+}
+
+func (p page) is(status int) page {
+	p.t.Helper()
+	if p.Code != status {
+		p.t.Errorf("status %d, want %d: %s", p.Code, status, p.text())
+	}
+	return p
+}
+
+func (p page) says(words ...string) page {
+	p.t.Helper()
+	for _, word := range words {
+		if !strings.Contains(p.text(), word) {
+			p.t.Errorf("no %q in: %s", word, p.text())
+		}
+	}
+	return p
+}
+
+func (p page) omits(words ...string) page {
+	p.t.Helper()
+	for _, word := range words {
+		if strings.Contains(p.text(), word) {
+			p.t.Errorf("%q in: %s", word, p.text())
+		}
+	}
+	return p
+}
+
+func (p page) hasForm(want bool) page {
+	p.t.Helper()
+	if got := formToken.MatchString(p.Body.String()); got != want {
+		p.t.Errorf("has a form: %t, want %t: %s", got, want, p.text())
+	}
+	return p
+}
