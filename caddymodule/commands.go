@@ -1,0 +1,91 @@
+package caddymodule
+
+import (
+	"errors"
+	"os"
+
+	"github.com/caddyserver/caddy/v2"
+	caddycmd "github.com/caddyserver/caddy/v2/cmd"
+	"github.com/spf13/cobra"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/doctor"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/setup"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/version"
+)
+
+var commands = []caddycmd.Command{
+	{
+		Name: "demo", Usage: "[--listen ADDR] [--once]",
+		Short: "Serves a simulated Hibiscus, and walks through a balance and a transfer",
+		CobraFunc: func(cmd *cobra.Command) {
+			listen := cmd.Flags().String("listen", "", "Loopback address to serve on (default: 127.0.0.1:8000, or a free port)")
+			once := cmd.Flags().Bool("once", false, "Exit after the walk")
+			action(cmd, func() error { return runDemo(cmd.Context(), *listen, *once, cmd.OutOrStdout()) })
+		},
+	},
+	{
+		Name: "serve", Short: "Serves MCP as the HIBISCUS_* variables say",
+		CobraFunc: func(cmd *cobra.Command) { action(cmd, serve) },
+	},
+	{
+		Name: "doctor", Short: "Checks the HIBISCUS_* variables and Hibiscus, and changes nothing",
+		CobraFunc: func(cmd *cobra.Command) {
+			action(cmd, func() error {
+				if !doctor.Run(cmd.Context(), os.Getenv, cmd.OutOrStdout()) {
+					return errors.New("doctor found a fault")
+				}
+				return nil
+			})
+		},
+	},
+	{
+		Name: "token", Usage: "[NAME]", Short: "Makes a client token, and prints it with its Caddyfile lines",
+		CobraFunc: func(cmd *cobra.Command) {
+			action(cmd, func() error { return printToken(cmd.OutOrStdout(), cmd.Flags().Arg(0)) })
+			cmd.Args = cobra.MaximumNArgs(1)
+		},
+	},
+	{
+		Name: "setup", Usage: "[--no-config] [--dir DIR]", Short: "Writes the settings and systemd units; setup.sh runs it",
+		CobraFunc: func(cmd *cobra.Command) {
+			options := setup.Options{Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv}
+			cmd.Flags().BoolVar(&options.NoConfig, "no-config", false, "Ask nothing, and render from the files that are there")
+			cmd.Flags().StringVar(&options.Dir, "dir", ".", "The checkout")
+			action(cmd, func() error { return setup.Run(options) })
+		},
+	},
+}
+
+func action(cmd *cobra.Command, run func() error) {
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(*cobra.Command, []string) error { return run() }
+}
+
+// In any Caddy the commands stand under one name, so that none collides with another plugin's.
+func init() {
+	caddycmd.RegisterCommand(caddycmd.Command{
+		Name: "hibiscus-mcp", Usage: "<command>", Short: "Commands of Hibiscus MCP",
+		CobraFunc: func(parent *cobra.Command) {
+			parent.Version = version.String()
+			action(parent, parent.Help)
+			for _, command := range commands {
+				child := &cobra.Command{Use: command.Name + " " + command.Usage, Short: command.Short}
+				command.CobraFunc(child)
+				parent.AddCommand(child)
+			}
+		},
+	})
+}
+
+// StandAlone makes the binary ours: it gets our name and version, and our
+// commands stand beside Caddy's own. Call it once, before caddycmd.Main.
+func StandAlone() {
+	caddy.CustomBinaryName = "hibiscus-mcp"
+	caddy.CustomVersion = version.String()
+	caddy.CustomLongDescription = `Hibiscus MCP lets an AI assistant read balances and pay bills through your
+Hibiscus Server. Its commands are demo, serve, doctor, token and setup.
+The others are those of Caddy, the web server that it is built on.`
+	for _, command := range commands {
+		caddycmd.RegisterCommand(command)
+	}
+}

@@ -1,0 +1,91 @@
+package caddymodule
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/caddyserver/caddy/v2/modules/caddyhttp"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/mcpcore"
+)
+
+const defaultUpstream = "https://hibiscus:8080"
+
+// Scalar is an option that JSON may give as a string or as a number.
+type Scalar string
+
+// UnmarshalJSON keeps a number's digits as they were written.
+func (s *Scalar) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(s)) == nil {
+		return nil
+	}
+	return json.Unmarshal(data, (*json.Number)(s))
+}
+
+func (h *Handler) coreConfig() (config mcpcore.Config, err error) {
+	config = mcpcore.Config{
+		SessionTimeout: time.Duration(h.SessionTimeout), SyncTimeout: time.Duration(h.SyncTimeout),
+		AnyPath: h.AnyPath, ClientIP: clientIP,
+	}
+	for _, option := range []struct {
+		name, value string
+		into        *string
+	}{
+		{"upstream", h.Upstream, &config.Upstream},
+		{"upstream_pin", h.UpstreamPin, &config.UpstreamPin},
+		{"password", h.Password, &config.Password},
+		{"gateway", h.Gateway, &config.Gateway},
+	} {
+		if *option.into, err = resolve(option.value); err != nil {
+			return config, fmt.Errorf("%s: %w", option.name, err)
+		}
+	}
+	config.Upstream = cmp.Or(config.Upstream, defaultUpstream)
+	if config.DuplicateDays, err = parseDuplicateDays(h.DuplicateDays); err != nil {
+		return config, err
+	}
+	if config.SignedIn, err = signedInBy(h.OwnerFrom); err != nil {
+		return config, err
+	}
+	if h.Approvals != nil {
+		config.Approvals, config.Owners = h.Approvals.URL, h.Approvals.Owners
+	}
+	if config.Rights, err = h.parse(); err != nil {
+		return config, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.Clients)) {
+		client, err := h.Clients[name].parse()
+		if err != nil {
+			return config, fmt.Errorf("client %q: %w", name, err)
+		}
+		client.Name = name
+		config.Clients = append(config.Clients, client)
+	}
+	return config, nil
+}
+
+func parseDuplicateDays(value Scalar) (*int, error) {
+	text := strings.ToLower(strings.TrimSpace(string(value)))
+	switch days, err := strconv.Atoi(text); {
+	case text == "":
+		return nil, nil
+	case text == "off":
+		return new(-1), nil
+	case err == nil && days >= 0:
+		return &days, nil
+	}
+	return nil, fmt.Errorf("duplicate_days: %.40q is neither a number of days nor off", value)
+}
+
+// clientIP heeds the server's trusted_proxies.
+func clientIP(r *http.Request) string {
+	ip, _ := caddyhttp.GetVar(r.Context(), caddyhttp.ClientIPVarKey).(string)
+	return ip
+}

@@ -1,0 +1,142 @@
+// Package caddymodule plugs Hibiscus MCP into Caddy: the handler
+// http.handlers.hibiscus_mcp, its Caddyfile directive, its metrics and the
+// hibiscus-mcp commands. It maps config onto package mcpcore, and holds no rule
+// about money.
+package caddymodule
+
+import (
+	"net/http"
+
+	"github.com/caddyserver/caddy/v2"
+	"github.com/caddyserver/caddy/v2/modules/caddyhttp"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/mcpcore"
+)
+
+func init() { caddy.RegisterModule(Handler{}) }
+
+// Handler serves MCP for one Hibiscus Server on /mcp, and the approval pages.
+// Other requests go on to the next handler.
+type Handler struct {
+	// Hibiscus's URL. Default: https://hibiscus:8080
+	Upstream string `json:"upstream,omitempty"`
+
+	// The SHA-256 fingerprint of Hibiscus's certificate. Default: it is not checked.
+	UpstreamPin string `json:"upstream_pin,omitempty"`
+
+	// Hibiscus's password, as {env.NAME} or {file.PATH}. Needed with a gateway or clients.
+	Password string `json:"password,omitempty"`
+
+	// The bearer that clients send, as {env.NAME} or {file.PATH}. Default, unless
+	// there are clients: passthrough, where the bearer is Hibiscus's password.
+	Gateway string `json:"gateway,omitempty"`
+
+	// What the gateway bearer may do. In passthrough mode only scopes can be set.
+	Rights
+
+	// Named clients, each with tokens and rights of its own.
+	Clients map[string]Client `json:"clients,omitempty"`
+
+	// How long a session may be idle. Default: 60m
+	SessionTimeout caddy.Duration `json:"session_timeout,omitempty"`
+
+	// How long a sync is watched. Default and maximum: 30s
+	SyncTimeout caddy.Duration `json:"sync_timeout,omitempty"`
+
+	// How many days apart two equal orders count as twins, or "off". Default: 3
+	DuplicateDays Scalar `json:"duplicate_days,omitempty"`
+
+	// Where, and by whom, transfers above approve_above are approved.
+	Approvals *Approvals `json:"approvals,omitempty"`
+
+	// The placeholder that names who has signed in. Default: {http.auth.user.id}
+	OwnerFrom string `json:"owner_from,omitempty"`
+
+	// Serve MCP on every path that the route matches, not only on /mcp. The
+	// Caddyfile sets this if the directive has a path matcher.
+	AnyPath bool `json:"any_path,omitempty"`
+
+	core     *mcpcore.Handler
+	stateKey string
+}
+
+// Approvals configures the owner's pages.
+type Approvals struct {
+	// The public URL. The pages are served under its path, and links are built from it.
+	URL string `json:"url"`
+
+	// The user names that may approve.
+	Owners []string `json:"owners"`
+}
+
+// states holds a sharedState for each Hibiscus, over all handlers and across reloads.
+var states = caddy.NewUsagePool()
+
+type sharedState struct{ *mcpcore.State }
+
+// Destruct holds up the exit for a transfer whose client has left, which Caddy does not wait for.
+func (s sharedState) Destruct() error {
+	s.Close()
+	return nil
+}
+
+// CaddyModule describes the module to Caddy.
+func (Handler) CaddyModule() caddy.ModuleInfo {
+	return caddy.ModuleInfo{ID: "http.handlers.hibiscus_mcp", New: func() caddy.Module { return new(Handler) }}
+}
+
+// Provision also runs for validate, so it does not contact Hibiscus.
+func (h *Handler) Provision(ctx caddy.Context) error {
+	config, err := h.coreConfig()
+	if err != nil {
+		return err
+	}
+	config.Logger = ctx.Logger()
+	if config.Metrics, err = registerMetrics(ctx.GetMetricsRegistry()); err != nil {
+		return err
+	}
+	key, err := hibiscus.Identity(config.Upstream)
+	if err != nil {
+		return err
+	}
+	state, _, err := states.LoadOrNew(key, func() (caddy.Destructor, error) { return sharedState{mcpcore.NewState()}, nil })
+	if err != nil {
+		return err
+	}
+	h.stateKey = key
+	if h.core, err = mcpcore.New(config, state.(sharedState).State); err != nil {
+		return err
+	}
+	// Cleanup would be too late: at exit, Caddy first waits for every open event stream.
+	if server, ok := ctx.Value(caddyhttp.ServerCtxKey).(*caddyhttp.Server); ok {
+		server.RegisterOnShutdown(h.core.Stop)
+	}
+	return nil
+}
+
+// Cleanup also runs after a Provision that failed.
+func (h *Handler) Cleanup() error {
+	if h.core != nil {
+		h.core.Stop()
+	}
+	if h.stateKey == "" {
+		return nil
+	}
+	_, err := states.Delete(h.stateKey)
+	return err
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyhttp.Handler) error {
+	if !h.core.Serves(r) {
+		return next.ServeHTTP(w, r)
+	}
+	h.core.ServeHTTP(w, r)
+	return nil
+}
+
+var (
+	_ caddy.Provisioner           = (*Handler)(nil)
+	_ caddy.CleanerUpper          = (*Handler)(nil)
+	_ caddyhttp.MiddlewareHandler = (*Handler)(nil)
+)

@@ -1,0 +1,49 @@
+package caddymodule
+
+import (
+	"errors"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/mcpcore"
+)
+
+// The collectors belong to the process, so counts go on across reloads.
+var (
+	toolCalls = prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "caddy_hibiscus_mcp_tool_calls_total", Help: "Tool calls, by tool and outcome.",
+	}, []string{"tool", "outcome"})
+	upstreamLatency = prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "caddy_hibiscus_mcp_upstream_duration_seconds", Help: "Time that requests to Hibiscus took, by call.",
+	}, []string{"call"})
+	refusedBearers = prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "caddy_hibiscus_mcp_refused_bearers_total", Help: "Requests refused for their bearer, by reason.",
+	}, []string{"reason"})
+	openSessions = prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "caddy_hibiscus_mcp_sessions", Help: "Open MCP sessions.",
+	}, countSessions)
+)
+
+func countSessions() (sessions float64) {
+	states.Range(func(_, state any) bool {
+		sessions += float64(state.(sharedState).Sessions())
+		return true
+	})
+	return sessions
+}
+
+// registerMetrics runs for every handler of every load, and each load has a new registry.
+func registerMetrics(registry *prometheus.Registry) (mcpcore.Metrics, error) {
+	for _, collector := range []prometheus.Collector{toolCalls, upstreamLatency, refusedBearers, openSessions} {
+		err := registry.Register(collector)
+		if _, again := errors.AsType[prometheus.AlreadyRegisteredError](err); err != nil && !again {
+			return mcpcore.Metrics{}, err
+		}
+	}
+	return mcpcore.Metrics{
+		ToolCalled:     func(tool, outcome string) { toolCalls.WithLabelValues(tool, outcome).Inc() },
+		UpstreamCalled: func(call string, took time.Duration) { upstreamLatency.WithLabelValues(call).Observe(took.Seconds()) },
+		BearerRefused:  func(reason string) { refusedBearers.WithLabelValues(reason).Inc() },
+	}, nil
+}

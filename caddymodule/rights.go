@@ -1,0 +1,152 @@
+package caddymodule
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+)
+
+// Client is a named caller.
+type Client struct {
+	// The SHA-256 of each of its tokens, in hex. Several allow rotation.
+	TokenSHA256 []string `json:"token_sha256,omitempty"`
+
+	Rights
+}
+
+// Rights is what a bearer may do. Amounts are euros.
+type Rights struct {
+	// Any of balance, transactions, transfer and sync. Default: balance for a
+	// client, else balance and transfer.
+	Scopes []string `json:"scopes,omitempty"`
+
+	// The last day, in Europe/Berlin, on which the bearer works. Default: none.
+	Expires string `json:"expires,omitempty"`
+
+	// The ids or IBANs of the accounts that it may use. Default: all.
+	Accounts []Scalar `json:"accounts,omitempty"`
+
+	// The most for one transfer. Default: no limit.
+	MaxTransfer Scalar `json:"max_transfer,omitempty"`
+
+	// The most for all orders made on one day. Default: no limit.
+	MaxDaily Scalar `json:"max_daily,omitempty"`
+
+	// The IBANs that it may pay, and "addressbook" for those in Hibiscus's. Default: anyone.
+	Payees []string `json:"payees,omitempty"`
+
+	// Above this amount the owner must approve; 0 means every transfer. Default: never.
+	ApproveAbove Scalar `json:"approve_above,omitempty"`
+}
+
+func (c Client) parse() (policy.Client, error) {
+	client, err := c.Rights.parse()
+	if err != nil {
+		return client, err
+	}
+	for _, text := range c.TokenSHA256 {
+		hash, err := hex.DecodeString(strings.TrimSpace(text))
+		if err != nil || len(hash) != len(policy.TokenHash{}) { // not quoted: it may be the token itself
+			return client, errors.New("token_sha256: must be 64 hex digits, the hash and not the token; the token command prints it")
+		}
+		client.Tokens = append(client.Tokens, policy.TokenHash(hash))
+	}
+	return client, nil
+}
+
+func (r Rights) parse() (client policy.Client, err error) {
+	check := func(option string, problem error) {
+		if err == nil && problem != nil {
+			err = fmt.Errorf("%s: %w", option, problem)
+		}
+	}
+	check("scopes", eachOf(r.Scopes, func(text string) error { return addScopes(&client, text) }))
+	check("accounts", eachOf(r.Accounts, func(text string) error { return addAccount(&client, text) }))
+	check("payees", eachOf(r.Payees, func(text string) error { return addPayee(&client, text) }))
+	check("max_transfer", setLimit(&client.MaxTransfer, r.MaxTransfer))
+	check("max_daily", setLimit(&client.MaxDaily, r.MaxDaily))
+	check("approve_above", setLimit(&client.ApproveAbove, r.ApproveAbove))
+	if r.Expires != "" {
+		var problem error
+		client.Expires, problem = hibiscus.ParseDate(r.Expires)
+		check("expires", problem)
+	}
+	return client, err
+}
+
+var errEmptyList = errors.New("is empty, which could mean none or all; list at least one, or leave the option out")
+
+func eachOf[T ~string](values []T, add func(string) error) error {
+	if values != nil && len(values) == 0 {
+		return errEmptyList
+	}
+	for _, value := range values {
+		if err := add(strings.Trim(string(value), ", \t")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func addScopes(client *policy.Client, text string) error {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	if len(words) == 0 {
+		return errEmptyList
+	}
+	for _, word := range words {
+		scope, err := policy.ParseScope(word)
+		if err != nil {
+			return err
+		}
+		client.Scopes = append(client.Scopes, scope)
+	}
+	return nil
+}
+
+func addAccount(client *policy.Client, text string) error {
+	if !strings.ContainsFunc(text, unicode.IsLetter) {
+		id, err := hibiscus.ParseID(text)
+		client.AccountIDs = append(client.AccountIDs, id)
+		return err
+	}
+	iban, err := parseIBAN(text)
+	client.AccountIBANs = append(client.AccountIBANs, iban)
+	return err
+}
+
+func addPayee(client *policy.Client, text string) error {
+	if strings.EqualFold(text, "addressbook") {
+		client.AddressBook = true
+		return nil
+	}
+	iban, err := parseIBAN(text)
+	client.Payees = append(client.Payees, iban)
+	return err
+}
+
+// parseIBAN quotes only the start of a wrong IBAN, since Caddy logs the error.
+func parseIBAN(text string) (sepa.IBAN, error) {
+	iban, err := sepa.ParseIBAN(text)
+	if err != nil {
+		return "", errors.New(strings.Replace(err.Error(), fmt.Sprintf("%q", text), fmt.Sprintf("the entry that begins with %.4q", text), 1))
+	}
+	return iban, nil
+}
+
+func setLimit(limit **sepa.Amount, value Scalar) error {
+	if value == "" {
+		return nil
+	}
+	amount, err := sepa.ParseAmount(string(value))
+	if err == nil && amount < 0 {
+		return fmt.Errorf("%q is negative; give euros, such as 200", value)
+	}
+	*limit = &amount
+	return err
+}

@@ -1,0 +1,51 @@
+package mcpcore
+
+import (
+	"context"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+func (h *Handler) newApprovalPages() (*approval.Pages, error) {
+	public, err := approval.ParseURL(h.config.Approvals)
+	if err != nil {
+		return nil, err
+	}
+	return &approval.Pages{
+		Queue: &h.state.approvals, URL: public, Owners: h.config.Owners, Pay: h.payApproved,
+		Audit: func(outcome, client, owner string) {
+			h.audit(entry{event: "approval", outcome: outcome, client: client, owner: owner})
+		},
+	}, nil
+}
+
+func (c *caller) askOwner(proposal transfer.Proposal) (link string, err error) {
+	return c.handler.approvals.Ask(approval.Asker{Client: c.client.Name, Token: policy.Hash(c.bearer)}, proposal)
+}
+
+// payApproved runs the ordinary sequence with the rights that the asker has today.
+func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, request transfer.Request, owner string) (result transfer.Result) {
+	defer func() {
+		if value := recover(); value != nil {
+			h.logPanic(value)
+			result = transfer.Unclear()
+		}
+		e := transferEntry(result)
+		e.event, e.client, e.owner = "approval", asker.Client, owner
+		h.audit(e)
+	}()
+	client := h.holderOf(asker.Token)
+	if client == nil || client.Name != asker.Client || client.Expired(hibiscus.DateOf(time.Now())) || !client.Has(policy.Transfer) {
+		return transfer.Forbidden(&policy.Denial{
+			English: "The client that asked may no longer make transfers.",
+			German:  "Der anfragende Client darf nicht mehr überweisen.",
+		})
+	}
+	payer := (&caller{handler: h, client: client}).atDesk()
+	payer.Approved = true
+	return h.state.desk.Pay(ctx, payer, request)
+}

@@ -1,0 +1,44 @@
+package mcpcore
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+// reportProgress sends to's progress to a client that has asked for it, until
+// stop. It has a goroutine of its own, so that a client that does not read
+// cannot hold up the watch, and the gate with it.
+func (c *call) reportProgress(ctx context.Context, to *transfer.Caller) (stop func()) {
+	token := c.request.Params.GetProgressToken()
+	if token == nil {
+		return func() {}
+	}
+	messages, done := make(chan string, 1), make(chan struct{})
+	to.Progress = func(message string) {
+		select {
+		case messages <- message:
+		default:
+		}
+	}
+	go func() {
+		defer close(done)
+		defer func() {
+			if value := recover(); value != nil {
+				c.handler.logPanic(value)
+			}
+		}()
+		step := 0.0
+		for message := range messages {
+			step++
+			// A client that has left changes nothing for the transfer.
+			_ = c.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: step, Message: message})
+		}
+	}()
+	return func() {
+		close(messages)
+		<-done
+	}
+}
