@@ -7,14 +7,15 @@ import (
 
 func TestParseURLSpellsTheOriginAsBrowsersDo(t *testing.T) {
 	for text, want := range map[string]string{
-		site: site,
-		" HTTPS://Bank.Example.org:443/approvals/ ": site,
-		"http://localhost:80":                       "http://localhost",
-		"http://localhost:/":                        "http://localhost",
-		"http://localhost:443/A/b":                  "http://localhost:443/A/b",
-		"http://[::1]:8000/mcp/ok":                  "http://[::1]:8000/mcp/ok",
-		"https://[::1]:443/":                        "https://[::1]",
-		"https://example.org/prüfen":                "https://example.org/pr%C3%BCfen",
+		site:          site,
+		site + "\r\n": site,
+		"HTTPS://Bank.Example.org:443/approvals/": site,
+		"http://localhost:80":                     "http://localhost",
+		"http://localhost:/":                      "http://localhost",
+		"http://localhost:443/A/b":                "http://localhost:443/A/b",
+		"http://[::1]:8000/mcp/ok":                "http://[::1]:8000/mcp/ok",
+		"https://[::1]:443/":                      "https://[::1]",
+		"https://example.org/prüfen":              "https://example.org/pr%C3%BCfen",
 	} {
 		if got, err := ParseURL(text); err != nil || got.String() != want {
 			t.Errorf("%q: %v, %v; want %s", text, got, err, want)
