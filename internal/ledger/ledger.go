@@ -1,0 +1,74 @@
+// Package ledger answers questions about transactions and payees: it filters,
+// pages and sums what Hibiscus lists, and keeps nothing between questions.
+//
+// Its results are small enough for a model to read. They hold no account that
+// the client may not see, and no character that a reader cannot see.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+)
+
+const (
+	// timeLimit leaves room to answer before clients give up.
+	timeLimit = 45 * time.Second
+	// atOnce is how many questions may hold a reply of Hibiscus in memory.
+	atOnce = 4
+)
+
+// Ledger is one client's way to the books of one Hibiscus.
+type Ledger struct {
+	Hibiscus *hibiscus.Client
+	Client   *policy.Client
+	// Seats must be shared by all Ledgers of that Hibiscus.
+	Seats *Seats
+	Today hibiscus.Date
+}
+
+// Seats bounds memory: it lets a few questions be worked on while the others
+// wait. The zero Seats is ready to use.
+type Seats struct {
+	once  sync.Once
+	taken chan struct{}
+}
+
+// ErrTooSlow ends a question that has run out of time.
+var ErrTooSlow = fmt.Errorf("Hibiscus could not be read within %.0f seconds. Ask about a shorter period (from, to) or one account (account_id), or try again later.", timeLimit.Seconds())
+
+func (s *Seats) take(ctx context.Context) (leave func(), err error) {
+	s.once.Do(func() { s.taken = make(chan struct{}, atOnce) })
+	select {
+	case s.taken <- struct{}{}:
+		return func() { <-s.taken }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// ask works on a question once it has a seat, and within the time limit.
+func ask[T any](ctx context.Context, l Ledger, answer func(context.Context, *books) (T, error)) (result T, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, ErrTooSlow)
+	defer cancel()
+	defer func() {
+		if err != nil && errors.Is(context.Cause(ctx), ErrTooSlow) {
+			err = ErrTooSlow
+		}
+	}()
+	leave, err := l.Seats.take(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer leave()
+	accounts, err := l.Hibiscus.Accounts(ctx)
+	if err != nil {
+		return result, err
+	}
+	return answer(ctx, openBooks(l.Hibiscus, accounts, l.Client.View(accounts)))
+}

@@ -1,0 +1,83 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+)
+
+// How many rows a page has.
+const (
+	DefaultLimit = 50
+	MaxLimit     = 500
+)
+
+// Page is some of the matches of a filter, newest first.
+type Page struct {
+	// Count and Total are of all matches, as they were at the first page.
+	Count int         `json:"count"`
+	Total sepa.Amount `json:"total"`
+	Findings
+	Transactions []Transaction `json:"transactions"`
+	// NextCursor is nil on the last page.
+	NextCursor *string `json:"next_cursor"`
+	Note       string  `json:"note,omitempty"`
+}
+
+// List gives up to limit matches, or DefaultLimit for zero. cursorText is empty
+// for the first page, and then the NextCursor of the page before.
+func (l Ledger) List(ctx context.Context, f Filter, limit int, cursorText string) (Page, error) {
+	if limit = cmp.Or(limit, DefaultLimit); limit < 1 || limit > MaxLimit {
+		return Page{}, fmt.Errorf("limit must be from 1 to %d; next_cursor leads to further rows", MaxLimit)
+	}
+	if err := f.check(); err != nil {
+		return Page{}, err
+	}
+	from, err := readCursor(cursorText, f)
+	if err != nil {
+		return Page{}, err
+	}
+	return ask(ctx, l, func(ctx context.Context, b *books) (Page, error) { return b.page(ctx, f, limit, from) })
+}
+
+// page reads all matches for the first page. For a later one it starts at the
+// cursor's day and stops when the page is full.
+func (b *books) page(ctx context.Context, f Filter, limit int, from cursor) (Page, error) {
+	first, next, more := from == cursor{}, from, false
+	rows := []Transaction{}
+	remaining := f
+	remaining.To = cmp.Or(from.Date, f.To)
+	findings, err := b.scan(ctx, remaining, from.MaxID, func(t Transaction) bool {
+		switch {
+		case t.Date == from.Date && t.ID >= from.ID:
+			return true
+		case len(rows) < limit:
+			rows = append(rows, t)
+			next.Date, next.ID = t.Date, t.ID
+		default:
+			more = true
+		}
+		if first {
+			next.Count, next.Total, next.MaxID = next.Count+1, next.Total+t.Amount, max(next.MaxID, t.ID)
+		}
+		return first || !more
+	})
+	if err != nil {
+		return Page{}, err
+	}
+
+	page := Page{Count: int(next.Count), Total: next.Total, Findings: findings, Transactions: rows}
+	if more {
+		page.NextCursor = new(next.write(f))
+	}
+	var texts []*string
+	for i := range rows {
+		texts = append(texts, &rows[i].Counterparty, &rows[i].IBAN, &rows[i].Purpose, &rows[i].Category)
+	}
+	if fit(texts, resultTokens*max(limit, DefaultLimit)/DefaultLimit-rowTokens*len(rows)) {
+		page.Note = "Long texts were cut at " + ellipsis + " to keep the page small. A lower limit leaves them more room."
+	}
+	return page, nil
+}
