@@ -87,7 +87,7 @@ func (c *Client) call(ctx context.Context, r request) (any, error) {
 // asError takes Java's wrapping off the words of a fault.
 func (f fault) asError(method string) *Error {
 	words := string(f)
-	if strings.Contains(words, "xmlrpc service not enabled") || strings.HasPrefix(words, "No such handler") {
+	if strings.HasPrefix(words, "xmlrpc service ") || strings.HasPrefix(words, "No such handler") {
 		service, _, _ := strings.Cut(method, ".")
 		return notShared(servicePrefix + service)
 	}

@@ -17,9 +17,9 @@ import (
 type Page struct {
 	// Running is true during a sync.
 	Running bool
-	// ListsJobs is true if the page has its list of what the next sync will do.
+	// ListsJobs is true if the page tells what the next sync will do, even if that is nothing.
 	ListsJobs bool
-	// Payees has the IBAN of each transfer in that list.
+	// Payees has the IBAN of each transfer that the next sync will send.
 	Payees []sepa.IBAN
 	// Log is the ring of the latest log rows, the newest first.
 	Log []LogRow
@@ -35,7 +35,10 @@ type LogRow struct {
 
 var (
 	logLevels = []string{"INFO", "WARN", "ERROR", "FATAL", "DEBUG", "TRACE"}
-	jobPayee  = regexp.MustCompile(`\(([A-Za-z]{2}\d\d[A-Za-z0-9 ]{11,40})\)`)
+	// Purpose and name may hold an IBAN too, but only the payee's has no digit after it.
+	jobPayee   = regexp.MustCompile(`\(([A-Za-z]{2}\d\d[A-Za-z\d ]{11,40})\)\D*?</b>`)
+	jobHeading = regexp.MustCompile(`<h2>(?:Anstehende|Keine anstehenden) `)
+	logHeading = []byte("<h2>System-Log</h2>")
 )
 
 // parsePage cuts the page at the last of each heading before it parses the
@@ -47,23 +50,25 @@ func parsePage(body []byte) (*Page, error) {
 	if !utf8.Valid(body) {
 		body, _ = charmap.ISO8859_1.NewDecoder().Bytes(body) // every byte has a meaning
 	}
-	logStart := bytes.LastIndex(body, []byte("<h2>System-Log</h2>"))
+	logStart := bytes.LastIndex(body, logHeading)
 	if logStart < 0 {
 		return nil, nonsense("a status page without the system log")
+	}
+	// The banner below the log is not escaped either, so the last heading may be its work.
+	if _, between, _ := bytes.Cut(body[:logStart], logHeading); bytes.Contains(between, []byte(`<div class="message">`)) {
+		return nil, nonsense("a status page with two system logs")
 	}
 	statusStart := max(0, bytes.LastIndex(body[:logStart], []byte("<h2>Status</h2>")))
 	page := &Page{Running: strings.Contains(plainText(body[statusStart:logStart]), "Synchronisierung läuft...")}
 
-	if _, jobs, found := bytes.Cut(body[:statusStart], []byte("<h2>Anstehende")); found {
-		page.ListsJobs = true
-		for _, match := range jobPayee.FindAllSubmatch(jobs, -1) {
-			if iban, err := sepa.ParseIBAN(string(match[1])); err == nil {
-				page.Payees = append(page.Payees, iban)
-			}
+	page.ListsJobs = jobHeading.Match(body[:statusStart])
+	for _, match := range jobPayee.FindAllSubmatch(body[:statusStart], -1) {
+		if iban, err := sepa.ParseIBAN(string(match[1])); err == nil {
+			page.Payees = append(page.Payees, iban)
 		}
 	}
 	var err error
-	if page.Log, err = parseLog(body[logStart:]); err != nil {
+	if page.Log, err = parseLog(legalXML(body[logStart:])); err != nil {
 		return nil, err
 	}
 	return page, nil
@@ -96,19 +101,21 @@ func parseLog(markup []byte) ([]LogRow, error) {
 			continue
 		}
 		name, _ := tokens.TagName()
-		opens := kind == html.StartTagToken
-		switch tag := string(name); {
-		case tag == "tr" && opens:
-			level, cells = classOf(tokens), cells[:0]
-		case tag == "td" && opens:
-			text = text[:0]
-		case tag == "td":
-			cells = append(cells, string(bytes.TrimSpace(text)))
-		case tag == "tr" && len(cells) > 0:
+		tag, opens := string(name), kind == html.StartTagToken
+		if len(cells) > 0 && (tag == "tr" || tag == "table") { // HTML lets a row end without </tr>
 			if len(cells) != 3 || !slices.Contains(logLevels, level) {
 				return nil, nonsense("a status page with an unreadable log row")
 			}
 			log = append(log, LogRow{Level: level, Time: cells[0], Source: cells[1], Message: cells[2]})
+			cells = cells[:0]
+		}
+		switch {
+		case tag == "tr":
+			level = classOf(tokens)
+		case tag == "td" && opens:
+			text = text[:0]
+		case tag == "td":
+			cells = append(cells, string(bytes.TrimSpace(text)))
 		case tag == "table" && !opens:
 			return log, nil
 		}

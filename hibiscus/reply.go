@@ -6,9 +6,9 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // fault is the text of an XML-RPC fault.
@@ -60,23 +60,30 @@ func decodeReply(body []byte) (any, error) {
 
 // replyDecoder reads on without effect after the first thing that is out of place.
 type replyDecoder struct {
-	xml    *xml.Decoder
-	text   []byte // what stood before the last tag
-	failed bool
+	xml  *xml.Decoder
+	text []byte // what stood before the last tag
+	// unclosed pairs the tags for RawToken, which allocates far less than Token.
+	unclosed []xml.Name
+	failed   bool
 }
 
 // tag reads up to the next tag and gives its name, or "" for a closing one.
 func (d *replyDecoder) tag() string {
 	d.text = d.text[:0]
 	for !d.failed {
-		token, err := d.xml.Token()
+		token, err := d.xml.RawToken()
 		d.failed = err != nil
 		switch token := token.(type) {
 		case xml.CharData:
 			d.text = append(d.text, token...)
 		case xml.StartElement:
+			d.unclosed = append(d.unclosed, token.Name)
 			return token.Name.Local
 		case xml.EndElement:
+			last := len(d.unclosed) - 1
+			if d.require(last >= 0 && d.unclosed[last] == token.Name); !d.failed {
+				d.unclosed = d.unclosed[:last]
+			}
 			return ""
 		case xml.Directive:
 			d.failed = true
@@ -156,35 +163,34 @@ func (d *replyDecoder) members(depth int) map[string]any {
 
 func (d *replyDecoder) atEnd() bool {
 	for {
-		token, err := d.xml.Token()
+		token, err := d.xml.RawToken()
 		if text, ok := token.(xml.CharData); !ok || len(bytes.TrimSpace(text)) > 0 {
 			return errors.Is(err, io.EOF)
 		}
 	}
 }
 
-var characterReferences = regexp.MustCompile(`(?:&#\d{1,7};)+`)
+// suspectReferences finds those that may be control characters or surrogates.
+var suspectReferences = regexp.MustCompile(`(?:&#(?:\d\d?|\d{5,7});)+`)
 
 // legalXML mends what Hibiscus writes and XML forbids. It drops control
 // characters, raw or as references, and joins the two surrogate references of
-// an emoji. It overwrites body.
+// an emoji. It copies body only if there may be something to mend.
 func legalXML(body []byte) []byte {
 	body = bytes.TrimPrefix(body, []byte("\ufeff"))
-	kept := body[:0]
-	for rest := body; len(rest) > 0; {
-		r, size := rune(rest[0]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRune(rest)
-		}
-		if legalInXML(r) {
-			kept = append(kept, rest[:size]...)
-		}
-		rest = rest[size:]
+	const startOfFFFF = 0xEF
+	if slices.ContainsFunc(body, func(b byte) bool { return b == startOfFFFF || !legalInXML(rune(b)) }) {
+		body = bytes.Map(func(r rune) rune {
+			if !legalInXML(r) {
+				return -1
+			}
+			return r
+		}, body)
 	}
-	if !bytes.Contains(kept, []byte("&#")) {
-		return kept
+	if suspectReferences.Match(body) {
+		body = suspectReferences.ReplaceAllFunc(body, legalReferences)
 	}
-	return characterReferences.ReplaceAllFunc(kept, legalReferences)
+	return body
 }
 
 func legalReferences(run []byte) (mended []byte) {

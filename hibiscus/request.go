@@ -13,8 +13,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
 )
 
 // request is one HTTP exchange: a POST if it has a body, else a GET.
@@ -34,8 +36,8 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	if ctx.Err() != nil {
 		return nil, transportError(ctx, ctx.Err(), false)
 	}
-	password, err := charmap.ISO8859_1.NewEncoder().String(c.password)
-	if err != nil { // Hibiscus reads ISO-8859-1, so it would accept no other
+	password, err := inLatin1(c.password)
+	if err != nil { // Hibiscus would accept no other
 		return nil, wrongPassword(0)
 	}
 	if c.observe != nil {
@@ -66,6 +68,15 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	}
 	defer resp.Body.Close()
 	return c.receive(exchange, r, resp)
+}
+
+// inLatin1 gives a password as Hibiscus reads it. One that is not UTF-8 is in
+// that form already: Node's fetch sends a bearer so.
+func inLatin1(password string) (string, error) {
+	if !utf8.ValidString(password) {
+		return password, nil
+	}
+	return charmap.ISO8859_1.NewEncoder().String(norm.NFC.String(password))
 }
 
 func (c *Client) prepare(ctx context.Context, r request) (*http.Request, *http.Transport, error) {

@@ -1,0 +1,101 @@
+package sepa
+
+import (
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const invented = "DE37999500000000002001"
+
+// remainder is the check of ISO 13616, by other means than mod97.
+func remainder(iban string) int64 {
+	digits := ""
+	for _, r := range iban[4:] + iban[:4] {
+		value, _ := strconv.ParseInt(string(r), 36, 8)
+		digits += fmt.Sprint(value)
+	}
+	number, _ := new(big.Int).SetString(digits, 10)
+	return number.Mod(number, big.NewInt(97)).Int64()
+}
+
+func withCheckDigits(country, account string) string {
+	return fmt.Sprintf("%s%02d%s", country, 98-remainder(country+"00"+account), account)
+}
+
+func TestParseIBAN(t *testing.T) {
+	for _, text := range []string{invented, "de37 9995 0000 0000 0020 01", "\tDE37\u00a09995 0000\r\n0000002001 "} {
+		if got, err := ParseIBAN(text); got != invented || got.Grouped() != "DE37 9995 0000 0000 0020 01" {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+	for country, length := range map[string]int{"NO": 15, "BE": 16, "NL": 18, "AT": 20, "CH": 21, "GB": 22, "ES": 24, "FR": 27, "IT": 27, "PL": 28, "MT": 31} {
+		if _, err := ParseIBAN(withCheckDigits(country, "AZ"+strings.Repeat("7", length-6))); err != nil {
+			t.Error(err)
+		}
+	}
+	for cause, texts := range map[string][]string{
+		"not an IBAN":    {"", "DE37", "2001", "DE37-9995-0000-0000-0020-01", "IBAN " + invented, "DE3799950000000000200１", "ſE37999500000000002001"},
+		"no country":     {withCheckDigits("US", invented[4:])},
+		"from DE has 22": {withCheckDigits("DE", invented[5:]), withCheckDigits("DE", invented[4:]+"0")},
+		"check digits":   {"DE37999500000000002002", "DE37999500000000000201"},
+		"far longer":     {strings.Repeat(invented, 5)},
+	} {
+		for _, text := range texts {
+			if got, err := ParseIBAN(text); err == nil || !strings.Contains(err.Error(), cause) {
+				t.Errorf("%q: got %q, %v, want %q", text, got, err, cause)
+			}
+		}
+	}
+}
+
+// 00, 01 and 99 pass the arithmetic where 97, 98 and 02 do. Two spellings of
+// one account would hide a twin.
+func TestAnAccountHasOnlyOnePairOfCheckDigits(t *testing.T) {
+	for number := range 97 {
+		account := fmt.Sprintf("99950000%010d", number)
+		for check := range 100 {
+			text := fmt.Sprintf("DE%02d%s", check, account)
+			if _, err := ParseIBAN(text); (err == nil) != (text == withCheckDigits("DE", account)) {
+				t.Errorf("%s: got %v", text, err)
+			}
+		}
+	}
+}
+
+func FuzzParseIBAN(f *testing.F) {
+	f.Add("de37 9995 0000 0000 0020 01", uint8(7), uint8(3))
+	f.Add(withCheckDigits("NL", "TEST0000002001"), uint8(17), uint8(0))
+	f.Fuzz(func(t *testing.T, text string, place, step uint8) {
+		iban, err := ParseIBAN(text)
+		if err != nil {
+			return
+		}
+		if string(iban) != strings.ToUpper(strings.Join(strings.Fields(text), "")) || remainder(string(iban)) != 1 {
+			t.Fatalf("got %q", iban)
+		}
+		if again, err := ParseIBAN(strings.ToLower(iban.Grouped())); again != iban {
+			t.Fatalf("%q is read back as %q, %v", iban, again, err)
+		}
+		typo := []byte(iban)
+		if i := int(place) % len(typo); typo[i] <= '9' {
+			typo[i] = '0' + (typo[i]-'0'+step%9+1)%10
+			if _, err := ParseIBAN(string(typo)); err == nil {
+				t.Fatalf("the typo %s passes", typo)
+			}
+		}
+	})
+}
+
+func TestParseBIC(t *testing.T) {
+	for text, want := range map[string]BIC{
+		"MARKDEF1100": "MARKDEF1100", " mark de f1 ": "MARKDEF1",
+		"": "", "MARKDEF": "", "MARKDEF11": "", "MARKDEF11000": "", "MARK12F1": "", "MÄRKDEF1": "",
+	} {
+		if got, err := ParseBIC(text); got != want || (err != nil) != (want == "") {
+			t.Errorf("%q: got %q, %v, want %q", text, got, err, want)
+		}
+	}
+}
