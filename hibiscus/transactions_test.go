@@ -3,7 +3,6 @@ package hibiscus
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -90,15 +89,15 @@ func TestTransactionsSendOnlyWhatIsSet(t *testing.T) {
 // deafHibiscus gives the same rows whatever it is asked. Each is "id account date".
 func deafHibiscus(rows []string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, "<methodResponse><params><param><value><array><data>")
+		fmt.Fprint(w, "<methodResponse><params><param><value><array><data>")
 		for _, row := range rows {
-			io.WriteString(w, "<value><struct>")
+			fmt.Fprint(w, "<value><struct>")
 			for i, value := range strings.Fields(row + " -1,00") {
 				fmt.Fprintf(w, "<member><name>%s</name><value>%s</value></member>", []string{"id", "konto_id", "datum", "betrag"}[i], value)
 			}
-			io.WriteString(w, "</struct></value>")
+			fmt.Fprint(w, "</struct></value>")
 		}
-		io.WriteString(w, "</data></array></value></param></params></methodResponse>")
+		fmt.Fprint(w, "</data></array></value></param></params></methodResponse>")
 	}
 }
 

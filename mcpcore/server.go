@@ -25,6 +25,7 @@ func newSDK() *sdk {
 	for _, t := range tools {
 		server.AddTool(t.definition(), t.handle)
 	}
+	addChart(server)
 	server.AddReceivingMiddleware(recoverPanic, registerSession, listOwnTools)
 
 	transport := func(stateless bool) http.Handler {

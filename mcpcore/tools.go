@@ -16,6 +16,9 @@ var tools = []*tool{
 	pendingTransfers,
 	createTransfer,
 	synchronize,
+	listTransactions,
+	summarizeTransactions,
+	listPayees,
 }
 
 type tool struct {

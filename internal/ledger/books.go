@@ -22,8 +22,7 @@ type Transaction struct {
 	IBAN         string        `json:"iban"`
 	Purpose      string        `json:"purpose"`
 	Category     string        `json:"category"`
-	// OwnTransfer is set if the other party is another of the owner's accounts.
-	OwnTransfer bool `json:"own_transfer,omitempty"`
+	OwnTransfer  bool          `json:"own_transfer,omitempty" jsonschema:"The other party is another of the user's accounts."`
 }
 
 // books knows the owner's accounts, and which of them the client may see.

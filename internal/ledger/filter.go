@@ -51,9 +51,8 @@ func checkText(field, text string) error {
 // Findings is what holds for all matches of a filter.
 type Findings struct {
 	Currency string `json:"currency"`
-	// KnownCategories comes when the category asked for has no booking, since a
-	// guessed name would otherwise pass for "nothing spent".
-	KnownCategories []string `json:"known_categories,omitempty"`
+	// KnownCategories keeps a guessed name from passing for "nothing spent".
+	KnownCategories []string `json:"known_categories,omitempty" jsonschema:"Comes if no booking of the period has the category asked for: ask again with one of these."`
 }
 
 const maxKnownCategories = 50

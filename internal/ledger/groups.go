@@ -12,17 +12,16 @@ import (
 
 // The most groups that a summary has, the folded one included.
 const (
-	MaxGroups = 30
-	MaxMonths = 144
+	maxGroups = 30
+	maxMonths = 144
 )
 
 const monthLayout = "2006-01"
 
 // Group is the matches of one month, category or counterparty.
 type Group struct {
-	Key string `json:"key"`
-	// Folded is how many groups this one stands for. It is zero for an ordinary one.
-	Folded int `json:"folded,omitempty"`
+	Key    string `json:"key" jsonschema:"YYYY-MM, a name, or (none)."`
+	Folded int    `json:"folded,omitempty" jsonschema:"Set if this group stands for that many others."`
 	Sums
 }
 
@@ -46,10 +45,10 @@ func (t tally) bySize() []Group {
 	slices.SortFunc(groups, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(b.Income-b.Expenses, a.Income-a.Expenses), strings.Compare(a.Key, b.Key))
 	})
-	if len(groups) <= MaxGroups {
+	if len(groups) <= maxGroups {
 		return groups
 	}
-	const kept = MaxGroups - 1
+	const kept = maxGroups - 1
 	return slices.Concat(groups[:kept], []Group{foldGroups("(%d others)", groups[kept:])})
 }
 
@@ -57,7 +56,7 @@ func (t tally) bySize() []Group {
 // are too many, it drops the empty ends, and then folds the oldest into one.
 func (t tally) byMonth(asked, booked period) []Group {
 	first, count := asked.months()
-	if count > MaxMonths {
+	if count > maxMonths {
 		first, count = booked.months()
 	}
 	groups := make([]Group, count)
@@ -67,10 +66,10 @@ func (t tally) byMonth(asked, booked period) []Group {
 			groups[i] = *group
 		}
 	}
-	if count <= MaxMonths {
+	if count <= maxMonths {
 		return groups
 	}
-	oldest := count - (MaxMonths - 1)
+	oldest := count - (maxMonths - 1)
 	return slices.Concat([]Group{foldGroups("(%d earlier months)", groups[:oldest])}, groups[oldest:])
 }
 

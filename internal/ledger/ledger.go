@@ -39,8 +39,8 @@ type Seats struct {
 	taken chan struct{}
 }
 
-// ErrTooSlow ends a question that has run out of time.
-var ErrTooSlow = fmt.Errorf("Hibiscus could not be read within %.0f seconds. Ask about a shorter period (from, to) or one account (account_id), or try again later.", timeLimit.Seconds())
+var errTooSlow = fmt.Errorf("%w. It could not be read within %.0f seconds: ask about a shorter period (from, to) or one account (account_id), or try again later.",
+	&hibiscus.Error{Problem: hibiscus.ErrTimeout}, timeLimit.Seconds())
 
 func (s *Seats) take(ctx context.Context) (leave func(), err error) {
 	s.once.Do(func() { s.taken = make(chan struct{}, atOnce) })
@@ -48,17 +48,17 @@ func (s *Seats) take(ctx context.Context) (leave func(), err error) {
 	case s.taken <- struct{}{}:
 		return func() { <-s.taken }, nil
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, &hibiscus.Error{Problem: hibiscus.ErrCancelled}
 	}
 }
 
 // ask works on a question once it has a seat, and within the time limit.
 func ask[T any](ctx context.Context, l Ledger, answer func(context.Context, *books) (T, error)) (result T, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, ErrTooSlow)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, errTooSlow)
 	defer cancel()
 	defer func() {
-		if err != nil && errors.Is(context.Cause(ctx), ErrTooSlow) {
-			err = ErrTooSlow
+		if err != nil && errors.Is(context.Cause(ctx), errTooSlow) {
+			err = errTooSlow
 		}
 	}()
 	leave, err := l.Seats.take(ctx)

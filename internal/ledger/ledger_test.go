@@ -120,12 +120,12 @@ func TestAQuestionWithoutASeatEndsInTime(t *testing.T) {
 			must(l.Seats.take(t.Context()))
 		}
 		start := time.Now()
-		if _, err := l.Summarize(t.Context(), Filter{}, ByMonth); !errors.Is(err, ErrTooSlow) || time.Since(start) != timeLimit {
+		if _, err := l.Summarize(t.Context(), Filter{}, ByMonth); !errors.Is(err, errTooSlow) || time.Since(start) != timeLimit {
 			t.Errorf("got %v after %v", err, time.Since(start))
 		}
 		cancelled, cancel := context.WithCancel(t.Context())
 		cancel()
-		if _, err := l.Payees(cancelled, ""); !errors.Is(err, context.Canceled) {
+		if _, err := l.Payees(cancelled, ""); !errors.Is(err, hibiscus.ErrCancelled) {
 			t.Errorf("got %v after a cancellation", err)
 		}
 	})
@@ -137,7 +137,7 @@ func TestSeatsAreGivenBack(t *testing.T) {
 	for i := range 5 * atOnce {
 		questions.Go(func() {
 			unknownAccount := i%2 == 1
-			if _, err := l.List(t.Context(), Filter{Account: hibiscus.ID(99 * (i % 2))}, 0, ""); (err != nil) != unknownAccount || errors.Is(err, ErrTooSlow) {
+			if _, err := l.List(t.Context(), Filter{Account: hibiscus.ID(99 * (i % 2))}, 0, ""); (err != nil) != unknownAccount || errors.Is(err, errTooSlow) {
 				t.Errorf("question %d: %v", i, err)
 			}
 		})

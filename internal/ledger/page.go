@@ -16,14 +16,12 @@ const (
 
 // Page is some of the matches of a filter, newest first.
 type Page struct {
-	// Count and Total are of all matches, as they were at the first page.
-	Count int         `json:"count"`
-	Total sepa.Amount `json:"total"`
+	Count int         `json:"count" jsonschema:"Of all matches, on all pages."`
+	Total sepa.Amount `json:"total" jsonschema:"The sum of all matches, own transfers included: a decimal such as -1234.50."`
 	Findings
-	Transactions []Transaction `json:"transactions"`
-	// NextCursor is nil on the last page.
-	NextCursor *string `json:"next_cursor"`
-	Note       string  `json:"note,omitempty"`
+	Transactions []Transaction `json:"transactions" jsonschema:"One page, newest first. Expenses are negative."`
+	NextCursor   *string       `json:"next_cursor" jsonschema:"Pass it as cursor for more rows. It is null on the last page."`
+	Note         string        `json:"note,omitempty" jsonschema:"Says if long texts were cut."`
 }
 
 // List gives up to limit matches, or DefaultLimit for zero. cursorText is empty

@@ -11,25 +11,23 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
-// MaxPayees is the most payees that one answer lists.
-const MaxPayees = 50
+// maxPayees is the most payees that one answer lists.
+const maxPayees = 50
 
 // Payee is an entry of the address book. A transfer takes its Name, IBAN and BIC as they are.
 type Payee struct {
 	Name     string    `json:"name"`
 	IBAN     sepa.IBAN `json:"iban"`
-	BIC      sepa.BIC  `json:"bic"`
+	BIC      sepa.BIC  `json:"bic" jsonschema:"May be empty: a transfer needs none."`
 	Category string    `json:"category,omitempty"`
 	Comment  string    `json:"comment,omitempty"`
 }
 
 // Payees is the first of the matching payees, by name.
 type Payees struct {
-	// Count is of all matches that can be paid.
-	Count  int     `json:"count"`
-	Payees []Payee `json:"payees"`
-	// Note tells of matches that are not listed.
-	Note string `json:"note,omitempty"`
+	Count  int     `json:"count" jsonschema:"Of all matches that can be paid, also those not listed."`
+	Payees []Payee `json:"payees" jsonschema:"At most 50, by name."`
+	Note   string  `json:"note,omitempty" jsonschema:"Tells of matches that are not listed."`
 }
 
 // Payees looks for text in the names, IBANs, categories and comments of the address book.
@@ -67,7 +65,7 @@ func (b *books) payees(addresses []hibiscus.Address, wanted search) Payees {
 	}
 	slices.SortStableFunc(found, func(a, b Payee) int { return strings.Compare(fold(a.Name), fold(b.Name)) })
 
-	listed := found[:min(len(found), MaxPayees)]
+	listed := found[:min(len(found), maxPayees)]
 	var remarks []*string
 	budget := resultTokens
 	for i, payee := range listed {

@@ -59,7 +59,7 @@ func TestALongAddressBookSaysThatThereIsMore(t *testing.T) {
 	}
 	sim.SetAddresses(addresses)
 	got := must(l.Payees(t.Context(), ""))
-	if size := len(asJSON(got)); got.Count != 120 || len(got.Payees) != MaxPayees || !strings.Contains(got.Note, "first 50 of 120") || size > 16_000 {
+	if size := len(asJSON(got)); got.Count != 120 || len(got.Payees) != maxPayees || !strings.Contains(got.Note, "first 50 of 120") || size > 16_000 {
 		t.Errorf("count %d, %d listed in %d bytes, note %q", got.Count, len(got.Payees), size, got.Note)
 	}
 }

@@ -20,11 +20,11 @@ const (
 	ByCounterparty GroupBy = "counterparty"
 )
 
-// Sums are exact. Expenses are negative.
+// Sums are exact to the cent.
 type Sums struct {
 	Count    int         `json:"count"`
 	Income   sepa.Amount `json:"income"`
-	Expenses sepa.Amount `json:"expenses"`
+	Expenses sepa.Amount `json:"expenses" jsonschema:"Negative: a decimal such as -1234.50."`
 	Net      sepa.Amount `json:"net"`
 }
 
@@ -48,14 +48,13 @@ type OwnTransfers struct {
 // Summary adds up all matches of a filter.
 type Summary struct {
 	Findings
-	// From and To are the filter's, or else the days of the first and last match.
-	From hibiscus.Date `json:"from"`
-	To   hibiscus.Date `json:"to"`
+	From hibiscus.Date `json:"from" jsonschema:"As asked, or else the day of the first match."`
+	To   hibiscus.Date `json:"to" jsonschema:"As asked, or else today if from was given, or else the day of the last match."`
 	// Sums are those of the groups, and hold no own transfer.
 	Sums
-	OwnTransfers OwnTransfers `json:"own_transfers"`
+	OwnTransfers OwnTransfers `json:"own_transfers" jsonschema:"Bookings between the user's own accounts. They are in no other figure."`
 	GroupBy      GroupBy      `json:"group_by"`
-	Groups       []Group      `json:"groups"`
+	Groups       []Group      `json:"groups" jsonschema:"Months oldest first, other groups largest first."`
 }
 
 // Summarize adds up the matches, by month unless by says otherwise.

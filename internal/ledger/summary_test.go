@@ -38,11 +38,11 @@ func TestLongTailsFold(t *testing.T) {
 	l, _ := open(t, bookings...)
 
 	groups := must(l.Summarize(t.Context(), Filter{}, ByCounterparty)).Groups
-	if len(groups) != MaxGroups || groups[0].Key != "Laden 149" || groups[MaxGroups-1] != (Group{"(121 others)", 121, Sums{121, 0, -7381, -7381}}) {
+	if len(groups) != maxGroups || groups[0].Key != "Laden 149" || groups[maxGroups-1] != (Group{"(121 others)", 121, Sums{121, 0, -7381, -7381}}) {
 		t.Errorf("got %s", asJSON(groups))
 	}
 	groups = must(l.Summarize(t.Context(), Filter{}, ByMonth)).Groups
-	if len(groups) != MaxMonths || groups[0] != (Group{"(7 earlier months)", 7, Sums{7, 0, -1029, -1029}}) || groups[MaxMonths-1].Key != "2026-06" {
+	if len(groups) != maxMonths || groups[0] != (Group{"(7 earlier months)", 7, Sums{7, 0, -1029, -1029}}) || groups[maxMonths-1].Key != "2026-06" {
 		t.Errorf("got %s", asJSON(groups))
 	}
 }

@@ -34,7 +34,7 @@ const german = {
   title: { month: "Einnahmen und Ausgaben nach Monat", category: "Einnahmen und Ausgaben nach Kategorie", counterparty: "Einnahmen und Ausgaben nach Gegenseite" },
   key: { month: "Monat", category: "Kategorie", counterparty: "Gegenseite" },
   filters: { account_id: "Konto", text: "Text", category: "Kategorie", min_amount: "Betrag ab", max_amount: "Betrag bis" },
-  count: "Buchungen", income: "Einnahmen", expenses: "Ausgaben", net: "Saldo", total: "Summe",
+  count: "Buchungen", income: "Einnahmen", expenses: "Ausgaben", net: "Differenz", total: "Summe",
   none: "(ohne)", others: "weitere", earlier: "frühere Monate",
   own: "Nicht enthalten: Umbuchungen zwischen eigenen Konten", incoming: "Eingang", outgoing: "Ausgang",
   waiting: "Wird berechnet …", cancelled: "Abgebrochen.", empty: "Keine passenden Einnahmen oder Ausgaben.", unreadable: "Das Ergebnis lässt sich nicht als Diagramm zeigen.",
@@ -128,7 +128,10 @@ function monthChart(summary) {
   const ticks = [top, top / 2, 0].map((tick) => element("span", "", money(tick, summary.currency, { maximumFractionDigits: 0 })));
 
   const columns = months.map((month, i) => {
-    const room = Object.entries({ wide: 8, narrow: 4 }).filter(([, labels]) => i % Math.ceil(months.length / labels) === 0);
+    const room = Object.entries({ wide: 7, narrow: 3 }).filter(([, labels]) => {
+      const step = Math.ceil(months.length / labels);
+      return i % step === 0 && i + step / 2 <= months.length;
+    });
     const label = element("span", ["label", ...room.map(([width]) => width)].join(" "), date(month.key, { month: "short", year: "numeric" }));
     const column = element("div", "month", ...bars(month, top), label);
     column.title = [nameOf(summary, month), ...figures.map((figure) => `${words[figure]}: ${money(month[figure], summary.currency)}`)].join("\n");

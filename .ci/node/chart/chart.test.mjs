@@ -1,0 +1,197 @@
+// The chart in Chromium, from the built server to the official host side of MCP Apps.
+// With CHART_SCREENSHOTS set to a folder, every view is also saved there.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { getToolUiResourceUri, RESOURCE_MIME_TYPE } from "@modelcontextprotocol/ext-apps/app-bridge";
+import { build } from "esbuild";
+
+import { launchChromium, password, serve, startSimulator } from "../stack.mjs";
+
+/** @typedef {import("./host.mjs").HostWindow} HostWindow */
+/** @typedef {import("@modelcontextprotocol/client").CallToolResult} Result */
+/** @typedef {{key: string, folded?: number, count: number, income: string, expenses: string, net: string}} Group */
+/** @typedef {{currency: string, net: string, group_by: string, groups: Group[]}} Summary */
+
+const client = new Client({ name: "chart-check", version: "1" });
+/** @type {(() => Promise<void>)[]} */
+const stops = [];
+/** @type {import("playwright-core").Browser} */
+let browser;
+let html = "";
+let hostScript = "";
+
+before(async () => {
+  const simulator = await startSimulator();
+  stops.push(simulator.stop);
+  const product = await serve(simulator, { HIBISCUS_MCP_SCOPES: "transactions" });
+  stops.push(product.stop, () => client.close());
+  await client.connect(new StreamableHTTPClientTransport(new URL(product.mcpUrl), { requestInit: { headers: { authorization: `Bearer ${password}` } } }));
+
+  const tool = (await client.listTools()).tools.find(({ name }) => name === "summarize_transactions");
+  const [page] = (await client.readResource({ uri: getToolUiResourceUri(tool ?? {}) ?? "" })).contents;
+  assert.ok(page && "text" in page && page.mimeType === RESOURCE_MIME_TYPE);
+  html = page.text;
+
+  const bundle = await build({ entryPoints: [join(import.meta.dirname, "host.mjs")], bundle: true, write: false });
+  hostScript = bundle.outputFiles[0]?.text ?? "";
+  browser = await launchChromium();
+  stops.push(() => browser.close());
+});
+
+after(async () => {
+  for (const stop of stops.reverse()) await stop();
+});
+
+/**
+ * @param {Record<string, unknown>} input
+ * @returns {Promise<{input: Record<string, unknown>, result: Result, summary: Summary}>}
+ */
+async function summarize(input) {
+  const result = await client.callTool({ name: "summarize_transactions", arguments: input });
+  return { input, result, summary: /** @type {Summary} */ (result.structuredContent) };
+}
+
+/**
+ * Shows a result, and checks what holds for every view: it fits its frame, loads nothing and logs no error.
+ * @param {import("node:test").TestContext} t
+ * @param {{input: Record<string, unknown>, result: Result}} call
+ * @param {{width?: number, theme?: "light" | "dark", locale?: string}} look
+ * @returns {Promise<{page: import("playwright-core").Page, view: import("playwright-core").Frame}>}
+ */
+async function show(t, { input, result }, { width = 760, ...context } = {}) {
+  const page = await browser.newPage({ viewport: { width, height: 100 }, locale: "en-GB", timezoneId: "America/Los_Angeles" });
+  t.after(() => page.close());
+  /** @type {string[]} */
+  const faults = [];
+  await page.route("**", (route) => {
+    faults.push(`loads ${route.request().url()}`);
+    return route.abort();
+  });
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+
+  await page.addScriptTag({ content: hostScript });
+  await page.evaluate(async (given) => {
+    const host = /** @type {HostWindow} */ (window);
+    await host.embed(given.html, given.context);
+    await host.bridge.sendToolInput({ arguments: given.input });
+    await host.bridge.sendToolResult(given.result);
+    await host.bridge.request({ method: "ping" }); // answered only after the result is drawn
+  }, { html, context, input, result });
+  const view = page.frames()[1];
+  assert.ok(view);
+  await view.waitForFunction(() => Math.abs(document.body.getBoundingClientRect().height - window.innerHeight) < 1);
+
+  if (process.env.CHART_SCREENSHOTS) {
+    await page.setViewportSize({ width, height: await view.evaluate(() => window.innerHeight) });
+    await page.screenshot({ path: join(process.env.CHART_SCREENSHOTS, `${t.name.replace(/\W+/g, "-")}.png`) });
+  }
+  assert.equal(await view.evaluate(() => document.documentElement.scrollWidth), width, "nothing sticks out");
+  assert.deepEqual(faults, []);
+  return { page, view };
+}
+
+/**
+ * @param {import("playwright-core").Frame} view
+ * @returns {Promise<string>}
+ */
+function background(view) {
+  return view.evaluate(() => getComputedStyle(document.body).backgroundColor);
+}
+
+const backgrounds = { light: "rgb(255, 255, 255)", dark: "rgb(28, 29, 33)" };
+const looks = /** @type {const} */ ([
+  { width: 760, theme: "light", locale: "en-US" },
+  { width: 760, theme: "dark", locale: "de-DE" },
+  { width: 320, theme: "light", locale: "de-DE" },
+  { width: 320, theme: "dark", locale: "en-US" },
+]);
+
+for (const groupBy of ["month", "category", "counterparty"]) {
+  for (const look of looks) {
+    test(`by ${groupBy}, ${look.width} px, ${look.theme}, ${look.locale}`, async (t) => {
+      const call = await summarize({ group_by: groupBy });
+      const { groups } = call.summary;
+      const { view } = await show(t, call, look);
+      assert.equal(await background(view), backgrounds[look.theme]);
+
+      const shape = look.locale === "de-DE" ? /^-?\d{1,3}(\.\d{3})*,\d\d\s€$/ : /^-?€\d{1,3}(,\d{3})*\.\d\d$/;
+      const cells = await view.locator("tbody td:not(.count)").allTextContents();
+      for (const cell of cells) assert.match(cell, shape);
+      const amounts = groups.flatMap(({ income, expenses, net }) => [income, expenses, net]);
+      assert.deepEqual(cells.map((cell) => cell.replace(/[^-\d]/g, "")), amounts.map((amount) => amount.replace(".", "")));
+
+      const sizes = groups.flatMap(({ income, expenses }) => [Number(income), -Number(expenses)]).filter(Boolean);
+      const side = groupBy === "month" ? "height" : "width";
+      const bars = await view.locator(".bar").evaluateAll((all, side) => all.map((bar) => bar.getBoundingClientRect()[/** @type {"width"} */ (side)]), side);
+      const scale = Math.max(...bars) / Math.max(...sizes);
+      assert.ok(groups.length > 10 && bars.length === sizes.length && Math.max(...bars) > 80);
+      sizes.forEach((size, i) => assert.ok(Math.abs(size * scale - (bars[i] ?? 0)) <= 2, `bar ${i} is out of scale`));
+      assert.match(await view.locator(".own").innerText(), /own accounts|eigenen Konten/);
+    });
+  }
+}
+
+test("the question is shown, and months without a booking are zero", async (t) => {
+  const { view } = await show(t, await summarize({ from: "2001-01-01", to: "31.03.2001" }));
+  assert.equal(await view.locator(".question").innerText(), "1 Jan 2001 – 31 Mar 2001");
+  assert.equal(await view.locator(".status").innerText(), "No income or expenses match.");
+  const lastYear = new Date().getFullYear() - 1;
+  const filtered = await show(t, await summarize({ from: `${lastYear - 1}-11-01`, category: "Lebensmittel" }));
+  assert.match(await filtered.view.locator(".question").innerText(), / · Category: Lebensmittel$/);
+  assert.deepEqual(await filtered.view.locator("tbody tr:first-child > *").allInnerTexts(), [`November ${lastYear - 1}`, "0", "€0.00", "€0.00", "€0.00"]);
+});
+
+for (const width of [760, 320]) {
+  test(`hostile text stays text, ${width} px`, async (t) => {
+    const { result, summary } = await summarize({ group_by: "counterparty" });
+    const names = [
+      `<img src="x" onerror="document.body.remove()">`, "</script><script>throw 1</script>", "<style>*{display:none}</style>",
+      "&amp; ${1} {{2}} \"'", "W".repeat(110), "שלום 12 עולם", `Z${"\u0301\u0489".repeat(20)}algo`, "😀".repeat(20),
+    ];
+    const groups = names.map((key, i) => ({ key, count: 1, income: "0.00", expenses: `-${i + 1}00.00`, net: `-${i + 1}00.00` }));
+    groups.push({ key: "large", count: 1, income: "999999999.99", expenses: "-999999999.99", net: "0.00" });
+    const structuredContent = { ...summary, groups: [...groups, { ...groups[0], key: "(1200 others)", folded: 1200 }] };
+    const { view } = await show(t, { input: { text: names[0] }, result: { ...result, structuredContent } }, { width, locale: "de" });
+    assert.deepEqual(await view.locator("tbody bdi").allTextContents(), [...names, "large", "(1.200 weitere)"]);
+    assert.ok((await view.locator(".question").innerText()).endsWith(names[0] ?? ""));
+    assert.equal(await view.locator("body :is(img, script, style)").count(), 0);
+  });
+
+  test(`twelve years of months, ${width} px`, async (t) => {
+    const call = await summarize({ from: `${new Date().getFullYear() - 11}-01-01` });
+    call.summary.groups.unshift({ key: "(7 earlier months)", folded: 7, count: 1, income: "900000.00", expenses: "0.00", net: "900000.00" });
+    const { view } = await show(t, call, { width });
+    assert.equal(await view.locator(".month").count(), call.summary.groups.length - 1);
+    assert.equal(await view.locator("tbody th").first().innerText(), "(7 earlier months)");
+    const labels = await view.locator(".label:visible").evaluateAll((all) => all.map((label) => [label.getBoundingClientRect().left, label.getBoundingClientRect().right]));
+    assert.deepEqual(labels.flat(), labels.flat().sort((a, b) => a - b), "labels do not overlap");
+  });
+}
+
+test("it follows the host's changes, and lets itself be closed", async (t) => {
+  const { page, view } = await show(t, await summarize({}), { theme: "light", locale: "not a locale" });
+  assert.equal(await view.locator("h1").innerText(), "Income and expenses by month");
+  await page.evaluate(async () => {
+    const { bridge } = /** @type {HostWindow} */ (window);
+    bridge.setHostContext({ theme: "dark", locale: "de_AT" });
+    await bridge.teardownResource({});
+  });
+  assert.equal(await view.locator("h1").innerText(), "Einnahmen und Ausgaben nach Monat");
+  assert.equal(await background(view), backgrounds.dark);
+});
+
+test("a refusal is shown in its own words", async (t) => {
+  const { view } = await show(t, await summarize({ from: "<b>May</b>" }));
+  assert.match(await view.locator(".status").innerText(), /^from: "<b>May<\/b>" is not a day/);
+});
+
+test("the text content is enough, and so is a currency without a code", async (t) => {
+  const { summary } = await summarize({});
+  const text = JSON.stringify({ ...summary, currency: "DM", net: "90071992547409.93" });
+  const { view } = await show(t, { input: {}, result: { content: [{ type: "text", text }] } });
+  assert.equal(await view.locator(".net dd").innerText(), "90,071,992,547,409.93\u00a0DM");
+});
