@@ -27,9 +27,11 @@ check_xcaddy() {
 
 check_go_install() {
 	GOBIN=$WORK/from-checkout quietly go install "${FLAGS[@]}" -buildvcs=true .
+	local downloaded
+	downloaded=file://$(go env GOMODCACHE)/cache/download
 	# Git is told that the module's URL means our copy.
 	GOBIN=$WORK/from-url GOPRIVATE=$MODULE GOMODCACHE=$WORK/modules GOFLAGS=-modcacherw GONOSUMDB='*' \
-		GOPROXY=file://$(go env GOMODCACHE)/cache/download \
+		GOPROXY=$downloaded \
 		GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$PWD.insteadOf" GIT_CONFIG_VALUE_0=https://$MODULE GIT_ALLOW_PROTOCOL=file \
 		quietly go install "${FLAGS[@]}" "$MODULE@$VERSION"
 	local source

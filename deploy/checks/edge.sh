@@ -11,6 +11,12 @@ client_in() {
 
 container_ip() { owner podman inspect --format '{{.NetworkSettings.Networks.edge.IPAddress}}' "$1"; }
 
+# validate CONTAINER CADDYFILE
+validate() {
+	owner podman exec "$1" hibiscus-mcp validate --config "$2" >"$WORK/validate.out" 2>&1 || fail "$2: $(<"$WORK/validate.out")"
+	! grep -q 'not formatted' "$WORK/validate.out" || fail "$2 is not formatted as caddy fmt would"
+}
+
 # guess_bearers URL: after ten wrong ones it is 429, whoever the client claims to be.
 guess_bearers() {
 	local n
@@ -31,10 +37,13 @@ check_behind_proxy() {
 
 	client_in first
 	await "the proxy" is_healthy "$EDGE_URL"
+	validate proxy /Caddyfile
+	validate hibiscus-mcp /etc/hibiscus-mcp/Caddyfile
 	guess_bearers "$EDGE_URL"
 	client_in second
 	same "another client's wrong bearer" "$(login_status "$EDGE_URL" wrong-12)" 401
 	pay "$EDGE_URL" "$TOKEN" 41
+	client_in third # which goes past the proxy, and is not believed
 	guess_bearers "http://$(container_ip hibiscus-mcp):8000"
 
 	owner podman rm --force proxy >/dev/null
@@ -55,6 +64,7 @@ check_in_edge() {
 
 	client=(curl --insecure)
 	await "the edge" is_healthy "$EDGE_URL:8443"
+	validate edge /etc/caddy/Caddyfile
 	await "the other site" is_healthy https://wiki.localhost:8443
 	same "a path that is not ours" "$(http --output /dev/null --write-out '%{http_code}' "$EDGE_URL:8443/.well-known/x")" 404
 	owner systemctl --user reload edge.service
@@ -63,6 +73,6 @@ check_in_edge() {
 	pass "inside the edge Caddy, it pays beside another site"
 }
 
-for name in first second; do owner podman run --detach --name "$name" --network edge "$STAND_IN" sleep 3600 >/dev/null; done
+for name in first second third; do owner podman run --detach --name "$name" --network edge "$STAND_IN" sleep 3600 >/dev/null; done
 check_behind_proxy
 check_in_edge

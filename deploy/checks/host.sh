@@ -80,7 +80,7 @@ start_journal() {
 	await "the journal" test -S /run/systemd/journal/stdout
 }
 
-journal() { journalctl --directory /run/log/journal --output cat --no-pager "$@"; }
+journal() { journalctl --directory /run/log/journal --output cat --no-pager; }
 
 start_user_manager() {
 	local cgroup=/sys/fs/cgroup/user.slice/user-$OWNER_ID.slice/user@$OWNER_ID.service
@@ -109,11 +109,11 @@ unit_property() { owner systemctl --user show --value --property "$1" hibiscus-m
 
 # check_stop_during_transfer URL EUROS: the transfer must end well, and the unit too.
 check_stop_during_transfer() {
-	local stores payer
-	stores=$(simulator_stats .stores)
+	local orders payer
+	orders=$(simulator_stats '.orders | length')
 	pay "$1" "$TOKEN" "$2" &
 	payer=$!
-	await "the order" simulator_stats -e ".stores > $stores"
+	await "the order" simulator_stats -e "(.orders | length) > $orders"
 	owner systemctl --user stop hibiscus-mcp.service
 	wait "$payer" || fail "a stop cut the transfer short"
 	same "the unit's result" "$(unit_property Result)" success
@@ -128,7 +128,7 @@ check_restart_after_crash() {
 	await "the restart after a crash" has_restarted "$1"
 }
 
-trap '(($? == 0)) || journal --lines 60 >&2' EXIT
+trap '(($? == 0)) || journal | tail -n 30 >&2' EXIT
 make_machine
 install_podman
 start_journal

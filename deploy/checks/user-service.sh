@@ -35,7 +35,7 @@ write_tls_caddyfile() {
 			auto_https disable_redirects
 		}
 		localhost:8000 {
-			hibiscus_mcp /mcp {
+			hibiscus_mcp {
 				upstream {\$HIBISCUS_MCP_UPSTREAM_URL}
 				password {env.HIBISCUS_STORE_PASSWORD}
 				gateway {env.MY_TOKEN}

@@ -82,7 +82,8 @@ func (c *config) collectValues() error {
 // takeEnvironment takes the variables that are set, over the files' values or only where those lack one.
 func (c *config) takeEnvironment(o Options, override bool) {
 	for _, k := range keys {
-		if _, stored := c.values[k.name]; stored && !override {
+		// Shells in containers often have a CONTAINER_NAME, which is not meant for us.
+		if _, stored := c.values[k.name]; (stored && !override) || k.name == keyContainerName {
 			continue
 		}
 		value := o.Getenv(k.name)

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	utf16 "golang.org/x/text/encoding/unicode"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
 )
 
 // line is a KEY=value line or, without a key, a comment or an empty line.
@@ -20,10 +22,12 @@ type line struct {
 }
 
 var (
-	assignment   = regexp.MustCompile(`^(?:export\s+)?([A-Za-z_][A-Za-z0-9_]*)\s*=(.*)$`)
-	commentStart = regexp.MustCompile(`\s#`)
-	quotedValue  = regexp.MustCompile(`^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'\\'')*)')(?:\s+(#.*))?$`)
-	needsNoQuote = regexp.MustCompile(`^[A-Za-z0-9_./:@,+=%-]*$`)
+	assignment      = regexp.MustCompile(`^(?:export\s+)?([A-Za-z_][A-Za-z0-9_]*)\s*=(.*)$`)
+	commentStart    = regexp.MustCompile(`\s#`)
+	quotedValue     = regexp.MustCompile(`^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'\\'')*)')(?:\s+(#.*))?$`)
+	curlyQuoted     = regexp.MustCompile(`^[“„”‘‚].*[”“’‘]$`)
+	tokenAndComment = regexp.MustCompile(`^[A-Za-z0-9._~+/=-]{16,}\s+#`)
+	needsNoQuote    = regexp.MustCompile(`^[A-Za-z0-9_./:@,+=%-]*$`)
 
 	// systemd and the shell agree on these four escapes between double quotes.
 	escaper   = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`")
@@ -87,12 +91,16 @@ func parseValue(key, text string) (line, error) {
 		value := unescaper.Replace(match[1]) + strings.ReplaceAll(match[2], `'\''`, `'`)
 		return line{key: key, value: value, comment: match[3]}, nil
 	}
+	if curlyQuoted.MatchString(trimmed) {
+		return line{}, errors.New(`stands in typographic quotes, which may or may not belong to it: put the value in straight ones (")`)
+	}
 	at := commentStart.FindStringIndex(text)
 	if at == nil {
 		return line{key: key, value: trimmed}, nil
 	}
 	value := strings.TrimSpace(text[:at[0]])
-	if value != "" && isSecret(key) {
+	plainToken := key == settings.EnvGateway && tokenAndComment.MatchString(trimmed)
+	if value != "" && isSecret(key) && !plainToken {
 		// A shell sees a comment here; systemd and Podman see the rest of the secret.
 		return line{}, errors.New("has a # after a space, which may or may not start a comment: put the secret in quotes")
 	}

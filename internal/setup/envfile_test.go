@@ -25,7 +25,8 @@ func TestLinesAsPeopleWriteThem(t *testing.T) {
 		`A='it'\''s'`:                     "it's",
 		`A=""`:                            "",
 		secret + `=#a"b" $c%d#e\f\\ 'ü'\`: `#a"b" $c%d#e\f\\ 'ü'\`,
-		secret + "= # none":               "",
+		"HIBISCUS_MCP_GATEWAY=0123456789abcdef # why": "0123456789abcdef",
+		secret + "= # none":                           "",
 	} {
 		lines, err := parseEnvFile([]byte(text))
 		if err != nil || lines[len(lines)-1].key == "" || lines[len(lines)-1].value != want {
@@ -44,6 +45,8 @@ func TestUnclearLinesAreRefusedAndNotShown(t *testing.T) {
 		"A=s3cret\xFC":                      "not UTF-8",
 		"A=s3cret\x1b":                      "control character",
 		"A\x00=\x00s3cret":                  "zero byte",
+		"A=„s3cret“":                        "typographic quotes",
+		"HIBISCUS_MCP_GATEWAY=s3cret #1":    "put the secret in quotes",
 		"HIBISCUS_STORE_PASSWORD=s3cret #1": "put the secret in quotes",
 	} {
 		_, err := parseEnvFile([]byte("\n" + text))

@@ -69,7 +69,8 @@ func (c *config) printNextSteps(out io.Writer, u units, configHome string) {
 		fmt.Fprintf(out, "Clients send the Hibiscus password as their bearer, to %s.\n", c.addresses())
 	}
 	fmt.Fprintf(out, "To keep it running when you are logged out: loginctl enable-linger\n")
-	fmt.Fprintf(out, "To check the settings: (set -a; . %s; . %s; %s hibiscus-mcp doctor)\n",
+	fmt.Fprintf(out, "To check the container: podman exec %s hibiscus-mcp doctor\n", u.ContainerName)
+	fmt.Fprintf(out, "To check the user service: (set -a; . %s; . %s; %s hibiscus-mcp doctor)\n",
 		shellWord(filepath.Join(c.dir, configFile)), shellWord(filepath.Join(c.dir, secretsFile)), shellWord(u.Executable))
 }
 

@@ -110,6 +110,7 @@ func TestTheStoredFormatIsReadAndWritten(t *testing.T) {
 		t.Errorf("read %v", got)
 	}
 	fresh := newCheckout(t, "")
+	fresh.write(containerFile, settingsFiles[2].header+"\nCONTAINER_NAME=bank-mcp")
 	variables := maps.Clone(storedSettings)
 	variables["ADDITIONAL_LINE"] = "Network=edge"
 	fresh.run(false, variables)
@@ -141,7 +142,7 @@ func TestASecondRunKeepsTheValues(t *testing.T) {
 	c := newCheckout(t, "stored")
 	c.run(false, nil)
 	first := c.files()
-	c.run(false, env{"HIBISCUS_STORE_PASSWORD": "", "HIBISCUS_MCP_GATEWAY": " ", "ADDITIONAL_LINE": "Network=edge"})
+	c.run(false, env{"HIBISCUS_STORE_PASSWORD": "", "HIBISCUS_MCP_GATEWAY": " ", "CONTAINER_NAME": "my-shell", "ADDITIONAL_LINE": "Network=edge"})
 	c.run(true, env{"HIBISCUS_MCP_PORT": "1234"})
 	if !maps.Equal(c.files(), first) || !maps.Equal(c.values(), storedSettings) {
 		t.Errorf("changed to %v", c.files())
@@ -217,7 +218,7 @@ func TestAFaultIsNamedAndChangesNothing(t *testing.T) {
 		"HIBISCUS_MCP_PORT is not a port":          {variables: env{"HIBISCUS_MCP_PORT": "x"}},
 		"HIBISCUS_MCP_PUBLISH_PORT is not a port":  {variables: env{"HIBISCUS_MCP_PUBLISH_PORT": "1:2"}},
 		"HIBISCUS_MCP_PUBLISH_HOST is not an IP":   {variables: env{"HIBISCUS_MCP_PUBLISH_HOST": "lan"}},
-		"CONTAINER_NAME is not":                    {variables: env{"CONTAINER_NAME": "a b"}},
+		"CONTAINER_NAME is not":                    {file: containerFile, content: "CONTAINER_NAME=a b"},
 		"HIBISCUS_MCP_IMAGE is not":                {variables: env{"HIBISCUS_MCP_IMAGE": "a; b"}},
 		"ADDITIONAL_LINE_02 holds a line break":    {variables: env{"ADDITIONAL_LINE": "A=b\n[Service]"}},
 		"ADDITIONAL_LINE_02 is not one line":       {variables: env{"ADDITIONAL_LINE": `A=b\`}},
