@@ -177,10 +177,11 @@ func (b tab) click(decision string) page {
 	return b.g.get(p.Header().Get("Location"))
 }
 
-var tags = regexp.MustCompile(`(?s)<style>.*</style>|<[^>]*>`)
+var tags = regexp.MustCompile(`<[^>]*>`)
 
 func (p page) text() string {
-	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(p.Body.String(), " "))), " ")
+	body := strings.Replace(p.Body.String(), style, "", 1)
+	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(body, " "))), " ")
 }
 
 func (p page) is(status int) page {
