@@ -77,8 +77,8 @@ type clues struct {
 var bankReply = regexp.MustCompile(`^Meldung der Bank: (9\d{3}): ?(.*?)(?: \(\d+:.*| org\.kapott\..*)?(?:\n|$)`)
 
 func (c *clues) note(row hibiscus.LogRow) {
-	if strings.HasPrefix(row.Message, "[aueberweisung:") {
-		return // it quotes a purpose
+	if quotesAnOrder(row) {
+		return
 	}
 	for cause, known := range causes {
 		if slices.ContainsFunc(known.signs, func(sign string) bool { return strings.Contains(row.Message, sign) }) {
@@ -94,8 +94,8 @@ func (c *clues) note(row hibiscus.LogRow) {
 const maxExcerpt = 160
 
 var (
-	longNumber     = regexp.MustCompile(`\d[\d ]{3,}\d`)
-	mentionsSecret = regexp.MustCompile(`(?i)\b(pin|\w*tan)\b|passw|kennw`)
+	longNumber     = regexp.MustCompile(`\d[\d ]{2,}\d`)
+	mentionsSecret = regexp.MustCompile(`(?i)\b(pin|\w*tan)s?\b|passw|kennw`)
 )
 
 // excerpt is the only text that is ever quoted from the log: the bank's code

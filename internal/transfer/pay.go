@@ -71,7 +71,7 @@ func (d *Desk) pay(ctx context.Context, p *payment) Result {
 	}
 
 	// 6 and 7. Start a sync, once, and watch it. A client that leaves stops nothing.
-	run := p.runSync(late, p.freshPage(late, page), p.now.Add(lastWatch))
+	run := p.runSync(late, p.freshPage(late), p.now.Add(lastWatch))
 
 	// 8. Look the order up, and answer.
 	order, status := p.lookUp(late, order)
@@ -113,14 +113,12 @@ func (p *payment) afterFailedStore(ctx context.Context, order hibiscus.Order, er
 }
 
 // freshPage reads the log again just before the sync starts, so that rows from
-// the time of the store count as old.
-func (p *payment) freshPage(ctx context.Context, fallback *hibiscus.Page) *hibiscus.Page {
+// the time of the store count as old. It gives nil if the page is unreadable.
+func (p *payment) freshPage(ctx context.Context) *hibiscus.Page {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	if page, err := p.Hibiscus.Status(ctx); err == nil {
-		return page
-	}
-	return fallback
+	page, _ := p.Hibiscus.Status(ctx)
+	return page
 }
 
 // lookUp gives the order as Hibiscus holds it, or as it was sent if it does not show.

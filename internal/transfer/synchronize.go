@@ -40,7 +40,9 @@ func (d *Desk) Synchronize(ctx context.Context, caller Caller) SyncResult {
 	var due []Summary
 	if err == nil && !page.Running && caller.Client.Has(policy.Transfer) {
 		// Unreadable orders stop no sync: it may be meant to refresh balances alone.
-		if b, err := caller.readOrders(early, page, today, hibiscus.OrderFilter{From: today - recentDays, To: today}); err == nil {
+		brief, cancel := context.WithTimeout(early, 5*time.Second)
+		defer cancel()
+		if b, err := caller.readOrders(brief, page, today, hibiscus.OrderFilter{From: today - recentDays, To: today}); err == nil {
 			due = b.due(today)
 		}
 		page, err = caller.Hibiscus.Status(early)

@@ -55,7 +55,14 @@ func isSecondStart(row hibiscus.LogRow) bool {
 func isFailure(row hibiscus.LogRow) bool {
 	return row.Level == "ERROR" || row.Level == "FATAL" ||
 		strings.HasSuffix(row.Source, "SynchronizeErrorMessageConsumer") ||
-		strings.Contains(row.Message, "Synchronisierung abgebrochen") && !strings.HasPrefix(row.Message, "[aueberweisung:")
+		strings.Contains(row.Message, "Synchronisierung abgebrochen") && !quotesAnOrder(row)
+}
+
+// quotesAnOrder reports whether a row holds a payee's name or a purpose.
+func quotesAnOrder(row hibiscus.LogRow) bool {
+	return strings.HasPrefix(row.Message, "[aueberweisung:") ||
+		strings.HasPrefix(row.Message, "Führe Geschäftsvorfall aus:") ||
+		strings.HasPrefix(row.Message, "Fehler beim Ausführen des Auftrages an ")
 }
 
 // SyncStatus is the verdict on a sync. It never speaks of the bank's acceptance.
@@ -83,6 +90,7 @@ func noSync() SyncReport { return SyncReport{SyncTriggered: new(false), SyncStat
 const (
 	doubtOverlap  = "Another sync ran at the same time, so the log does not tell which one did what."
 	doubtLostRows = "Log rows were lost between two looks at the status page."
+	doubtNoBefore = "The status page could not be read just before the sync, so new log rows cannot be told from old ones."
 	doubtNoStart  = "The log shows the end of a sync, but not its start."
 	doubtTimeUp   = "The sync had not ended when the time to watch it was up."
 	doubtUnread   = "The status page could not be read until the time to watch the sync was up."
@@ -90,7 +98,7 @@ const (
 
 // syncRun is what the log has shown since a sync was asked for.
 type syncRun struct {
-	page       *hibiscus.Page // the latest
+	page       *hibiscus.Page // the latest, if any
 	httpStatus int
 	unreadable bool // the latest look failed
 
@@ -103,6 +111,10 @@ type syncRun struct {
 
 // see takes in the next page, and reports whether it had new rows.
 func (r *syncRun) see(page *hibiscus.Page) bool {
+	if r.page == nil {
+		r.page = page
+		return true
+	}
 	rows, sure := freshRows(r.page.Log, page.Log)
 	r.page = page
 	if !sure {

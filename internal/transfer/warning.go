@@ -40,6 +40,7 @@ func (p *payment) warning(ctx context.Context, order hibiscus.Order, status Orde
 	case run == nil:
 		warning.add(stillThere)
 		warning.add(noSyncStarted)
+		warning.add(checkAccount) // the scheduler may have had a go meanwhile
 	case run.skipped(order):
 		warning.add(stillThere)
 		warning.add(optionOff)
@@ -54,11 +55,11 @@ func (p *payment) warning(ctx context.Context, order hibiscus.Order, status Orde
 
 // skipped reports whether the run did not try to send the order, as far as can be seen.
 func (r *syncRun) skipped(order hibiscus.Order) bool {
-	if slices.Contains(r.clues.seen[:causeSchedulerStopped], true) {
+	if !r.ended || r.failed || slices.Contains(r.clues.seen[:causeSchedulerStopped], true) {
 		return false
 	}
 	if r.page.ListsJobs {
-		return r.ended && !r.failed && !slices.Contains(r.page.Payees, order.IBAN)
+		return !slices.Contains(r.page.Payees, order.IBAN)
 	}
 	return r.report().SyncStatus == SyncCompleted
 }

@@ -10,10 +10,12 @@ import (
 const progressEvery = 2 * time.Second
 
 // runSync starts a sync, once, and watches the log until the run has ended or
-// the time is up. before is the page from just before.
+// the time is up. before is the page from just before, or nil.
 func (c Caller) runSync(ctx context.Context, before *hibiscus.Page, latest time.Time) *syncRun {
 	run := &syncRun{page: before}
-	if before.Running {
+	if before == nil {
+		run.doubt = doubtNoBefore
+	} else if before.Running {
 		// Someone else's began during the store. Ours would be turned down, or
 		// follow at once and send again what that one left unclear.
 		run.doubt = doubtOverlap
