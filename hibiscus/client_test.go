@@ -111,7 +111,7 @@ func TestNewRefusesABadConfigWithoutQuotingIt(t *testing.T) {
 
 func TestIdentity(t *testing.T) {
 	for url, want := range map[string]string{
-		" HTTPS://Hibiscus.:8080/ ":   "hibiscus:8080",
+		"\tHTTPS://Hibiscus.:8080/\n": "hibiscus:8080",
 		"https://hibiscus":            "hibiscus:443",
 		"http://hibiscus/":            "hibiscus:80",
 		"https://localhost:8080":      "127.0.0.1:8080",

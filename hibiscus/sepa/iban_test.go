@@ -91,7 +91,7 @@ func FuzzParseIBAN(f *testing.F) {
 
 func TestParseBIC(t *testing.T) {
 	for text, want := range map[string]BIC{
-		"MARKDEF1100": "MARKDEF1100", " mark de f1 ": "MARKDEF1",
+		"MARKDEF1100": "MARKDEF1100", "mark de f1\n": "MARKDEF1",
 		"": "", "MARKDEF": "", "MARKDEF11": "", "MARKDEF11000": "", "MARK12F1": "", "MÄRKDEF1": "",
 	} {
 		if got, err := ParseBIC(text); got != want || (err != nil) != (want == "") {

@@ -1,0 +1,72 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/hex"
+	"errors"
+	"net"
+	"net/netip"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+)
+
+// peer is who answered at the upstream URL, before any password was sent.
+type peer struct {
+	ip          netip.Addr
+	fingerprint string // empty over plain HTTP
+}
+
+func (e *exam) checkReachability(ctx context.Context) finding {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	// Host and port are all that is printed of the URL: its path may be a secret.
+	address := net.JoinHostPort(e.upstream.Hostname(), cmp.Or(e.upstream.Port(), map[string]string{"http": "80", "https": "443"}[e.upstream.Scheme]))
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return e.block("needs a connection", cannotConnect(address, err))
+	}
+	defer conn.Close()
+	e.peer.ip = conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr()
+
+	if e.upstream.Scheme == "https" {
+		secure := tls.Client(conn, &tls.Config{ServerName: e.upstream.Hostname(), InsecureSkipVerify: true}) // only to see the certificate
+		if err := secure.HandshakeContext(ctx); err != nil {
+			return e.block("needs a connection", cannotShakeHands(address, err))
+		}
+		sum := sha256.Sum256(secure.ConnectionState().PeerCertificates[0].Raw)
+		e.peer.fingerprint = hex.EncodeToString(sum[:])
+	}
+	return ok("%s takes connections.", address)
+}
+
+func cannotConnect(address string, err error) finding {
+	if _, isLookup := errors.AsType[*net.DNSError](err); isLookup {
+		return fail("The name in %s is not known here. Set %s; a container's name is known only inside its network, so run doctor there.", address, settings.EnvUpstreamURL)
+	}
+	return fail("No connection to %s. Check that Hibiscus is running, that no firewall is in the way, and the host and port in %s.", address, settings.EnvUpstreamURL)
+}
+
+func cannotShakeHands(address string, err error) finding {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fail("%s takes a connection but does not answer in %v. Hibiscus may be starting or hanging: wait, or restart it.", address, patience)
+	}
+	return fail("%s does not speak TLS. Check the port in %s, or write http:// if Hibiscus is set to plain HTTP.", address, settings.EnvUpstreamURL)
+}
+
+func (e *exam) checkCertificate(context.Context) finding {
+	switch seen := e.peer.fingerprint; {
+	case seen == "" && isPrivate(e.peer.ip):
+		return ok("None: plain HTTP to a private address.")
+	case seen == "":
+		return warn("None: plain HTTP to a public address, so the Hibiscus password may cross the internet unencrypted. Write https:// in %s.", settings.EnvUpstreamURL)
+	case e.UpstreamPin == "":
+		return warn("Not pinned, so whoever answers at that address gets the password. If this is your Hibiscus, set %s=%s", settings.EnvUpstreamPin, seen)
+	case e.UpstreamPin != seen:
+		return e.block("needs the pinned certificate",
+			fail("It does not match the pin, so another server may be answering. Only if you know that Hibiscus has a new certificate, set %s=%s", settings.EnvUpstreamPin, seen))
+	}
+	return ok("It matches the pin.")
+}
