@@ -1,14 +1,18 @@
 package caddymodule
 
 import (
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/caddyserver/caddy/v2"
+	"github.com/caddyserver/caddy/v2/caddyconfig"
 	"github.com/caddyserver/caddy/v2/caddyconfig/caddyfile"
 	"github.com/caddyserver/caddy/v2/caddyconfig/httpcaddyfile"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 )
 
 const (
@@ -36,7 +40,28 @@ func parseDirective(h httpcaddyfile.Helper) ([]httpcaddyfile.ConfigValue, error)
 	if err := handler.UnmarshalCaddyfile(h.Dispenser); err != nil {
 		return nil, err
 	}
+	var paths []string
+	if json.Unmarshal(matchers["path"], &paths) == nil {
+		matchers = maps.Clone(matchers) // a named matcher serves other directives too
+		matchers["path"] = caddyconfig.JSON(handler.widen(paths), nil)
+	}
 	return h.NewRoute(matchers, handler), nil
+}
+
+// widen adds to a path matcher what belongs to the endpoint: the same with a
+// slash at its end, and the approval pages, whose links would otherwise be dead.
+func (h *Handler) widen(paths []string) []string {
+	for _, path := range paths {
+		if !strings.HasSuffix(path, "/") && !strings.HasSuffix(path, "*") {
+			paths = append(paths, path+"/")
+		}
+	}
+	if h.Approvals != nil {
+		if pages, err := approval.ParseURL(h.Approvals.URL); err == nil && pages.Path != "" {
+			paths = append(paths, pages.Path, pages.Path+"/*")
+		}
+	}
+	return paths
 }
 
 // UnmarshalCaddyfile reads the directive. docs/configuration.md has its options.
@@ -67,6 +92,9 @@ func (h *Handler) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {
 				return d.Err("approvals needs a public URL and at least one owner, such as: approvals https://bank.example.com/approve anna")
 			}
 			h.Approvals = &Approvals{URL: o.values[0], Owners: o.values[1:]}
+			if _, err := approval.ParseURL(h.Approvals.URL); err != nil {
+				return d.Errf("approvals: %v", err)
+			}
 			return nil
 		case "owner_from":
 			h.OwnerFrom = string(o.scalar())

@@ -29,6 +29,8 @@ func (c *caller) askOwner(proposal transfer.Proposal) (link string, err error) {
 
 // payApproved runs the ordinary sequence with the rights that the asker has today.
 func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, request transfer.Request, owner string) (result transfer.Result) {
+	h.state.changing.RLock()
+	defer h.state.changing.RUnlock()
 	defer func() {
 		if value := recover(); value != nil {
 			h.logPanic(value)

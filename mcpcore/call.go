@@ -32,6 +32,10 @@ var errPanic = errors.New("The call failed because of a fault in this server. It
 // handle is the way of every call: scope, arguments, the tool, the record, the result.
 func (t *tool) handle(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	c := &call{caller: callerOf(req), request: req}
+	if t.changes {
+		c.handler.state.changing.RLock()
+		defer c.handler.state.changing.RUnlock()
+	}
 	result, err := t.attempt(ctx, c)
 	if err != nil && t.failed != nil {
 		result, err = t.failed(c, err)

@@ -59,7 +59,9 @@ func (h *Handler) servePost(w http.ResponseWriter, r *http.Request, c *caller, o
 		switch method := body.method(); {
 		case method == "initialize":
 			// The session keeps this context, and with the request's it would keep all of Caddy's.
-			forward = forSDK(context.Background(), r, c, body)
+			bare, cancel := context.WithCancel(context.Background())
+			defer cancel()
+			forward = forSDK(bare, r, c, body)
 			forward.Header.Del(versionHeader) // the body says which version the client wants
 		case method == "server/discover" || r.Header.Get(versionHeader) >= statelessVersion:
 			target = sdk.stateless

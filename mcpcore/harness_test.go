@@ -2,6 +2,7 @@ package mcpcore
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -66,7 +67,9 @@ func newRigWithoutHibiscus(t testing.TB, config Config) *rig {
 type inProcess struct{ http.Handler }
 
 func (p inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	r = r.Clone(ctx)
 	r.RemoteAddr = cmp.Or(r.Header.Get("Test-Peer"), "192.0.2.1:1000")
 	recorder := httptest.NewRecorder()
 	p.ServeHTTP(recorder, r)

@@ -37,13 +37,18 @@ func outputSchema[T any]() *jsonschema.Schema {
 }
 
 // portable lets objects have more fields, as Hibiscus's rows and later versions
-// do, and drops the null that the library allows for every list.
+// do, and drops the null that the library allows for every list. Other type
+// arrays become anyOf, which means the same and which more clients can read.
 func portable(schema *jsonschema.Schema) *jsonschema.Schema {
 	schema.AdditionalProperties = nil
 	if schema.Items != nil {
 		schema.Type, schema.Types = "array", nil
 		portable(schema.Items)
 	}
+	for _, kind := range schema.Types {
+		schema.AnyOf = append(schema.AnyOf, &jsonschema.Schema{Type: kind})
+	}
+	schema.Types = nil
 	for property := range maps.Values(schema.Properties) {
 		portable(property)
 	}

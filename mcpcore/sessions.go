@@ -16,6 +16,8 @@ var errNoRoom = errors.New("all 10,000 sessions are busy; try again in a minute"
 // sessionTable adds to the SDK's sessions what they lack: a bearer, a cap, and
 // an end that lets a running call answer first.
 type sessionTable struct {
+	limit int
+
 	mu   sync.Mutex
 	byID map[string]*session
 	idle list.List // of *session, the longest idle first
@@ -47,7 +49,7 @@ func (t *sessionTable) find(id string) *session {
 func (t *sessionTable) add(sdk *mcp.ServerSession, bearer bearerID, timeout time.Duration) (*session, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.byID) >= maxSessions {
+	if len(t.byID) >= t.limit {
 		if t.idle.Len() == 0 {
 			return nil, errNoRoom
 		}

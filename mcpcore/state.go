@@ -21,13 +21,15 @@ type State struct {
 	sessions  sessionTable
 	throttle  throttle
 	key       string
+	// changing is read-locked by each call that changes something, until it is in the audit log.
+	changing sync.RWMutex
 	// sdk is built at the first request, which keeps the start quick.
 	sdk func() *sdk
 }
 
 // NewState makes the State for one Hibiscus.
 func NewState() *State {
-	return &State{key: rand.Text(), sdk: sync.OnceValue(newSDK)}
+	return &State{sessions: sessionTable{limit: maxSessions}, key: rand.Text(), sdk: sync.OnceValue(newSDK)}
 }
 
 // Sessions gives the number of open sessions.
@@ -37,6 +39,8 @@ func (s *State) Sessions() int { return s.sessions.count() }
 // ends all sessions.
 func (s *State) Close() {
 	s.desk.Close()
+	s.changing.Lock()
+	defer s.changing.Unlock()
 	s.sessions.endAll()
 }
 
