@@ -1,0 +1,108 @@
+package transfer_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+)
+
+const usualRuns = 1000
+
+var (
+	runs      = flag.Int("sim.runs", usualRuns, "how many seeds TestSimulation runs")
+	firstSeed = flag.Int("sim.seed", 1, "its first seed; with -sim.runs=1 that run is told step by step")
+)
+
+// mustReach is what the runs have to get to, or their invariants would hold for nothing.
+var mustReach = []string{
+	"pay stored", "pay unclear", "pay unclear but found", "pay invalid", "pay refused", "pay forbidden",
+	"pay duplicate", "pay busy", "pay sync_running", "pay unreachable", "pay approval_required",
+	"pay completed", "pay failed", "pay unknown",
+	"order sent", "order scheduled", "order pending", "order unknown", "order pending but paid",
+	"twin unclear", "twin hidden", "twin without its date", "twin after a restart", "twin after midnight",
+	"repeat_of paid", "repeat_of replayed", "cancelled before the store", "left after the store", "call over 35 s",
+	"limit accounts", "limit payees", "limit max_transfer", "limit max_daily",
+	"owner approved", "owner approved after rejecting", "owner double-clicked",
+	"delete done", "delete denied", "delete unclear", "delete during a sync",
+	"sync completed", "sync failed", "sync unknown", "sync busy", "sync sync_running",
+}
+
+func TestSimulation(t *testing.T) {
+	var (
+		mu      sync.Mutex
+		reached = map[string]int{}
+		broken  = map[invariant]map[int]string{} // by seed
+	)
+	t.Run("seeds", func(t *testing.T) {
+		shards := runtime.GOMAXPROCS(0)
+		for shard := range shards {
+			t.Run(fmt.Sprint(shard), func(t *testing.T) {
+				t.Parallel()
+				for seed := *firstSeed + shard; seed < *firstSeed+*runs; seed += shards {
+					w := simulate(t, seed, *runs == 1)
+					mu.Lock()
+					for outcome := range w.reached {
+						reached[outcome]++
+					}
+					for rule, how := range w.broken {
+						if broken[rule] == nil {
+							broken[rule] = map[int]string{}
+						}
+						broken[rule][seed] = how
+					}
+					mu.Unlock()
+					if *runs == 1 {
+						t.Log("\n" + w.story.String())
+					}
+				}
+			})
+		}
+	})
+
+	for _, rule := range slices.Sorted(maps.Keys(broken)) {
+		seed := slices.Min(slices.Collect(maps.Keys(broken[rule])))
+		t.Errorf("invariant %s is broken in %d of %d runs, first by seed %d: %s\nreplay: go test ./internal/transfer -run 'TestSimulation$' -v -sim.runs=1 -sim.seed=%[4]d",
+			rule, len(broken[rule]), *runs, seed, broken[rule][seed])
+	}
+	for _, outcome := range slices.Sorted(maps.Keys(reached)) {
+		t.Logf("%7d runs reached: %s", reached[outcome], outcome)
+	}
+	for _, outcome := range mustReach {
+		if *runs >= usualRuns && reached[outcome] == 0 {
+			t.Errorf("no run reached %q", outcome)
+		}
+	}
+}
+
+func TestASeedReplaysItsRun(t *testing.T) {
+	stories := map[string]bool{}
+	seeds := *runs / 5
+	for seed := range seeds {
+		first, again := simulate(t, seed, true).story.String(), simulate(t, seed, true).story.String()
+		if first != again {
+			t.Fatalf("seed %d told two stories:\n%s\nand\n%s", seed, first, again)
+		}
+		stories[first] = true
+	}
+	if len(stories) != seeds {
+		t.Errorf("%d seeds told only %d stories", seeds, len(stories))
+	}
+}
+
+func simulate(t *testing.T, seed int, told bool) (w *world) {
+	synctest.Test(t, func(*testing.T) {
+		w = newWorld(seed)
+		if told {
+			w.story = new(strings.Builder)
+		}
+		w.run(w.begin)
+		w.judge()
+	})
+	return w
+}
