@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -127,16 +128,17 @@ func TestOrderFilters(t *testing.T) {
 }
 
 func TestOrdersBeyondTheCut(t *testing.T) {
-	t.Parallel()
-	sim, client := inMemory(t, simulator.Options{})
-	var want []ID
-	for i := range 10_050 { // the cut falls into the middle of a day
-		sim.AddOrder(simulator.Order{Due: simulator.Day(2026, time.January, 1+i/30)})
-		want = append(want, ID(10_050-i))
-	}
-	if got := ids(must(client.Orders(t.Context(), OrderFilter{}))); !slices.Equal(got, want) {
-		t.Errorf("got %d orders, want each of %d once", len(got), len(want))
-	}
+	synctest.Test(t, func(t *testing.T) { // so that a slow machine meets no deadline
+		sim, client := inMemory(t, simulator.Options{})
+		var want []ID
+		for i := range 10_050 { // the cut falls into the middle of a day
+			sim.AddOrder(simulator.Order{Due: simulator.Day(2026, time.January, 1+i/30)})
+			want = append(want, ID(10_050-i))
+		}
+		if got := ids(must(client.Orders(t.Context(), OrderFilter{}))); !slices.Equal(got, want) {
+			t.Errorf("got %d orders, want each of %d once", len(got), len(want))
+		}
+	})
 }
 
 func orderRow(overrides ...string) string {

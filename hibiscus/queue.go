@@ -42,6 +42,9 @@ const leastTurn = 3 * time.Second
 
 // do runs a call when its turn has come. ctx must have a deadline.
 func (q *Queue) do(ctx context.Context, key readKey, urgent bool, run func(context.Context) (any, error)) (any, error) {
+	if ctx.Err() != nil {
+		return nil, transportError(ctx, ctx.Err(), false)
+	}
 	t := q.join(ctx, key, urgent, run)
 	select {
 	case <-t.done:

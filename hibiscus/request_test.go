@@ -116,9 +116,7 @@ func TestWhatWasNeverSentSaysSo(t *testing.T) {
 
 			cancelled, cancel := context.WithCancel(t.Context())
 			cancel()
-			if err := call.run(cancelled, client); !errors.Is(err, ErrCancelled) || call.write && !NoEffect(err) {
-				t.Errorf("cancelled: got %#v", err)
-			}
+			wantFailure(t, call.run(cancelled, client), ErrCancelled, true)
 			wantFailure(t, call.run(t.Context(), client.WithPassword("wrong")), ErrPassword, true)
 			if got := requests.Load(); got != 0 {
 				t.Errorf("%d requests were let in, want none", got)
