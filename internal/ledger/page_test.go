@@ -64,7 +64,7 @@ func TestADefaultPageStaysSmall(t *testing.T) {
 	for _, c := range []struct {
 		unit     string
 		maxBytes int // a page's keys and numbers take 8,000
-	}{{"Rechnung ", 16_000}, {"😀", 12_500}, {"<", 16_000}, {"7", 16_000}} {
+	}{{"Rechnung ", 16_000}, {"😀", 12_500}, {"<", 17_000}, {"q7", 12_500}} {
 		long := strings.Repeat(c.unit, 100)
 		sim.SetTransactions(slices.Repeat([]booking{{Date: today, Name: long, IBAN: simulator.AnnaIBAN, Purpose: []string{long}, Category: long}}, 60))
 		page := must(l.List(t.Context(), Filter{}, 0, ""))

@@ -21,33 +21,49 @@ const (
 )
 
 // tenths estimates a character in tenths of a token, as it costs in gibberish.
-func tenths(r rune) int {
+// Only a run of one kind is cheaper than a token a byte.
+func tenths(before, r rune) int {
 	switch {
-	case 'a' <= r && r <= 'z' || r == ' ':
-		return 6
-	case 'A' <= r && r <= 'Z' || '0' <= r && r <= '9':
-		return 7
 	case strings.ContainsRune(`<>&"\`, r): // escaped in JSON
 		return 30
+	case kind(r) != 0 && kind(r) == kind(before):
+		return 6
 	}
 	return 10 * utf8.RuneLen(r)
 }
 
-func tokens(text string) int {
-	sum := 0
-	for _, r := range text {
-		sum += tenths(r)
+func kind(r rune) rune {
+	switch {
+	case 'a' <= r && r <= 'z' || r == ' ':
+		return 'a'
+	case 'A' <= r && r <= 'Z':
+		return 'A'
+	case '0' <= r && r <= '9':
+		return '0'
 	}
-	return (sum + 9) / 10
+	return 0
+}
+
+// measure gives the size of a text, and how many of its bytes are within limit.
+func measure(text string, limit int) (size, within int) {
+	sum, before := 0, rune(0)
+	for i, r := range text {
+		if sum, before = sum+tenths(before, r), r; sum <= 10*limit {
+			within = i + utf8.RuneLen(r)
+		}
+	}
+	return (sum + 9) / 10, within
+}
+
+func tokens(text string) int {
+	size, _ := measure(text, 0)
+	return size
 }
 
 // shorten cuts a text that is over the limit, and marks the cut.
 func shorten(text string, limit int) string {
-	sum := 0
-	for i, r := range text {
-		if sum += tenths(r); sum > 10*limit {
-			return text[:i] + ellipsis
-		}
+	if size, within := measure(text, limit); size > limit {
+		return text[:within] + ellipsis
 	}
 	return text
 }

@@ -87,6 +87,7 @@ async function show(t, { input, result }, { width = 760, ...context } = {}) {
 
   if (process.env.CHART_SCREENSHOTS) {
     await page.setViewportSize({ width, height: await view.evaluate(() => window.innerHeight) });
+    await view.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
     await page.screenshot({ path: join(process.env.CHART_SCREENSHOTS, `${t.name.replace(/\W+/g, "-")}.png`) });
   }
   assert.equal(await view.evaluate(() => document.documentElement.scrollWidth), width, "nothing sticks out");
