@@ -79,7 +79,7 @@ func TestServeRefusesBadVariables(t *testing.T) {
 func TestTokenLetsItsClientIn(t *testing.T) {
 	t.Parallel()
 	output := expectRun(t, 0, nil, "token household")
-	token, block := regexp.MustCompile(`hmcp_\S+`).FindString(output), output[strings.Index(output, "client household {"):]
+	token, block := regexp.MustCompile(`hmcp_\S+`).FindString(output), regexp.MustCompile(`(?s)client household \{.*`).FindString(output)
 	s := start(t, newSimulator(t, simulator.Options{}), withOptions(t, block), "HIBISCUS_MCP_GATEWAY=")
 	s.As(token).Open().Call("get_balance", nil).Expect("count=3")
 	expectStatus(t, "passthrough beside a client block", s.As(testPassword).Initialize(), http.StatusUnauthorized)

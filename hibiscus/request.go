@@ -50,7 +50,11 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	defer detach()
 	defer time.AfterFunc(r.timeout, func() { cancel(context.DeadlineExceeded) }).Stop()
 	var connected atomic.Bool
-	exchange = httptrace.WithClientTrace(exchange, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) {
+	exchange = httptrace.WithClientTrace(exchange, &httptrace.ClientTrace{GetConn: func(string) {
+		if !r.write {
+			connected.Store(false) // a read that is repeated fails or succeeds with its last connection
+		}
+	}, GotConn: func(httptrace.GotConnInfo) {
 		connected.Store(true)
 		if r.write {
 			detach()

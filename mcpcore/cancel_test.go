@@ -26,14 +26,13 @@ func TestCancelBeforeTheStoreStoresNothing(t *testing.T) {
 				<-goOn
 			}
 		})
-		client, cancel := r.Open(), func() {}
+		client := r.Open()
 		call := func() { client.Do(http.MethodPost, numberedTransfer) }
+		cancel := func() { client.Do(http.MethodPost, cancelTransfer) }
 		if stateless {
 			client.Session, client.Stateless = "", true
 			client.Context, cancel = context.WithCancel(t.Context())
 			call = func() { client.Call("create_transfer", mcptest.Bill()) }
-		} else {
-			cancel = func() { client.Do(http.MethodPost, cancelTransfer) }
 		}
 		go call()
 		<-reading
