@@ -44,7 +44,7 @@ func (t *tool) handle(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 	if err != nil {
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}, nil
 	}
-	object, err := json.Marshal(result)
+	object, err := encode(result)
 	if err != nil {
 		return nil, err
 	}

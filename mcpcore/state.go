@@ -8,6 +8,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -18,6 +19,7 @@ type State struct {
 	queue     hibiscus.Queue
 	desk      transfer.Desk
 	approvals approval.Queue
+	seats     ledger.Seats
 	sessions  sessionTable
 	throttle  throttle
 	key       string

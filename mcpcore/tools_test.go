@@ -16,7 +16,10 @@ func TestGetBalance(t *testing.T) {
 		"accounts.0.id=1", "accounts.0.saldo=2847,13", "accounts.0.balance=2847.13", "accounts.0.currency=EUR", "accounts.0.as_of~-",
 		"accounts.1.bezeichnung=Tagesgeld & Rücklagen",
 		"accounts.2.saldo=0,00", "accounts.2.balance=null", "accounts.2.available=null", "accounts.2.as_of=null")
-	session.Call("get_balance", mcptest.Args{"account_id": "2"}).Expect("count=1", "accounts.0.balance=12500.00")
+	savings := session.Call("get_balance", mcptest.Args{"account_id": "2"}).Expect("count=1", "accounts.0.balance=12500.00")
+	if !strings.Contains(savings.Text, "Tagesgeld & Rücklagen") {
+		t.Errorf("the model reads escapes: %s", savings.Text)
+	}
 	session.Call("get_balance", mcptest.Args{"iban": strings.ToLower(simulator.SavingsIBAN)}).Expect("count=1", "accounts.0.id=2")
 	for _, args := range []mcptest.Args{{"account_id": "9"}, {"account_id": "1", "iban": simulator.SavingsIBAN}} {
 		if got := session.Call("get_balance", args).ExpectError().Text; got != "No matching Hibiscus account found" {

@@ -3,7 +3,6 @@ package mcpcore
 import (
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -86,10 +85,6 @@ func (c *call) filter() ledger.Filter {
 	}
 }
 
-// seatsByUpstream keeps a Hibiscus that hangs from holding up questions to another.
-var seatsByUpstream sync.Map
-
 func (c *call) ledger() ledger.Ledger {
-	seats, _ := seatsByUpstream.LoadOrStore(c.handler.config.Upstream, new(ledger.Seats))
-	return ledger.Ledger{Hibiscus: c.hibiscus(), Client: c.client, Seats: seats.(*ledger.Seats), Today: hibiscus.DateOf(time.Now())}
+	return ledger.Ledger{Hibiscus: c.hibiscus(), Client: c.client, Seats: &c.handler.state.seats, Today: hibiscus.DateOf(time.Now())}
 }
