@@ -30,10 +30,10 @@ check_go_install() {
 	local downloaded
 	downloaded=file://$(go env GOMODCACHE)/cache/download
 	# Git is told that the module's URL means our copy.
-	GOBIN=$WORK/from-url GOPRIVATE=$MODULE GOMODCACHE=$WORK/modules GOFLAGS=-modcacherw GONOSUMDB='*' \
+	GOBIN=$WORK/from-url GOPRIVATE=${MODULE%/*} GOMODCACHE=$WORK/modules GOFLAGS=-modcacherw GONOSUMDB='*' \
 		GOPROXY=$downloaded \
 		GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$PWD.insteadOf" GIT_CONFIG_VALUE_0=https://$MODULE GIT_ALLOW_PROTOCOL=file \
-		quietly go install "${FLAGS[@]}" "$MODULE@$VERSION"
+		quietly go install "${FLAGS[@]}" "$MODULE@main"
 	local source
 	for source in from-checkout from-url; do
 		quietly env --ignore-environment --chdir=/ "$WORK/$source/hibiscus-mcp" demo --once --listen 127.0.0.1:0

@@ -8,7 +8,7 @@ source deploy/checks/client.sh
 (($$ == 1)) || fail "this changes /etc, /run and /home: start it through .ci/deploy"
 
 readonly OWNER_ID=4242 OWNER_HOME=/home/owner
-readonly CHECKOUT="$OWNER_HOME/my 100% bank"
+readonly CHECKOUT="$OWNER_HOME/Bücher zu 100%"
 readonly PASSWORD="'grüne' \"Wiese\" \$5 \${HOME} 100%h #x \\y \`z\` {a} \\" TOKEN=the-gateway-token-of-these-checks
 
 owner_env=(
@@ -25,17 +25,25 @@ owner() {
 		env --ignore-environment --chdir="$CHECKOUT" "${owner_env[@]}" "$@"
 }
 
+# shadow FOLDER AT shows the folder there, and keeps changes out of it.
+shadow() {
+	local layer
+	layer=$(mktemp -d -p "$WORK")
+	mkdir "$layer"/{changes,work}
+	mount -t overlay -o "lowerdir=$1,upperdir=$layer/changes,workdir=$layer/work" overlay "$2"
+}
+
 make_machine() {
 	local folder
 	ip link set lo up
 	mount --make-rshared /
-	mkdir -p "$WORK"/{home,etc/changes,etc/work,go/{root,modules}}
+	mkdir -p "$WORK"/{home,go/{root,modules,cache}}
 	mount --bind -o ro "$(go env GOROOT)" "$WORK/go/root"
 	mount --bind -o ro "$(go env GOMODCACHE)" "$WORK/go/modules"
-	cp --archive --link "$(go env GOCACHE)" "$WORK/go/cache" 2>/dev/null || cp --archive --no-clobber "$(go env GOCACHE)/." "$WORK/go/cache"
+	shadow "$(go env GOCACHE)" "$WORK/go/cache"
 	find "$WORK/go/cache" -type d -exec chown "$OWNER_ID" {} +
 
-	mount -t overlay -o "lowerdir=/etc,upperdir=$WORK/etc/changes,workdir=$WORK/etc/work" overlay /etc
+	shadow /etc /etc
 	mount --bind "$WORK/home" /home
 	for folder in /run /usr/local/bin /sys/fs/cgroup; do mount -t tmpfs -o mode=755 tmpfs "$folder"; done
 	mount -t cgroup2 cgroup2 /sys/fs/cgroup
