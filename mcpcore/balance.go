@@ -57,8 +57,12 @@ func readBalances(ctx context.Context, c *call) (any, error) {
 	}
 	view, id, iban := c.client.View(accounts), arg[hibiscus.ID](c, "account_id"), arg[sepa.IBAN](c, "iban")
 	var rows []accountRow
+	var budget rowBudget
 	for _, a := range accounts {
 		if view.Sees(a.ID) && (id == 0 || id == a.ID) && (iban == "" || iban == a.IBAN) {
+			if err := budget.spend(a.Fields); err != nil {
+				return nil, err
+			}
 			row := accountRow{Balance: a.Balance, Available: a.Available, AsOf: a.AsOf, fields: a.Fields}
 			if a.Currency != "" {
 				row.Currency = &a.Currency

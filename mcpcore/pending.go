@@ -75,7 +75,11 @@ func listOrders(ctx context.Context, c *call) (any, error) {
 	result := pendingResult{Count: new(len(orders)), Transfers: []orderRow{}}
 	start := min(arg[int](c, "offset"), len(orders))
 	end := min(start+ordersPerPage, len(orders))
+	var budget rowBudget
 	for _, order := range orders[start:end] {
+		if err := budget.spend(order.Fields); err != nil {
+			return nil, err
+		}
 		result.Transfers = append(result.Transfers, newOrderRow(order))
 	}
 	if end < len(orders) {
