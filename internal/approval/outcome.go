@@ -153,7 +153,11 @@ func (l lang) failure(result transfer.Result) (n *notice) {
 			"Reject the request, and have the assistant ask again.",
 			"Lehnen Sie die Anfrage ab, und lassen Sie den Assistenten neu anfragen.")
 	}
-	n.German = result.Message
+	if result.EnglishCause == "" {
+		n.German = result.Message
+	} else {
+		n.add(l.Say(result.EnglishCause, result.Message))
+	}
 	return n
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -80,7 +81,7 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 		"unreachable":       {notStored(transfer.ReasonUnreachable), bad, "could not be read", "nicht lesbar"},
 		"duplicate":         {twin(5), doubt, "Order 5 in Hibiscus has the same", "Auftrag 5 in Hibiscus"},
 		"unclear duplicate": {twin(0), doubt, "may already exist", "vielleicht schon"},
-		"forbidden":         {notStored(transfer.ReasonForbidden), bad, "for this client In German: Einzelheiten", "nicht erlaubt Einzelheiten"},
+		"forbidden":         {transfer.Forbidden(&policy.Denial{English: "Details.", German: "Einzelheiten."}), bad, "still be valid. Details.", "gültig sein. Einzelheiten."},
 		"refused":           {notStored(transfer.ReasonRefused), bad, "the order In German: Einzelheiten", "nicht angenommen Einzelheiten"},
 		"invalid":           {notStored(transfer.ReasonInvalid), bad, "like this In German: Einzelheiten", "nicht möglich Einzelheiten"},
 	} {

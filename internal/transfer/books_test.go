@@ -41,6 +41,13 @@ func TestAlsoDue(t *testing.T) {
 		c.caller.Client.AccountIDs = []hibiscus.ID{checking}
 		equal(c.t, "also_due", idsAndPayees(c.expect("stored", invoice()).AlsoDue), fmt.Sprintf("1:%s 2:%[1]s 6: ", landlord))
 	})
+	atCounter(t, "lists fifty and counts the rest", func(c *counter) {
+		for range 53 {
+			c.add(hibiscus.Order{IBAN: landlord, Amount: 1})
+		}
+		result := c.expect("stored", invoice())
+		equal(c.t, "also_due, also_due_more", fmt.Sprint(len(result.AlsoDue), result.MoreDue), "50 3")
+	})
 	atCounter(t, "looks up ten payees of long overdue orders at most", func(c *counter) {
 		for i := range 15 {
 			c.add(hibiscus.Order{IBAN: sepa.IBAN(fmt.Sprint("DE", 100+i)), Amount: 1, Due: today - 32})

@@ -147,7 +147,7 @@ func TestAnExcerptHoldsNoSecret(t *testing.T) {
 			c.caller.Secrets = []string{"", "correct horse"}
 			c.script(logs("ERROR", "HBCICallbackServer", "Meldung der Bank: 9050:Die Nachricht enthält Fehler."), logs("ERROR", "HBCICallbackServer", "Meldung der Bank: "+said))
 			result := c.pay(invoice())
-			says(c.t, result.Warning, `The bank said: "`+want+`".`)
+			says(c.t, result.Warning, `The bank said: "`+want+`"`)
 			says(c.t, result.GermanWarning, "„"+want+"“")
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -67,7 +68,7 @@ func (d *Desk) Delete(ctx context.Context, caller Caller, id hibiscus.ID) (order
 		return order, "", err
 	}
 	meanwhile := syncRun{page: before}
-	if meanwhile.see(after); meanwhile.started || meanwhile.doubt != "" {
+	if meanwhile.see(after); meanwhile.started || meanwhile.doubt != "" && !slices.Equal(before.Log, after.Log) {
 		return order, "", ErrSyncRunning
 	}
 

@@ -28,10 +28,12 @@ type Advice struct {
 	Message    string    `json:"message" jsonschema:"For the user, in German."`
 	NextAction string    `json:"next_action" jsonschema:"What you should do now."`
 	Warning    string    `json:"warning,omitempty" jsonschema:"Pass this on to the user."`
-	AlsoDue    []Summary `json:"also_due,omitempty" jsonschema:"Other orders that were due when the sync started, so that it may have sent them too."`
+	AlsoDue    []Summary `json:"also_due,omitempty" jsonschema:"Other orders that were due when the sync started, so that it may have sent them too. At most 50."`
+	MoreDue    int       `json:"also_due_more,omitempty" jsonschema:"How many more than those were due."`
 
-	// GermanWarning is Warning for the owner's page.
+	// For the owner's page: Warning in German, and in English why a request is invalid or forbidden.
 	GermanWarning string `json:"-"`
+	EnglishCause  string `json:"-"`
 	// Problem is the kind of Hibiscus's failure, if any. It is safe to log.
 	Problem hibiscus.Problem `json:"-"`
 }
@@ -118,6 +120,13 @@ func (a *Advice) warn(warning text) {
 	}
 }
 
+// maxAlsoDue keeps a result short enough that no client cuts it.
+const maxAlsoDue = 50
+
+func (a *Advice) listDue(due []Summary) {
+	a.AlsoDue, a.MoreDue = due[:min(len(due), maxAlsoDue)], max(0, len(due)-maxAlsoDue)
+}
+
 func stored(run *syncRun, order hibiscus.Order, status OrderStatus, alsoDue []Summary) Result {
 	result := Result{Stored: new(true), ID: order.ID, SyncReport: run.report(), OrderStatus: status, Transfer: new(summarize(order))}
 	result.Message = map[SyncStatus]string{
@@ -132,7 +141,7 @@ func stored(run *syncRun, order hibiscus.Order, status OrderStatus, alsoDue []Su
 	case status == Scheduled:
 		result.NextAction += " Tell them that the order waits in Hibiscus until a sync on or after its date."
 	}
-	if result.AlsoDue = alsoDue; len(alsoDue) > 0 {
+	if result.listDue(alsoDue); len(alsoDue) > 0 {
 		result.NextAction += " Mention that the orders in also_due were due too."
 	}
 	result.NextAction += thenStop
@@ -161,14 +170,17 @@ func notStored(reason Reason, message, advice string) Result {
 // Invalid is the answer to a wrong argument. err names the field and the cure.
 func Invalid(err error) Result {
 	result := notStored(ReasonInvalid, "Ungültige Eingabe; kein Auftrag erstellt. "+err.Error(), "")
+	result.EnglishCause = err.Error()
 	result.NextAction = "Nothing was stored. " + err.Error() + ". Correct that only from what the user has told you; otherwise report it and stop. Do not repeat the call unchanged."
 	return result
 }
 
 // Forbidden is the answer to what the owner has not allowed.
 func Forbidden(denial *policy.Denial) Result {
-	return notStored(ReasonForbidden, denial.German+" Kein Auftrag erstellt.",
+	result := notStored(ReasonForbidden, denial.German+" Kein Auftrag erstellt.",
 		denial.English+" Nothing was stored. Report this to the user, and do not try to get around it.")
+	result.EnglishCause = denial.English
+	return result
 }
 
 func refused(err error) Result {

@@ -57,13 +57,13 @@ func (d *Desk) Synchronize(ctx context.Context, caller Caller) SyncResult {
 	}
 
 	run := caller.runSync(late, page, now.Add(lastWatch))
-	result := SyncResult{SyncReport: run.report(), Advice: Advice{AlsoDue: due, NextAction: "Report the message to the user." + thenStop}}
+	result := SyncResult{SyncReport: run.report(), Advice: Advice{NextAction: "Report the message to the user." + thenStop}}
 	result.Message = map[SyncStatus]string{
 		SyncCompleted: "Synchronisierung erfolgreich abgeschlossen.",
 		SyncFailed:    "Bei der Synchronisierung ist ein Fehler aufgetreten.",
 		SyncUnknown:   "Abschluss der Synchronisierung derzeit nicht feststellbar.",
 	}[result.SyncStatus]
-	if len(due) > 0 {
+	if result.listDue(due); len(due) > 0 {
 		result.NextAction = "A sync can end well and send nothing, so look once with pending_transfers before you say that the orders in also_due went out. " + result.NextAction
 	}
 	if result.SyncStatus != SyncCompleted {

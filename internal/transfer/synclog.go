@@ -23,6 +23,9 @@ func freshRows(before, now []hibiscus.LogRow) (fresh []hibiscus.LogRow, sure boo
 	}
 	fits := 0
 	for count := max(0, len(now)-len(before)); len(now)-count >= minOverlap; count++ {
+		if fits == 1 && comesOnce(now[count-1]) {
+			break // a second place would make this row both old and new
+		}
 		if old := now[count:]; slices.Equal(old, before[:len(old)]) {
 			fresh = now[:count]
 			fits++
@@ -32,6 +35,11 @@ func freshRows(before, now []hibiscus.LogRow) (fresh []hibiscus.LogRow, sure boo
 		return fresh, true
 	}
 	return slices.DeleteFunc(slices.Clone(now), func(row hibiscus.LogRow) bool { return slices.Contains(before, row) }), false
+}
+
+// comesOnce tells two syncs of the same second apart, which are otherwise equal row by row.
+func comesOnce(row hibiscus.LogRow) bool {
+	return strings.HasPrefix(row.Message, "created transfer [ID: ")
 }
 
 // The source and the whole message must match: other rows quote purposes and

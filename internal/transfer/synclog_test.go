@@ -56,6 +56,17 @@ func TestFreshRows(t *testing.T) {
 	}
 }
 
+func TestAStoreTellsEqualSyncsApart(t *testing.T) {
+	run := ring(distinct('一', 120))
+	for between, want := range map[string]bool{"created transfer [ID: 7 (X)]": true, "any other row": false} {
+		before := slices.Concat(run, []hibiscus.LogRow{{Message: between}}, run)[:ringSize]
+		now := slices.Concat(ring("ba"), before)[:ringSize]
+		if fresh, sure := freshRows(before, now); sure != want || !slices.Equal(fresh, ring("ba")) {
+			t.Errorf("with %q between: %d new rows, sure=%t", between, len(fresh), sure)
+		}
+	}
+}
+
 func TestFreshRowsAreRightWhenSure(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	draw := func(count int) string {

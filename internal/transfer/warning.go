@@ -76,7 +76,7 @@ func (c Caller) explain(run *syncRun) (explanation text) {
 	// A row does not tell which account it is about.
 	if first == causeBankRefused && run.clues.bankSaid != "" && !c.Client.LimitsAccounts() {
 		said := run.clues.excerpt(c.Secrets)
-		explanation.add(text{"The bank said: \"" + said + "\".", "Meldung der Bank: „" + said + "“."})
+		explanation.add(text{"The bank said: \"" + said + "\"", "Meldung der Bank: „" + said + "“"})
 	}
 	return explanation
 }
