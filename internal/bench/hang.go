@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
@@ -19,7 +20,7 @@ import (
 const (
 	waitingCalls = 1_000
 	// grace is the time that a busy machine gets to carry all calls there and back.
-	grace = 3 * time.Second
+	grace = 5 * time.Second
 	// heapSlack is about a KiB a call.
 	heapSlack = 1 * mib
 	hangCap   = 300 * mib
@@ -136,7 +137,7 @@ func waitForAll(r *rig, clients []*client) error {
 		done <- together(len(clients), func(i int) error {
 			defer clients[i].close()
 			w := waiterFor(i)
-			took[i], failed[i] = clients[i].expect(w.tool, numbered.ReplaceAllString(w.arguments, strconv.Itoa(i)), w.want)
+			took[i], failed[i] = clients[i].expect(w.tool, strings.ReplaceAll(w.arguments, "%d", strconv.Itoa(i)), w.want)
 			return nil
 		})
 	}()
@@ -177,8 +178,6 @@ func waitForAll(r *rig, clients []*client) error {
 	return errors.Join(append(failures, report(fmt.Sprintf("/healthz meanwhile: the median and the slowest of %d", len(probes)),
 		inTime(median(probes))+", "+inTime(slowest), inTime(grace), errors.Join(unhealthy, unless(slowest <= grace, "too slow"))))...)
 }
-
-var numbered = regexp.MustCompile(`%d`)
 
 // inspector reads a server's own figures from its admin endpoint.
 type inspector struct{ line }

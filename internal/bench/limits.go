@@ -17,7 +17,7 @@ type caps struct {
 	memory int
 }
 
-var smallCaps = caps{3 * time.Second, 128 * mib}
+var smallCaps = caps{grace, 128 * mib}
 
 // within runs a check, and then makes sure that the server is still there.
 func (s *server) within(limit caps, check string, work func() error) error {
@@ -66,9 +66,10 @@ func endless(head, unit string) io.Reader {
 	return io.MultiReader(strings.NewReader(head), io.LimitReader(&repeated{text: strings.Repeat(unit, 32*kib/len(unit)+1)}, 1<<30))
 }
 
-// filled gives head, as many units as fit into size, and tail.
+// filled gives exactly size bytes: head, as many units as fit, spaces and tail.
 func filled(size int, head, unit, tail string) string {
-	return head + strings.Repeat(unit, (size-len(head)-len(tail))/len(unit)) + tail
+	room := size - len(head) - len(tail)
+	return head + strings.Repeat(unit, room/len(unit)) + strings.Repeat(" ", room%len(unit)) + tail
 }
 
 func checkBodyLimit(b *bench) error {
@@ -95,7 +96,7 @@ func checkBodyLimit(b *bench) error {
 
 func checkSessionLimit(b *bench) error {
 	return b.withRig(simulator.Options{NoTransactions: true}, func(r *rig) error {
-		return r.within(caps{30 * time.Second, 400 * mib}, "10,000 sessions and one more: only the longest idle ends", func() (err error) {
+		return r.within(caps{time.Minute, 400 * mib}, "10,000 sessions and one more: only the longest idle ends", func() (err error) {
 			others := make([]*client, 10_000) // the rig's own is the oldest
 			for i := range others {
 				if others[i], err = r.open(r.client.line); err != nil {

@@ -65,26 +65,28 @@ func checkReplyLimit(b *bench) error {
 		rowEnd   = "</struct></value>"
 		label    = list + account + "<member><name>bezeichnung</name><value>"
 		labelEnd = "</value></member>" + rowEnd + listEnd
-		refused  = `"isError":true`
 	)
 	wideAccount := account
 	for i := range 1_000 {
 		wideAccount += "<member><name>" + strconv.Itoa(i) + "</name><value/></member>"
 	}
-	wordyAccount := account + "<member><name>kommentar</name><value>" + strings.Repeat(">", 1_000) + "</value></member>" + rowEnd
+	saying := func(text string) string {
+		return account + "<member><name>kommentar</name><value>" + text + "</value></member>" + rowEnd
+	}
+	const tooMany, tooLong, tooMuch = "rows or", "text or tag beyond", "rows for this result"
 	return b.tryReplies("get_balance", caps{15 * time.Second, 512 * mib},
-		oddReply{"An XML-RPC reply of 64 MiB and a byte is refused", sized(limit+1, list, " ", listEnd), "limit of 64 MiB"},
+		oddReply{"An XML-RPC reply of 64 MiB and a byte is refused", sized(limit+1, list, account+rowEnd, listEnd), "limit of 64 MiB"},
 		oddReply{"An endless chunked reply is refused", neverEnding(list, account+rowEnd), "limit of 64 MiB"},
-		oddReply{"64 MiB, chunked: an account and white space, is read", chunked(limit, list+account+rowEnd, " ", listEnd), `"count":1`},
-		oddReply{"64 MiB, well-formed: empty values", sized(limit, list, "<value/>", listEnd), refused},
-		oddReply{"64 MiB, well-formed: accounts with only an id", sized(limit, list, account+rowEnd, listEnd), refused},
-		oddReply{"64 MiB, well-formed: accounts with 1,000 fields", sized(limit, list, wideAccount+rowEnd, listEnd), refused},
-		oddReply{"64 MiB, well-formed: accounts with text that JSON escapes", sized(limit, list, wordyAccount, listEnd), refused},
-		oddReply{"64 MiB, well-formed: one text", sized(limit, label, ">", labelEnd), refused},
-		oddReply{"64 MiB, well-formed: character references", sized(limit, label, "&#65;", labelEnd), refused},
-		oddReply{"64 MiB: attributes of one tag", sized(limit, list+"<value", ` a=""`, "/>"+listEnd), refused},
-		oddReply{"64 MiB: bytes that are not UTF-8", sized(limit, label, "\xef", labelEnd), refused},
-		oddReply{"64 MiB: arrays in arrays", sized(limit, list, "<value><array><data>", ""), refused},
+		oddReply{"64 MiB, chunked: an account and comments, is read", chunked(limit, list+account+rowEnd, "<!-- padding -->", listEnd), `"count":1`},
+		oddReply{"64 MiB, well-formed: empty values", sized(limit, list, "<value/>", listEnd), tooMany},
+		oddReply{"64 MiB, well-formed: accounts with only an id", sized(limit, list, account+rowEnd, listEnd), tooMany},
+		oddReply{"64 MiB, well-formed: accounts with 1,000 fields", sized(limit, list, wideAccount+rowEnd, listEnd), tooMany},
+		oddReply{"64 MiB, well-formed: text that JSON escapes", sized(limit, list, saying(strings.Repeat(`"`, 1_000)), listEnd), tooMuch},
+		oddReply{"64 MiB, well-formed: one text", sized(limit, label, "x", labelEnd), tooLong},
+		oddReply{"64 MiB: control characters, raw and as references", chunked(limit, list, saying(strings.Repeat("\x01&#1;text", 1_000)), listEnd), tooMuch},
+		oddReply{"64 MiB: attributes of one tag", sized(limit, list+"<value", ` a=""`, "/>"+listEnd), tooLong},
+		oddReply{"64 MiB: bytes that are not UTF-8", sized(limit, list, saying(strings.Repeat("\xef", 1_000)), listEnd), "UTF-8"},
+		oddReply{"64 MiB: arrays in arrays", sized(limit, list, "<value><array><data>", ""), "not a complete XML-RPC reply"},
 	)
 }
 
