@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
@@ -132,14 +133,18 @@ func hang(r *rig, admin inspector) (err error) {
 // waitForAll makes all calls at once, and asks /healthz until they have ended.
 func waitForAll(r *rig, clients []*client) error {
 	took, failed := make([]time.Duration, len(clients)), make([]error, len(clients))
-	done := make(chan error)
-	go func() {
-		done <- together(len(clients), func(i int) error {
-			defer clients[i].close()
+	var calls sync.WaitGroup
+	for i, c := range clients {
+		calls.Go(func() {
+			defer c.close()
 			w := waiterFor(i)
-			took[i], failed[i] = clients[i].expect(w.tool, strings.ReplaceAll(w.arguments, "%d", strconv.Itoa(i)), w.want)
-			return nil
+			took[i], failed[i] = c.expect(w.tool, strings.ReplaceAll(w.arguments, "%d", strconv.Itoa(i)), w.want)
 		})
+	}
+	done := make(chan struct{})
+	go func() {
+		calls.Wait()
+		close(done)
 	}()
 	var probes []time.Duration
 	var unhealthy error
