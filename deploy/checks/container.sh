@@ -39,6 +39,7 @@ check_quadlet() {
 	same "the version" "$(server_version "$url" "$TOKEN")" "$VERSION"
 	same "the published port" "$(owner podman port hibiscus-mcp)" '8000/tcp -> 127.0.0.1:8000'
 	owner podman healthcheck run hibiscus-mcp || fail "the container is not healthy"
+	run_doctor container
 	pay "$url" "$TOKEN" 31
 
 	pid=$(container_pid hibiscus-mcp)

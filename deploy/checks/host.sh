@@ -113,6 +113,12 @@ start_variant() {
 	owner "${@:2}" sh -c "$command" >"$WORK/start.out" 2>&1 || fail "$command: $(<"$WORK/start.out")"
 }
 
+# run_doctor container|user runs the check that setup printed.
+run_doctor() {
+	owner sh -c "$(sed -n "s/^To check the $1[a-z ]*: //p" "$WORK/setup.out")" >"$WORK/doctor.out" 2>&1 || fail "doctor: $(<"$WORK/doctor.out")"
+	grep -q '^ok *password' "$WORK/doctor.out" || fail "doctor did not check the password: $(<"$WORK/doctor.out")"
+}
+
 unit_property() { owner systemctl --user show --value --property "$1" hibiscus-mcp.service; }
 
 # check_stop_during_transfer URL EUROS: the transfer must end well, and the unit too.
@@ -153,6 +159,6 @@ source deploy/checks/container.sh
 source deploy/checks/edge.sh
 
 journal >"$WORK/journal"
-grep -q 'serving initial configuration' "$WORK/journal" || fail "the server's log is not in the journal"
+grep -q 'hibiscus_mcp.audit' "$WORK/journal" || fail "the server's log is not in the journal"
 ! grep -qe Wiese -e "$TOKEN" "$WORK/journal" || fail "the journal holds a secret"
 pass "the journal holds no secret"

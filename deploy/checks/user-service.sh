@@ -15,6 +15,7 @@ check_user_service() {
 	await "the user service" is_healthy "$url"
 	same "the version" "$(server_version "$url" "$TOKEN")" "$VERSION"
 	same "the unit file's state" "$(unit_property UnitFileState)" enabled
+	run_doctor user
 	pay "$url" "$TOKEN" 21
 
 	pid=$(unit_property MainPID)
