@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,12 +14,12 @@ import (
 type timed func() (time.Duration, error)
 
 // interleave gives the median time of each piece of work. All run once in every
-// round, and another goes first each time, so that a busy moment hits all alike.
+// round, in a new order, so that a busy moment or a warm cache is the same for all.
 func interleave(rounds int, works ...timed) ([]time.Duration, error) {
 	samples := make([][]time.Duration, len(works))
-	for round := range rounds {
-		for turn := range works {
-			i := (round + turn) % len(works)
+	order := rand.New(rand.NewPCG(1, 1))
+	for range rounds {
+		for _, i := range order.Perm(len(works)) {
 			took, err := works[i]()
 			if err != nil {
 				return nil, err
@@ -43,13 +44,21 @@ func measureCalls(b *bench) error {
 }
 
 func measureLatency(b *bench, r *rig) error {
-	direct, stateless := newLine(), r.stateless(newLine())
+	proxy, err := b.startProxy(r.hibiscus.URL())
+	if err != nil {
+		return err
+	}
+	defer proxy.stop()
+	direct, proxied, stateless := newLine(), newLine(), r.stateless(newLine())
 	defer direct.close()
+	defer proxied.close()
 	defer stateless.close()
 	rounds := b.samples(1000, 100)
 	r.hibiscus.ResetStats()
-	times, err := interleave(rounds, func() (time.Duration, error) { return direct.askHibiscus(r.hibiscus) },
-		r.client.balance, r.firstBalance, stateless.balance)
+	times, err := interleave(rounds,
+		func() (time.Duration, error) { return direct.askHibiscus(r.hibiscus.URL()) },
+		r.client.balance, r.firstBalance, stateless.balance,
+		func() (time.Duration, error) { return proxied.askHibiscus(proxy.url) })
 	if err != nil {
 		return err
 	}
@@ -61,8 +70,24 @@ func measureLatency(b *bench, r *rig) error {
 	}
 	show("get_balance on an open session", times[1], 1.15)
 	show("get_balance without a session ("+statelessVersion+")", times[3], 0)
+	show("The direct call through a bare reverse_proxy", times[4], 0)
 	show("Open a session and read a balance", times[2], 2)
 	return nil
+}
+
+// startProxy shows what one more hop costs, with no MCP in it.
+func (b *bench) startProxy(upstream string) (*server, error) {
+	caddyfile, err := b.writeCaddyfile("off", `	log
+	respond /healthz ok
+	reverse_proxy `+upstream+` {
+		transport http {
+			tls_insecure_skip_verify
+		}
+	}`)
+	if err != nil {
+		return nil, err
+	}
+	return b.start([]string{"run", "--config", caddyfile}, nil)
 }
 
 // firstBalance begins with a new connection, as a new client does.

@@ -62,8 +62,8 @@ func (r reply) expect(status int, part string) error {
 }
 
 // askHibiscus makes the XML-RPC call that get_balance makes.
-func (l line) askHibiscus(hibiscus *simulator.Simulator) (time.Duration, error) {
-	return l.direct(http.MethodPost, hibiscus.URL()+"/xmlrpc/",
+func (l line) askHibiscus(url string) (time.Duration, error) {
+	return l.direct(http.MethodPost, url+"/xmlrpc/",
 		`<?xml version="1.0" encoding="UTF-8"?><methodCall><methodName>hibiscus.xmlrpc.konto.find</methodName></methodCall>`, "2847,13")
 }
 

@@ -37,7 +37,7 @@ func measureStart(b *bench) error {
 	}, func() (time.Duration, error) {
 		direct := newLine()
 		defer direct.close()
-		return direct.askHibiscus(hibiscus)
+		return direct.askHibiscus(hibiscus.URL())
 	})
 	if err != nil {
 		return err
