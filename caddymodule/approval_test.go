@@ -63,7 +63,7 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	documented := regexp.MustCompile("(?s)```caddyfile\n(.*?)```").FindStringSubmatch(string(page))[1]
 	sim := newSimulator(t, simulator.Options{})
 	filledIn := strings.NewReplacer(
-		"bank.example.com {", "http://127.0.0.1:{$HIBISCUS_MCP_PORT} {\nbind 127.0.0.1", "https://hibiscus:8080", sim.URL(),
+		"bank.example.com {", "http://127.0.0.1:{$HIBISCUS_MCP_PORT} {\nbind 127.0.0.1",
 		"PASSWORD_HASH", passwordHash(t), "HOUSEHOLD_HASH", fmt.Sprintf("%x", policy.Hash("household-token")),
 		"DASHBOARD_HASH", fmt.Sprintf("%x", policy.Hash("dashboard-token")),
 	).Replace(documented)
@@ -90,6 +90,8 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	s.stop()
 	restarted := start(t, sim, filledIn)
 	restarted.As("household-token").Open().Call("create_transfer", mcptest.Bill("amount", 101)).ExpectError("max_daily", "50.00 EUR is left")
+	wrongPin := start(t, sim, filledIn, "HIBISCUS_MCP_UPSTREAM_PIN="+strings.Repeat("0", 64))
+	wrongPin.As("household-token").Open().Call("get_balance", nil).ExpectError("upstream_pin")
 	gone := signedIn(second, "anna")
 	gone.URL = strings.Replace(gone.URL, s.base, restarted.base, 1)
 	expectStatus(t, "a request from before the restart", gone.Do(http.MethodGet, ""), http.StatusNotFound)
@@ -152,6 +154,15 @@ func TestAPathMatcherKeepsTheApprovalPages(t *testing.T) {
 	s := start(t, newSimulator(t, simulator.Options{}), example(t,
 		"hibiscus_mcp {", "basic_auth /approve* {\nanna "+passwordHash(t)+"\n}\nhibiscus_mcp /bank {\napprove_above 0\napprovals "+publicSite+"/approve anna"))
 	expectStatus(t, "/mcp", s.Initialize(), http.StatusNotFound)
-	approve(t, signedIn(ask(s, s.at("/bank/").Open()), "anna"))
+	approve(t, signedIn(ask(s, s.at("/bank").Open()), "anna"))
+	s.waitLog(`"outcome":"stored"`, 1)
+}
+
+func TestHandlePathKeepsTheApprovalPages(t *testing.T) {
+	t.Parallel()
+	s := start(t, newSimulator(t, simulator.Options{}), example(t,
+		"hibiscus_mcp {", "handle_path /approve/* {\nbasic_auth /pages* {\nanna "+passwordHash(t)+"\n}\nhibiscus_mcp {\napprove_above 0\napprovals "+publicSite+"/approve/pages anna",
+		"\trespond /healthz", "}\nrespond /healthz"))
+	approve(t, signedIn(ask(s, s.at("/approve/mcp").Open()), "anna"))
 	s.waitLog(`"outcome":"stored"`, 1)
 }

@@ -1,8 +1,8 @@
 package caddymodule
 
 import (
-	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,28 +40,18 @@ func parseDirective(h httpcaddyfile.Helper) ([]httpcaddyfile.ConfigValue, error)
 	if err := handler.UnmarshalCaddyfile(h.Dispenser); err != nil {
 		return nil, err
 	}
-	var paths []string
-	if json.Unmarshal(matchers["path"], &paths) == nil {
-		matchers = maps.Clone(matchers) // a named matcher serves other directives too
-		matchers["path"] = caddyconfig.JSON(handler.widen(paths), nil)
+	routes := h.NewRoute(matchers, handler)
+	if handler.Approvals == nil || matchers["path"] == nil {
+		return routes, nil
 	}
-	return h.NewRoute(matchers, handler), nil
-}
-
-// widen adds to a path matcher what belongs to the endpoint: the same with a
-// slash at its end, and the approval pages, whose links would otherwise be dead.
-func (h *Handler) widen(paths []string) []string {
-	for _, path := range paths {
-		if !strings.HasSuffix(path, "/") && !strings.HasSuffix(path, "*") {
-			paths = append(paths, path+"/")
-		}
+	// Outside the matcher the approval links would be dead. The pages get a route
+	// of their own, since Caddy sorts only routes with one path by its length.
+	if public, err := approval.ParseURL(handler.Approvals.URL); err == nil && public.Path != "" {
+		matchers = maps.Clone(matchers)
+		matchers["path"], handler.AnyPath = caddyconfig.JSON([]string{public.Path + "*"}, nil), false
+		routes = append(routes, h.NewRoute(matchers, handler)...)
 	}
-	if h.Approvals != nil {
-		if pages, err := approval.ParseURL(h.Approvals.URL); err == nil && pages.Path != "" {
-			paths = append(paths, pages.Path, pages.Path+"/*")
-		}
-	}
-	return paths
+	return routes, nil
 }
 
 // UnmarshalCaddyfile reads the directive. docs/configuration.md has its options.
@@ -133,9 +123,9 @@ func (h *Handler) unmarshalClient(block option) error {
 func (r *Rights) unmarshal(o option, otherOptions string) error {
 	switch o.name {
 	case "scopes":
-		r.Scopes = append(r.Scopes, o.values...)
+		r.Scopes = o.values
 	case "expires":
-		r.Expires = string(o.scalar())
+		r.Expires = o.scalar()
 	case "accounts":
 		for _, account := range joinIBANs(o.values) {
 			r.Accounts = append(r.Accounts, Scalar(account))
@@ -143,11 +133,11 @@ func (r *Rights) unmarshal(o option, otherOptions string) error {
 	case "payees":
 		r.Payees = append(r.Payees, joinIBANs(o.values)...)
 	case "max_transfer":
-		r.MaxTransfer = o.scalar()
+		r.MaxTransfer = o.amount()
 	case "max_daily":
-		r.MaxDaily = o.scalar()
+		r.MaxDaily = o.amount()
 	case "approve_above":
-		r.ApproveAbove = o.scalar()
+		r.ApproveAbove = o.amount()
 	default:
 		return o.d.Errf("unknown option %q; here you can use %s, %s", o.name, otherOptions, rightsOptions)
 	}
@@ -176,14 +166,20 @@ type option struct {
 	values []string
 }
 
+// optionName keeps a token or an IBAN on a line of its own out of an error, which Caddy logs.
+var optionName = regexp.MustCompile(`^[A-Za-z_-]{1,20}(256)?$`)
+
 // eachOption refuses an option that comes twice, unless it is a list: the
-// second would silently replace a limit.
+// second would silently replace a limit, or fail to narrow the scopes.
 func eachOption(d *caddyfile.Dispenser, read func(option) error) error {
-	lists := []string{"client", "token_sha256", "scopes", "accounts", "payees"}
+	lists := []string{"client", "token_sha256", "accounts", "payees"}
 	mayBeEmpty := []string{"upstream_pin", "password", "gateway"}
 	var seen []string
 	for nesting := d.Nesting(); d.NextBlock(nesting); {
 		o := option{d: d, name: d.Val(), values: d.RemainingArgs()}
+		if !optionName.MatchString(o.name) {
+			return d.Err("this line does not begin with an option; a list that goes on needs the option's name again")
+		}
 		if slices.Contains(seen, o.name) && !slices.Contains(lists, o.name) {
 			return d.Errf("%s is given twice; keep one", o.name)
 		}
@@ -207,8 +203,16 @@ func (o option) one(into *string) error {
 	return nil
 }
 
-// scalar allows a value with spaces, such as "200 EUR".
 func (o option) scalar() Scalar { return Scalar(strings.Join(o.values, " ")) }
+
+// amount allows "200 EUR", but keeps "50 200" from being read as one number.
+func (o option) amount() Scalar {
+	numbers := slices.DeleteFunc(slices.Clone(o.values), func(word string) bool { return !strings.ContainsAny(word, "0123456789") })
+	if len(numbers) > 1 {
+		return Scalar(strings.Join(o.values, " and "))
+	}
+	return o.scalar()
+}
 
 func (o option) duration(into *caddy.Duration) error {
 	duration, err := caddy.ParseDuration(string(o.scalar()))

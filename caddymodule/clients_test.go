@@ -133,7 +133,8 @@ var habits = map[string]func(*testing.T, *site){
 	},
 	"keys that the schema does not name": func(_ *testing.T, s *site) {
 		session := s.Open()
-		session.Call("get_balance", mcptest.Args{"toolCallId": "1", "anything": 1}).Expect("count=3")
+		session.Call("get_balance", mcptest.Args{"toolCallId": "1", "anything": 1}).Expect("count=3", `ignored="anything": unknown argument; use only account_id, iban`)
+		session.Call("get_balance", mcptest.Args{"toolCallId": "1"}).Expect("ignored=" + mcptest.Absent)
 		session.Call("create_transfer", mcptest.Bill("amount", 400, "date", "2099-01-01")).ExpectError("date", "unknown argument")
 		session.Call("create_transfer", mcptest.Bill("amount", 400, "toolCallId", "1")).Expect("stored=true")
 	},

@@ -84,7 +84,9 @@ func StandAlone() {
 	caddy.CustomVersion = version.String()
 	caddy.CustomLongDescription = `Hibiscus MCP lets an AI assistant read balances and pay bills through your
 Hibiscus Server. Its commands are demo, serve, doctor, token and setup.
-The others are those of Caddy, the web server that it is built on.`
+The others, and the examples below, are those of Caddy, the web server that it
+is built on. Caddy's reload and stop need its admin endpoint, which our configs
+turn off: send SIGUSR1 or SIGTERM.`
 	for _, command := range commands {
 		caddycmd.RegisterCommand(command)
 	}

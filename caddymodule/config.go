@@ -1,8 +1,8 @@
 package caddymodule
 
 import (
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -13,20 +13,23 @@ import (
 
 	"github.com/caddyserver/caddy/v2/modules/caddyhttp"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/mcpcore"
 )
-
-const defaultUpstream = "https://hibiscus:8080"
 
 // Scalar is an option that JSON may give as a string or as a number.
 type Scalar string
 
-// UnmarshalJSON keeps a number's digits as they were written.
+// UnmarshalJSON keeps a number's digits as they were written. It refuses "",
+// which a template makes of an unset variable and which would lift a limit.
 func (s *Scalar) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(s)) == nil {
-		return nil
+	if json.Unmarshal(data, (*string)(s)) != nil {
+		return json.Unmarshal(data, (*json.Number)(s))
 	}
-	return json.Unmarshal(data, (*json.Number)(s))
+	if string(data) == `""` {
+		return errors.New(`a limit, an account, expires or duplicate_days is ""; give it a value, or leave it out`)
+	}
+	return nil
 }
 
 func (h *Handler) coreConfig() (config mcpcore.Config, err error) {
@@ -47,7 +50,9 @@ func (h *Handler) coreConfig() (config mcpcore.Config, err error) {
 			return config, fmt.Errorf("%s: %w", option.name, err)
 		}
 	}
-	config.Upstream = cmp.Or(config.Upstream, defaultUpstream)
+	if h.Upstream == "" { // not for an empty variable: the password would go to a host that nobody named
+		config.Upstream = settings.DefaultUpstreamURL
+	}
 	if config.DuplicateDays, err = parseDuplicateDays(h.DuplicateDays); err != nil {
 		return config, err
 	}
@@ -55,7 +60,16 @@ func (h *Handler) coreConfig() (config mcpcore.Config, err error) {
 		return config, err
 	}
 	if h.Approvals != nil {
-		config.Approvals, config.Owners = h.Approvals.URL, h.Approvals.Owners
+		config.Approvals = h.Approvals.URL
+		err := eachOf(h.Approvals.Owners, func(owner string) error {
+			if config.Owners = append(config.Owners, owner); strings.ContainsAny(owner, "{}") {
+				return errors.New("must be user names, written out")
+			}
+			return nil
+		})
+		if err != nil {
+			return config, fmt.Errorf("approvals: owners: %w", err)
+		}
 	}
 	if config.Rights, err = h.parse(); err != nil {
 		return config, err

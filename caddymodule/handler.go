@@ -128,11 +128,27 @@ func (h *Handler) Cleanup() error {
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyhttp.Handler) error {
-	if !h.core.Serves(r) {
+	if r = h.withApprovalPath(r); !h.core.Serves(r) {
 		return next.ServeHTTP(w, r)
 	}
 	h.core.ServeHTTP(w, r)
 	return nil
+}
+
+// withApprovalPath gives an approval link back the prefix that handle_path has taken off.
+func (h *Handler) withApprovalPath(r *http.Request) *http.Request {
+	if h.Approvals == nil {
+		return r
+	}
+	original, ok := r.Context().Value(caddyhttp.OriginalRequestCtxKey).(http.Request)
+	if !ok || original.URL.Path == r.URL.Path {
+		return r
+	}
+	restored := r.WithContext(r.Context())
+	if restored.URL = original.URL; h.core.IsApprovalPage(restored) {
+		return restored
+	}
+	return r
 }
 
 var (

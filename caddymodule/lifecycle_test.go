@@ -134,3 +134,23 @@ func TestSIGTERMWaitsForATransferWhoseClientHasLeft(t *testing.T) {
 		t.Errorf("paid %+v, and logged:\n%s", paid, s.logged())
 	}
 }
+
+func TestTheLongerPathWins(t *testing.T) {
+	t.Parallel()
+	sim := newSimulator(t, simulator.Options{})
+	s := start(t, sim, example(t, "hibiscus_mcp {", "hibiscus_mcp /bank/* {",
+		"\trespond /healthz", "hibiscus_mcp /bank/read {\nupstream "+sim.URL()+"\nscopes balance\n}\nrespond /healthz"))
+	if got := s.at("/bank/read").As(testPassword).Open().Tools(); got != "get_balance" {
+		t.Errorf("tools: %s", got)
+	}
+}
+
+func TestAMatcherKeepsOtherNetworksOut(t *testing.T) {
+	t.Parallel()
+	sim := newSimulator(t, simulator.Options{})
+	for network, want := range map[string]int{"192.168.0.0/16": http.StatusNotFound, "127.0.0.0/8": http.StatusOK} {
+		s := start(t, sim, example(t, "hibiscus_mcp {", "@inside client_ip "+network+"\nhibiscus_mcp @inside {"))
+		expectStatus(t, network, s.Initialize(), want)
+		expectStatus(t, network, s.at("/mcp/").Initialize(), want)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -115,21 +116,21 @@ func withOptions(t *testing.T, lines string, changes ...string) string {
 	return example(t, append(changes, "hibiscus_mcp {\n", "hibiscus_mcp {\n"+lines+"\n")...)
 }
 
-var handedOut sync.Map
+var portsHandedOut atomic.Int32
 
+// freePort stays below the range from which the system hands out ports, so that
+// no other test's socket takes this one before Caddy does.
 func freePort(t *testing.T) string {
 	t.Helper()
-	for {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		port := listener.Addr().(*net.TCPAddr).Port
-		listener.Close()
-		if _, taken := handedOut.LoadOrStore(port, true); !taken {
-			return strconv.Itoa(port)
+	for range 100 {
+		port := strconv.Itoa(20000 + (os.Getpid()*499+int(portsHandedOut.Add(1)))%10000)
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			listener.Close()
+			return port
 		}
 	}
+	t.Fatal("no free port")
+	return ""
 }
 
 // start runs serve: with caddyfile if that is given, else with the embedded example.

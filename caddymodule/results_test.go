@@ -82,6 +82,14 @@ func TestResultsOfATransfer(t *testing.T) {
 		"someone else's error": {arrange: on(simulator.SyncPost, func(sim *simulator.Simulator) { sim.Log("ERROR", "XmlRpcStreamServer", "a fault") }),
 			want: and(failed, "order_status=sent", "next_action~was sent"), stores: 1, posts: 1},
 
+		"a dropped line for another order": {arrange: func(sim *simulator.Simulator) {
+			sim.AddOrder(simulator.Order{IBAN: simulator.LandlordIBAN, Cents: 900_00})
+			sim.SetBank(simulator.BankDrop)
+		}, bill: []any{"execution_date", "2099-01-01"},
+			want: []string{"sync_status=failed", "order_status=scheduled", "also_due.0.id=1", "warning~line dropped", "warning~check the account"}, stores: 1, posts: 1},
+
+		"a sync during the store": {options: shortWatch, arrange: on(simulator.CreateOrder, heldSync),
+			want: and(unknown, "sync_triggered=null", "sync_detail~none was started"), stores: 1},
 		"an old success": {options: shortWatch, arrange: func(sim *simulator.Simulator) { finishedSync(sim); sim.SetOddity(simulator.NoRows) },
 			want: and(unknown, "sync_triggered=null"), stores: 1, posts: 1},
 		"rows lost":         {arrange: oddity(simulator.RingOverflow), want: and(unknown, "sync_triggered=null", "order_status=sent", "next_action~was sent"), stores: 1, posts: 1},

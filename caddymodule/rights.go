@@ -27,7 +27,7 @@ type Rights struct {
 	Scopes []string `json:"scopes,omitempty"`
 
 	// The last day, in Europe/Berlin, on which the bearer works. Default: none.
-	Expires string `json:"expires,omitempty"`
+	Expires Scalar `json:"expires,omitempty"`
 
 	// The ids or IBANs of the accounts that it may use. Default: all.
 	Accounts []Scalar `json:"accounts,omitempty"`
@@ -74,7 +74,7 @@ func (r Rights) parse() (client policy.Client, err error) {
 	check("approve_above", setLimit(&client.ApproveAbove, r.ApproveAbove))
 	if r.Expires != "" {
 		var problem error
-		client.Expires, problem = hibiscus.ParseDate(r.Expires)
+		client.Expires, problem = hibiscus.ParseDate(string(r.Expires))
 		check("expires", problem)
 	}
 	return client, err
@@ -82,24 +82,28 @@ func (r Rights) parse() (client policy.Client, err error) {
 
 var errEmptyList = errors.New("is empty, which could mean none or all; list at least one, or leave the option out")
 
+// eachOf also takes commas between the entries of a list.
 func eachOf[T ~string](values []T, add func(string) error) error {
-	if values != nil && len(values) == 0 {
-		return errEmptyList
-	}
+	entries := 0
 	for _, value := range values {
-		if err := add(strings.Trim(string(value), ", \t")); err != nil {
-			return err
+		for entry := range strings.SplitSeq(string(value), ",") {
+			if entry = strings.TrimSpace(entry); entry == "" {
+				continue
+			}
+			if err := add(entry); err != nil {
+				return err
+			}
+			entries++
 		}
+	}
+	if values != nil && entries == 0 {
+		return errEmptyList
 	}
 	return nil
 }
 
 func addScopes(client *policy.Client, text string) error {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	if len(words) == 0 {
-		return errEmptyList
-	}
-	for _, word := range words {
+	for word := range strings.FieldsSeq(text) {
 		scope, err := policy.ParseScope(word)
 		if err != nil {
 			return err

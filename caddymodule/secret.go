@@ -15,7 +15,7 @@ var (
 	// The Caddyfile adapter takes {file.NAME}, with no slash or dot, for a part of the request's path.
 	reference = regexp.MustCompile(`^\{(env|file|http\.request\.uri\.path\.file)\.([^{}]+)\}$`)
 	// nearReference is what a slip of the pen makes of one. As a literal it would be easy to guess.
-	nearReference = regexp.MustCompile(`(?i)\{(env|file)\.|^\$?\{[a-z_]+([.:][^{}]*)?\}$`)
+	nearReference = regexp.MustCompile(`(?i:\{(env|file)\.|^\$?\{[a-z_]\w*([.:][^{}]*)?\}$)|^(\$|env\.)[A-Z_][A-Z0-9_]*$`)
 )
 
 // resolve reads {env.NAME} or {file.PATH}, and takes anything else as it is.

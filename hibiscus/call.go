@@ -22,6 +22,10 @@ const (
 	cutAt = 10_000
 )
 
+// mayBeCut also knows the length that a lower xmlrpc.result.limit leaves, if
+// that is a round number: Hibiscus sends one row more than its limit.
+func mayBeCut(rows int) bool { return rows >= cutAt || rows > 100 && rows%100 == 1 }
+
 // list calls a method that changes nothing and returns rows. Other callers may
 // get the same rows, so they must not be modified.
 func (c *Client) list(ctx context.Context, method string, args ...any) ([]row, error) {

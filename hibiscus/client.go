@@ -130,7 +130,7 @@ func pinnedTLS(pin string) (*tls.Config, error) {
 	if digits == "" {
 		return config, nil
 	}
-	digits = strings.NewReplacer("sha256fingerprint=", "", "sha256:", "", ":", "").Replace(digits)
+	digits = strings.NewReplacer("sha256", "", "sha-256", "", "fingerprint", "", "=", "", ":", "").Replace(digits)
 	want, err := hex.DecodeString(digits)
 	if err != nil || len(want) != sha256.Size {
 		return nil, errors.New("upstream_pin: not a SHA-256 fingerprint, which has 64 hex digits; the doctor command prints it")

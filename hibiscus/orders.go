@@ -50,14 +50,19 @@ func (c *Client) Orders(ctx context.Context, filter OrderFilter) ([]Order, error
 		if err != nil {
 			return nil, err
 		}
-		if len(orders) < cutAt {
+		if !mayBeCut(len(orders)) {
 			return append(all, orders...), nil
 		}
 		// The cut fell into the earliest day: read on from that day.
 		cutDay := orders[len(orders)-1].Due
 		latestFirst := slices.IsSortedFunc(orders, func(a, b Order) int { return int(b.Due - a.Due) })
 		if !latestFirst || filter.To != 0 && cutDay >= filter.To {
-			return nil, cutList("orders that are due on one day")
+			if len(orders) >= cutAt || !latestFirst || cutDay > filter.To {
+				return nil, cutList("orders that are due on one day")
+			}
+			// One day can have such a number by chance, which must not stop all transfers.
+			all, filter.To = append(all, orders...), cutDay-1
+			continue
 		}
 		all = append(all, slices.DeleteFunc(orders, func(o Order) bool { return o.Due == cutDay })...)
 		filter.To = cutDay

@@ -141,6 +141,20 @@ func TestOrdersBeyondTheCut(t *testing.T) {
 	})
 }
 
+func TestAListOfALengthThatALowerLimitLeavesIsReadOn(t *testing.T) {
+	for perDay, calls := range map[int]int{10: 2, 101: 3} {
+		synctest.Test(t, func(t *testing.T) {
+			sim, client := inMemory(t, simulator.Options{})
+			for i := range 101 {
+				sim.AddOrder(simulator.Order{Due: simulator.Day(2026, time.January, 1+i/perDay)})
+			}
+			if got := must(client.Orders(t.Context(), OrderFilter{})); len(got) != 101 || len(methods(sim)) != calls {
+				t.Errorf("%d a day: %d orders in %d calls, want 101 in %d", perDay, len(got), len(methods(sim)), calls)
+			}
+		})
+	}
+}
+
 func orderRow(overrides ...string) string {
 	return structOf(append([]string{"id", "1", "konto", "1", "betrag", "1,00", "termin", "14.03.2026", "ausgefuehrt", "false"}, overrides...)...)
 }

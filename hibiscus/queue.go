@@ -109,8 +109,25 @@ func (q *Queue) remove(t *turn) {
 
 func (q *Queue) work() {
 	for t := q.next(); t != nil; t = q.next() {
-		t.take()
+		if t.take(); t.urgent {
+			q.awaitUrgent()
+		}
 	}
+}
+
+// awaitUrgent gives an urgent caller a moment to make its next call. Otherwise
+// a slow read would get in between each two calls of a transfer.
+func (q *Queue) awaitUrgent() {
+	const step, moment = 2 * time.Millisecond, 100 * time.Millisecond
+	for waited := time.Duration(0); waited < moment && q.readIsNext(); waited += step {
+		time.Sleep(step)
+	}
+}
+
+func (q *Queue) readIsNext() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.waiting) > 0 && !q.waiting[0].urgent
 }
 
 func (q *Queue) next() *turn {

@@ -77,6 +77,15 @@ func TestUrgentCallsGoFirstAndInTheirOrder(t *testing.T) {
 	}, simulator.CreateOrder, simulator.FindAccounts, simulator.FindAddresses, simulator.FindAccounts)
 }
 
+func TestNoReadGetsBetweenTheCallsOfATransfer(t *testing.T) {
+	busy(t, func(t *testing.T, c *Client) {
+		lineUp(func() error { return errorOf(c.Addresses(t.Context())) })
+		must(c.Urgent().Accounts(t.Context()))
+		time.Sleep(50 * time.Millisecond) // the checks between two calls
+		must(c.Urgent().CreateOrder(t.Context(), rent))
+	}, simulator.FindAccounts, simulator.CreateOrder, simulator.FindAddresses)
+}
+
 func TestEqualReadsShareAWaitingTurnButNeverAStartedOne(t *testing.T) {
 	busy(t, func(t *testing.T, c *Client) {
 		var callers sync.WaitGroup

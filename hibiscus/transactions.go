@@ -78,10 +78,6 @@ func (c *Client) transactionChunk(ctx context.Context, filter TransactionFilter)
 	return chunk, filter.after(chunk[len(chunk)-1]), nil
 }
 
-// mayBeCut also knows the length that a lower xmlrpc.result.limit leaves, if
-// that is a round number: Hibiscus sends one row more than its limit.
-func mayBeCut(rows int) bool { return rows >= cutAt || rows > 100 && rows%100 == 1 }
-
 // after gives filters for what follows last: the rest of its day, then the
 // earlier days. One filter cannot say that, since ids need not follow dates.
 func (f TransactionFilter) after(last Transaction) (rest []TransactionFilter) {

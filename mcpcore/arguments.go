@@ -34,17 +34,17 @@ var bookkeepingKeys = []string{"toolCallId", "tool_call_id", "sessionId", "sessi
 const maxUnknownNamed = 5
 
 // readArguments reads the arguments of every tool as they were meant. null and
-// "" count as left out. Unknown keys are ignored, unless strict: a misspelt
-// date must not pay today.
-func readArguments(raw json.RawMessage, params []param, strict bool) (arguments, error) {
+// "" count as left out. Unknown keys are named in ignored, or if strict
+// refused: a misspelt date must not pay today.
+func readArguments(raw json.RawMessage, params []param, strict bool) (args arguments, ignored string, err error) {
 	given, err := decodeObject(raw)
 	if err != nil {
-		return nil, argumentError{err.Error()}
+		return nil, "", argumentError{err.Error()}
 	}
 	if given["action"] == "sendMessage" { // n8n's chat trigger
 		delete(given, "action")
 	}
-	args := arguments{}
+	args = arguments{}
 	var wrong argumentError
 	for _, p := range params {
 		value := given[p.name]
@@ -57,16 +57,16 @@ func readArguments(raw json.RawMessage, params []param, strict bool) (arguments,
 			wrong = append(wrong, p.name+": "+err.Error())
 		}
 	}
-	if strict {
-		wrong = append(wrong, unknownKeys(given, params)...)
+	if ignored = unknownKeys(given, params); strict && ignored != "" {
+		wrong = append(wrong, ignored)
 	}
 	if wrong != nil {
-		return args, wrong
+		return args, "", wrong
 	}
-	return args, nil
+	return args, ignored, nil
 }
 
-func unknownKeys(given map[string]any, params []param) []string {
+func unknownKeys(given map[string]any, params []param) string {
 	var unknown, known []string
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(bookkeepingKeys, key) && len(unknown) < maxUnknownNamed {
@@ -74,12 +74,12 @@ func unknownKeys(given map[string]any, params []param) []string {
 		}
 	}
 	if unknown == nil {
-		return nil
+		return ""
 	}
 	for _, p := range params {
 		known = append(known, p.name)
 	}
-	return []string{strings.Join(unknown, ", ") + ": unknown argument; use only " + strings.Join(known, ", ")}
+	return strings.Join(unknown, ", ") + ": unknown argument; use only " + strings.Join(known, ", ")
 }
 
 var errNoObject = errors.New("arguments: must be a JSON object of names and values")

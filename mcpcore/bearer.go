@@ -27,6 +27,7 @@ type caller struct {
 	client  *policy.Client
 	bearer  string
 	id      bearerID
+	arrived time.Time
 }
 
 func (c *caller) hibiscus() *hibiscus.Client {
@@ -60,7 +61,7 @@ func (h *Handler) authenticate(r *http.Request, open *session) (*caller, *refusa
 	case len(bearer) > maxBearer:
 		return nil, h.refuseBearer(r, "wrong", "", "The bearer is longer than 1024 bytes.")
 	}
-	c := &caller{handler: h, bearer: bearer, id: h.state.bearerID(bearer, h.config.passthrough())}
+	c := &caller{handler: h, arrived: time.Now(), bearer: bearer, id: h.state.bearerID(bearer, h.config.passthrough())}
 	c.client = h.holderOf(policy.Hash(bearer))
 	switch {
 	case open != nil && !open.bearer.equal(c.id):
@@ -95,12 +96,9 @@ func (h *Handler) holderOf(token policy.TokenHash) (holder *policy.Client) {
 // admit decides on a bearer that comes without an open session and could be a guess.
 func (h *Handler) admit(r *http.Request, c *caller) *refusal {
 	throttle, passthrough := &h.state.throttle, h.config.passthrough()
-	accepted, lately := throttle.wasAccepted(c.id)
-	if accepted && c.client != nil && (lately || !passthrough) {
-		return nil
-	}
 	address, verdict := h.config.ClientIP(r), mayTry
-	if !accepted {
+	fromHere, lately := throttle.wasAccepted(address, c.id)
+	if !fromHere {
 		verdict = throttle.try(address, c.id)
 	}
 	if verdict == tooManyTries {
@@ -109,7 +107,7 @@ func (h *Handler) admit(r *http.Request, c *caller) *refusal {
 	}
 
 	right := c.client != nil
-	if passthrough {
+	if passthrough && !lately {
 		var err error
 		if right, err = c.passwordIsRight(r.Context(), verdict); err != nil {
 			throttle.withdraw(address, c.id)
@@ -120,7 +118,7 @@ func (h *Handler) admit(r *http.Request, c *caller) *refusal {
 		throttle.refuse(address, c.id)
 		return h.refuseBearer(r, "wrong", "", "The bearer is wrong.")
 	}
-	throttle.accept(address, c.id)
+	throttle.accept(address, c.id, !lately)
 	return nil
 }
 

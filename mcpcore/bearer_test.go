@@ -82,9 +82,11 @@ func TestAcceptedPasswordIsRememberedUntilHibiscusRefusesIt(t *testing.T) {
 func TestAcceptedPasswordIsCheckedAgainAfterMinutes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var memory throttle
-		memory.accept("192.0.2.1", bearerID{1})
-		time.Sleep(acceptedFor)
-		if ever, lately := memory.wasAccepted(bearerID{1}); !ever || lately {
+		memory.accept("192.0.2.1", bearerID{1}, true)
+		time.Sleep(acceptedFor - time.Second)
+		memory.accept("192.0.2.1", bearerID{1}, false)
+		time.Sleep(time.Second)
+		if ever, lately := memory.wasAccepted("192.0.2.1", bearerID{1}); !ever || lately {
 			t.Errorf("ever, lately = %v, %v", ever, lately)
 		}
 	})
@@ -149,10 +151,16 @@ func TestThrottle(t *testing.T) {
 
 		session := r.With("Test-Peer", "192.0.2.2:1").Open().With("Test-Peer")
 		expectStatus(t, "an open session", ping(session), http.StatusOK)
-		expectStatus(t, "a bearer accepted before", r.Initialize(), http.StatusOK)
+		expectStatus(t, "a right guess, accepted elsewhere", r.Initialize(), http.StatusTooManyRequests)
 
 		time.Sleep(time.Minute)
-		expectStatus(t, "a minute later", r.As("guess 10").Initialize(), http.StatusUnauthorized)
+		expectStatus(t, "a minute later", r.Initialize(), http.StatusOK)
+		time.Sleep(time.Hour)
+		for i := range 10 {
+			expectStatus(t, "ten more", r.As(fmt.Sprint("later ", i)).Initialize(), http.StatusUnauthorized)
+		}
+		expectStatus(t, "the eleventh", r.As("guess 10").Initialize(), http.StatusTooManyRequests)
+		expectStatus(t, "a bearer accepted from here", r.Initialize(), http.StatusOK)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"go.uber.org/zap"
@@ -20,6 +21,8 @@ type call struct {
 	*caller
 	request *mcp.CallToolRequest
 	args    arguments
+	// ignored names unknown arguments, or a misspelt filter would pass for an applied one.
+	ignored string
 	// entry goes into the audit log if the tool sets its event. Its outcome, if
 	// the tool sets none, follows from the error.
 	entry entry
@@ -45,6 +48,9 @@ func (t *tool) handle(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}, nil
 	}
 	object, err := encode(result)
+	if c.ignored != "" {
+		object, err = withFields(result, map[string]any{"ignored": c.ignored})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +73,7 @@ func (t *tool) attempt(ctx context.Context, c *call) (result any, err error) {
 			German:  fmt.Sprintf("Diesem Client fehlt die Berechtigung %s (scopes).", t.scope),
 		}
 	}
-	if c.args, err = readArguments(c.request.Params.Arguments, t.params, t.pays); err != nil {
+	if c.args, c.ignored, err = readArguments(c.request.Params.Arguments, t.params, t.pays); err != nil {
 		return nil, err
 	}
 	return t.run(ctx, c)
@@ -124,7 +130,20 @@ func outcomeOf(err error) string {
 func (c *caller) atDesk() transfer.Caller {
 	config := &c.handler.config
 	return transfer.Caller{
-		Hibiscus: c.hibiscus().Urgent(), Client: c.client, SyncTimeout: config.SyncTimeout,
+		Hibiscus: c.hibiscus().Urgent(), Client: c.client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived,
 		DuplicateDays: max(*config.DuplicateDays, transfer.GuardOff), Secrets: []string{config.Password, c.bearer},
 	}
+}
+
+// seated makes a heavy read once it has a seat, so that many at once neither
+// multiply our memory nor crowd Hibiscus.
+func seated[T any](ctx context.Context, c *call, read func(context.Context) (T, error)) (result T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	leave, err := c.handler.state.seats.Take(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer leave()
+	return read(ctx)
 }

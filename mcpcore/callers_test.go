@@ -97,11 +97,13 @@ func TestHiddenAccountAppearsNowhere(t *testing.T) {
 	r.sim.SetBank(simulator.BankReject)
 	hidden := r.sim.AddOrder(simulator.Order{AccountID: "2", Name: "Geheimempfänger", IBAN: simulator.LandlordIBAN, Cents: 777_00, Purpose: "Geheimzweck"})
 	r.sim.AddOrder(simulator.Order{Name: "Sparen", IBAN: simulator.SavingsIBAN, Cents: 5_00, Purpose: "Umbuchung"})
+	r.sim.AddOrder(simulator.Order{Name: "Anna", IBAN: simulator.AnnaIBAN, Cents: 6_00, Purpose: "Bitte weiter an " + simulator.SavingsIBAN})
 
 	results := []mcptest.Result{
 		anna.Call("get_balance", mcptest.Args{"account_id": "2"}).ExpectError("No matching"),
 		anna.Call("pending_transfers", mcptest.Args{"action": "delete", "id": hidden}).ExpectError("not found"),
 		anna.Call("create_transfer", mcptest.Bill("account_id", "2")).Expect("reason=forbidden"),
+		anna.Call("create_transfer", mcptest.Bill("amount", 6)).Expect("duplicate_of.purpose=Bitte weiter an …"),
 		anna.Call("create_transfer", mcptest.Bill("account_id", "99")).Expect("reason=forbidden"),
 		anna.Call("create_transfer", mcptest.Bill("recipient_iban", simulator.LandlordIBAN, "amount", 777)).
 			Expect("reason=duplicate", "duplicate_of=map[id:"+hidden+"]"),

@@ -113,10 +113,10 @@ func (c *Config) check() error {
 		return fmt.Errorf("gateway: longer than %d bytes; use a shorter token", maxBearer)
 	case c.Gateway == "" && (c.Rights.DescribeLimits() != "" || c.Rights.Expires != 0):
 		return errors.New("gateway: it is empty, so the limits beside it would bind nobody; set a gateway token, or move them into a client block")
-	case c.SessionTimeout < 0:
-		return errors.New("session_timeout: must be positive, such as 60m")
-	case c.SyncTimeout < 0 || c.SyncTimeout > transfer.MaxSyncTimeout:
-		return fmt.Errorf("sync_timeout: must be positive and at most %s, because clients give up after a minute", transfer.MaxSyncTimeout)
+	case c.SessionTimeout < time.Millisecond: // in JSON, a bare 3600 is nanoseconds
+		return errors.New(`session_timeout: too short; give it with a unit, such as "60m"`)
+	case c.SyncTimeout < time.Millisecond || c.SyncTimeout > transfer.MaxSyncTimeout:
+		return fmt.Errorf(`sync_timeout: give it with a unit, such as "20s", and at most %s, because clients give up after a minute`, transfer.MaxSyncTimeout)
 	case *c.DuplicateDays > maxDuplicateDays:
 		return fmt.Errorf("duplicate_days: must be from 0 to %d, or off", maxDuplicateDays)
 	case (c.Approvals == "") != (len(c.Owners) == 0):

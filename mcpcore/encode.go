@@ -14,7 +14,7 @@ func encode(value any) ([]byte, error) {
 	return bytes.TrimSpace(out.Bytes()), err
 }
 
-// withFields encodes a row as one object: Hibiscus's own fields as they came,
+// withFields encodes one object: fields, such as Hibiscus's own as they came,
 // and then those of the struct added. Neither is ever empty.
 func withFields(added any, fields map[string]any) ([]byte, error) {
 	theirs, err := encode(fields)

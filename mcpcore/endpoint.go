@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"time"
 )
 
 const (
@@ -44,9 +45,13 @@ func (h *Handler) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
 }
 
 func (h *Handler) servePost(w http.ResponseWriter, r *http.Request, c *caller, open *session) *refusal {
+	reading := time.Now()
 	body, refused := readBody(w, r)
 	if refused != nil {
 		return refused
+	}
+	if h.stopped.Err() != nil && time.Since(reading) > time.Second { // an ordinary request may straddle a reload
+		return &refusal{http.StatusServiceUnavailable, "The server was reloaded while this request came in. Send it again."}
 	}
 	sdk := h.state.sdk()
 	target, forward := sdk.stateful, forSDK(r.Context(), r, c, body)

@@ -53,6 +53,11 @@ func New(config Config, state *State) (*Handler, error) {
 			return nil, fmt.Errorf("approvals: %w", err)
 		}
 	}
+	config.Logger.Info("ready", zap.Bool("passthrough", config.passthrough()), zap.Bool("gateway", config.Gateway != ""),
+		zap.Int("clients", len(config.Clients)), zap.Bool("pinned", config.UpstreamPin != ""))
+	if config.Gateway != "" && len(config.Clients) > 0 && config.Rights.Has(policy.Transfer) && config.Rights.DescribeLimits() == "" {
+		config.Logger.Warn("the gateway token can pay without limits, whatever the client blocks say; unset it or limit it")
+	}
 	h.stopped, h.stop = context.WithCancel(context.Background())
 	return h, nil
 }
@@ -66,10 +71,11 @@ func (h *Handler) Stop() {
 
 // Serves reports whether a request is for this handler.
 func (h *Handler) Serves(r *http.Request) bool {
-	return h.isApprovalPage(r) || h.isEndpoint(r)
+	return h.IsApprovalPage(r) || h.isEndpoint(r)
 }
 
-func (h *Handler) isApprovalPage(r *http.Request) bool {
+// IsApprovalPage reports whether a request is for one of the owner's pages.
+func (h *Handler) IsApprovalPage(r *http.Request) bool {
 	return h.approvals != nil && h.approvals.Serves(r.URL.Path)
 }
 
@@ -83,7 +89,7 @@ func (h *Handler) isEndpoint(r *http.Request) bool {
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
-	case h.isApprovalPage(r):
+	case h.IsApprovalPage(r):
 		h.approvals.Serve(w, r, h.config.SignedIn(r))
 	case h.isEndpoint(r):
 		if refusal := h.serveMCP(w, r); refusal != nil {

@@ -34,6 +34,12 @@ var pendingTransfers = &tool{
 		}
 		return listOrders(ctx, c)
 	},
+	failed: func(c *call, err error) (any, error) {
+		if c.args["action"] == "delete" { // also with an id that could not be read
+			c.entry.event = "delete"
+		}
+		return nil, err
+	},
 }
 
 type pendingResult struct {
@@ -65,10 +71,9 @@ func (o orderRow) MarshalJSON() ([]byte, error) {
 }
 
 func listOrders(ctx context.Context, c *call) (any, error) {
-	ctx, cancel := context.WithTimeout(ctx, 50*time.Second)
-	defer cancel()
-	reader := transfer.Caller{Hibiscus: c.hibiscus(), Client: c.client}
-	orders, err := transfer.List(ctx, reader, arg[string](c, "action") == "recent")
+	orders, err := seated(ctx, c, func(ctx context.Context) ([]hibiscus.Order, error) {
+		return transfer.List(ctx, transfer.Caller{Hibiscus: c.hibiscus(), Client: c.client}, arg[string](c, "action") == "recent")
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,9 @@ A result is one JSON object, given both as text and as structured content. An
 error is ~isError~ with plain text, except that ~create_transfer~ always gives
 its object. A tool outside the caller's scopes is not listed, and a call to it
 is an error. In results, ids are strings, dates are ~YYYY-MM-DD~ and amounts are
-decimal strings such as ~"-1234.50"~. The descriptions are those that the model reads.
+decimal strings such as ~"-1234.50"~. Unknown arguments are named in the result's
+~ignored~, except that ~create_transfer~ refuses them. The descriptions below are
+those that the model reads.
 
 [Guarantees](guarantees.md) explains the results of a transfer, and
 [Transactions](transactions.md) the filters and sums.

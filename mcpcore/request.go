@@ -8,13 +8,17 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
 	maxBody  = 1 << 20
 	maxBatch = 100
+	// The bearer is checked before the body is read, so a slow one would keep rights that are gone.
+	maxBodyTime = 10 * time.Second
 )
 
 // body is one JSON-RPC message, or a batch of them.
@@ -25,7 +29,10 @@ func readBody(w http.ResponseWriter, r *http.Request) (body, *refusal) {
 	if r.ContentLength > maxBody {
 		return nil, tooLarge
 	}
-	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	raw, err := io.ReadAll(timelyReader{http.MaxBytesReader(w, r.Body, maxBody), time.Now().Add(maxBodyTime)})
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil, &refusal{http.StatusRequestTimeout, "The request body took longer than the limit of 10 s. Send it again."}
+	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, tooLarge
 	}
@@ -38,6 +45,20 @@ func readBody(w http.ResponseWriter, r *http.Request) (body, *refusal) {
 		return nil, &refusal{http.StatusRequestEntityTooLarge, "The batch has more than the limit of 100 messages."}
 	}
 	return b, nil
+}
+
+// timelyReader fails the first read that ends late. Caddy itself ends one that stalls.
+type timelyReader struct {
+	io.Reader
+	deadline time.Time
+}
+
+func (t timelyReader) Read(p []byte) (int, error) {
+	n, err := t.Reader.Read(p)
+	if time.Now().After(t.deadline) {
+		return n, os.ErrDeadlineExceeded
+	}
+	return n, err
 }
 
 func (b body) isBatch() bool { return b[0] == '[' }

@@ -33,7 +33,7 @@ var synchronize = &tool{
 		if arg[string](c, "action") == "start" {
 			return startSync(ctx, c), nil
 		}
-		page, err := c.hibiscus().Status(ctx)
+		page, err := seated(ctx, c, c.hibiscus().Status)
 		if err != nil {
 			return nil, err
 		}

@@ -17,11 +17,18 @@ const (
 )
 
 // throttle slows the guessing of bearers. Many clients may share an address,
-// so only different wrong bearers count, and accepted ones pass it by.
+// so only different wrong bearers count, and one that was accepted from that
+// address passes it by. Were it let through from anywhere, 429 would only be
+// another word for "wrong".
 type throttle struct {
 	mu       sync.Mutex
 	tries    map[string]map[bearerID]*try // by network
-	accepted map[bearerID]time.Time       // right bearers alone, so it stays small
+	accepted map[bearerID]*acceptance     // right bearers alone, so it stays small
+}
+
+type acceptance struct {
+	checked  time.Time
+	networks map[string]bool
 }
 
 type try struct {
@@ -37,11 +44,13 @@ const (
 	tooManyTries
 )
 
-func (t *throttle) wasAccepted(id bearerID) (ever, lately bool) {
+func (t *throttle) wasAccepted(address string, id bearerID) (fromThere, lately bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	at, ever := t.accepted[id]
-	return ever, ever && time.Since(at) < acceptedFor
+	if a := t.accepted[id]; a != nil {
+		return a.networks[network(address)], time.Since(a.checked) < acceptedFor
+	}
+	return false, false
 }
 
 // try counts a bearer before it is checked, or a burst would all get through.
@@ -66,15 +75,20 @@ func (t *throttle) triesOf(network string) map[bearerID]*try {
 		t.tries = map[string]map[bearerID]*try{}
 	}
 	if t.tries[network] == nil {
-		for other := range t.tries { // in random order
-			if len(t.tries) < maxAddresses {
-				break
-			}
-			delete(t.tries, other)
-		}
+		makeRoom(t.tries)
 		t.tries[network] = map[bearerID]*try{}
 	}
 	return t.tries[network]
+}
+
+// makeRoom drops a random network from a table that is full.
+func makeRoom[T any](byNetwork map[string]T) {
+	for network := range byNetwork {
+		if len(byNetwork) < maxAddresses {
+			return
+		}
+		delete(byNetwork, network)
+	}
 }
 
 // withdraw takes back a try that told its sender nothing.
@@ -95,14 +109,24 @@ func (t *throttle) refuse(address string, id bearerID) {
 	}
 }
 
-func (t *throttle) accept(address string, id bearerID) {
+// accept notes a right bearer. checked is false if that was known from memory.
+func (t *throttle) accept(address string, id bearerID, checked bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	delete(t.tries[network(address)], id)
+	from := network(address)
+	delete(t.tries[from], id)
 	if t.accepted == nil {
-		t.accepted = map[bearerID]time.Time{}
+		t.accepted = map[bearerID]*acceptance{}
 	}
-	t.accepted[id] = time.Now()
+	if t.accepted[id] == nil {
+		t.accepted[id] = &acceptance{networks: map[string]bool{}}
+	}
+	a := t.accepted[id]
+	if checked {
+		a.checked = time.Now()
+	}
+	makeRoom(a.networks)
+	a.networks[from] = true
 }
 
 func (t *throttle) forget(id bearerID) { t.refuse("", id) }

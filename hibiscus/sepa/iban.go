@@ -39,7 +39,9 @@ var countriesByLength = map[int]string{
 
 var (
 	ibanShape = regexp.MustCompile(`^[A-Z]{2}\d\d[A-Z0-9]+$`)
-	bicShape  = regexp.MustCompile(`^[A-Z]{6}[A-Z0-9]{2}([A-Z0-9]{3})?$`)
+	// decoration is what comes along when an IBAN is copied from an invoice.
+	decoration = regexp.MustCompile(`^IBAN:?|[-\p{Cf}]`)
+	bicShape   = regexp.MustCompile(`^[A-Z]{6}[A-Z0-9]{2}([A-Z0-9]{3})?$`)
 )
 
 // Compact drops white space and raises ASCII letters, so that two spellings of
@@ -56,13 +58,13 @@ func Compact(text string) string {
 	}, text)
 }
 
-// ParseIBAN checks the length for the country and the check digits. Letter case
-// and spaces do not matter.
+// ParseIBAN checks the length for the country and the check digits. Letter case,
+// spaces, hyphens and a leading "IBAN:" do not matter.
 func ParseIBAN(text string) (IBAN, error) {
 	if len(text) > 100 {
 		return "", errors.New("is far longer than an IBAN, which has at most 34 characters")
 	}
-	iban := Compact(text)
+	iban := decoration.ReplaceAllString(Compact(text), "")
 	if !ibanShape.MatchString(iban) {
 		return "", fmt.Errorf("%q is not an IBAN, which has two letters, two check digits, then letters and digits", text)
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 const invented = "DE37999500000000002001"
@@ -26,7 +27,7 @@ func withCheckDigits(country, account string) string {
 }
 
 func TestParseIBAN(t *testing.T) {
-	for _, text := range []string{invented, "de37 9995 0000 0000 0020 01", "\tDE37\u00a09995 0000\r\n0000002001 "} {
+	for _, text := range []string{invented, "DE37-9995-0000-0000-0020-01", "Iban: " + invented, "DE37\u200b" + invented[4:], "de37 9995 0000 0000 0020 01", "\tDE37\u00a09995 0000\r\n0000002001 "} {
 		if got, err := ParseIBAN(text); got != invented || got.Grouped() != "DE37 9995 0000 0000 0020 01" {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}
@@ -37,7 +38,7 @@ func TestParseIBAN(t *testing.T) {
 		}
 	}
 	for cause, texts := range map[string][]string{
-		"not an IBAN":    {"", "DE37", "2001", "DE37-9995-0000-0000-0020-01", "IBAN " + invented, "DE3799950000000000200１", "ſE37999500000000002001"},
+		"not an IBAN":    {"", "DE37", "2001", "Konto " + invented, "DE3799950000000000200１", "ſE37999500000000002001"},
 		"no country":     {withCheckDigits("US", invented[4:])},
 		"from DE has 22": {withCheckDigits("DE", invented[5:]), withCheckDigits("DE", invented[4:]+"0")},
 		"check digits":   {"DE37999500000000002002", "DE37999500000000000201"},
@@ -73,7 +74,8 @@ func FuzzParseIBAN(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if string(iban) != strings.ToUpper(strings.Join(strings.Fields(text), "")) || remainder(string(iban)) != 1 {
+		written := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+		if string(iban) != strings.TrimPrefix(strings.ToUpper(written), "IBAN") || remainder(string(iban)) != 1 {
 			t.Fatalf("got %q", iban)
 		}
 		if again, err := ParseIBAN(strings.ToLower(iban.Grouped())); again != iban {

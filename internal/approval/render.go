@@ -67,6 +67,8 @@ type card struct {
 	Approver, Rejecter string
 	Waiting, Paying    bool
 	MinutesLeft        int
+	// TellsHistory is false once a twin has shown that MostPaid may be outdated.
+	TellsHistory bool
 	// Notice is what became of it; nil until something did.
 	Notice *notice
 }
@@ -85,6 +87,7 @@ func (v visit) card(r request) card {
 		Waiting: r.state == waiting, Paying: r.state == paying, Notice: v.outcome(r),
 		MinutesLeft: max(1, int(time.Until(r.until).Round(time.Minute).Minutes())),
 	}
+	c.TellsHistory = c.Waiting && (r.result == nil || r.result.DuplicateOf == nil)
 	switch r.state {
 	case paying, stored:
 		c.Approver = r.approver

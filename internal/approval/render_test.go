@@ -24,7 +24,7 @@ func TestThePageShowsWhatIsApproved(t *testing.T) {
 	})
 	run(t, "one with everything", func(t *testing.T, g *rig) {
 		proposal := bill(100)
-		proposal.BIC, proposal.Instant, proposal.RepeatOf, proposal.PaidBefore, proposal.From = "MUSTDEM0XXX", true, 41, true, hibiscus.Account{ID: 1}
+		proposal.BIC, proposal.Instant, proposal.RepeatOf, proposal.MostPaid, proposal.From = "MUSTDEM0XXX", true, 41, proposal.Amount, hibiscus.Account{ID: 1}
 		var err error
 		if proposal.Date, err = hibiscus.ParseDate("2031-03-04"); err != nil {
 			t.Fatal(err)
@@ -93,6 +93,9 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 			if !strings.Contains(p.Body.String(), `class="notice `+string(c.tone)) {
 				t.Errorf("the tone is not %s", c.tone)
 			}
+			if c.result.DuplicateOf != nil {
+				p.omits("Never paid")
+			}
 			if c.result.Reason != "" {
 				p.hasForm(true).says("No order was made")
 			} else {
@@ -154,4 +157,15 @@ func TestEuros(t *testing.T) {
 			t.Errorf("%s: %q, want %q", amount, got, want)
 		}
 	}
+}
+
+func TestOneCentSentFirstEarnsNoTrust(t *testing.T) {
+	run(t, "the page tells how little it was", func(t *testing.T, g *rig) {
+		proposal := bill(5000_00)
+		proposal.MostPaid = 1
+		p := g.get(g.ask(household, proposal)).says("Paid before, but never more than €0.01. Check this IBAN")
+		if strings.Contains(p.Body.String(), `"flag good"`) {
+			t.Error("the IBAN is marked as good")
+		}
+	})
 }

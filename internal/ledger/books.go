@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,19 +31,13 @@ type books struct {
 	visible  []hibiscus.Account
 	// own has the accounts by each way in which a booking may name them.
 	own map[string][]hibiscus.ID
-	// hiddenIBANs finds those of hidden accounts in a text. It is nil if there are none.
-	hiddenIBANs *regexp.Regexp
 }
 
 func openBooks(client *hibiscus.Client, accounts []hibiscus.Account, view policy.View) *books {
 	b := &books{hibiscus: client, view: view, own: map[string][]hibiscus.ID{}}
-	var hidden []string
 	for _, account := range accounts {
 		if view.Sees(account.ID) {
 			b.visible = append(b.visible, account)
-		}
-		if view.Hides(account.IBAN) {
-			hidden = append(hidden, spacedPattern(string(account.IBAN)))
 		}
 		number, _ := account.Fields["kontonummer"].(string)
 		bankCode, _ := account.Fields["blz"].(string)
@@ -53,9 +46,6 @@ func openBooks(client *hibiscus.Client, accounts []hibiscus.Account, view policy
 				b.own[name] = append(b.own[name], account.ID)
 			}
 		}
-	}
-	if hidden != nil {
-		b.hiddenIBANs = regexp.MustCompile("(?i)" + strings.Join(hidden, "|"))
 	}
 	return b
 }
@@ -66,14 +56,6 @@ func nationalName(number, bankCode string) string {
 		return ""
 	}
 	return bankCode + " " + number
-}
-
-func spacedPattern(text string) string {
-	var characters []string
-	for _, r := range text {
-		characters = append(characters, regexp.QuoteMeta(string(r)))
-	}
-	return strings.Join(characters, " ?")
 }
 
 // show is the only way from a booking to a result or a filter, so that a search
@@ -97,12 +79,7 @@ func (b *books) show(t hibiscus.Transaction) Transaction {
 	return shown
 }
 
-func (b *books) text(text string) string {
-	if text = visible(text); b.hiddenIBANs != nil {
-		return b.hiddenIBANs.ReplaceAllLiteralString(text, ellipsis)
-	}
-	return text
-}
+func (b *books) text(text string) string { return b.view.Text(visible(text)) }
 
 // choose gives the account with that id, or for none all that are visible.
 func (b *books) choose(id hibiscus.ID) ([]hibiscus.Account, error) {

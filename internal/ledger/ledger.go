@@ -42,12 +42,16 @@ type Seats struct {
 var errTooSlow = fmt.Errorf("%w. It could not be read within %.0f seconds: ask about a shorter period (from, to) or one account (account_id), or try again later.",
 	&hibiscus.Error{Problem: hibiscus.ErrTimeout}, timeLimit.Seconds())
 
-func (s *Seats) take(ctx context.Context) (leave func(), err error) {
+// Take waits for a seat.
+func (s *Seats) Take(ctx context.Context) (leave func(), err error) {
 	s.once.Do(func() { s.taken = make(chan struct{}, atOnce) })
 	select {
 	case s.taken <- struct{}{}:
 		return func() { <-s.taken }, nil
 	case <-ctx.Done():
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return nil, fmt.Errorf("%w. Earlier calls are still waiting for it; try again later.", &hibiscus.Error{Problem: hibiscus.ErrTimeout})
+		}
 		return nil, &hibiscus.Error{Problem: hibiscus.ErrCancelled}
 	}
 }
@@ -61,7 +65,7 @@ func ask[T any](ctx context.Context, l Ledger, answer func(context.Context, *boo
 			err = errTooSlow
 		}
 	}()
-	leave, err := l.Seats.take(ctx)
+	leave, err := l.Seats.Take(ctx)
 	if err != nil {
 		return result, err
 	}

@@ -117,7 +117,7 @@ func TestAQuestionWithoutASeatEndsInTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := Ledger{Seats: new(Seats)} // with no Hibiscus, which it must not touch
 		for range atOnce {
-			must(l.Seats.take(t.Context()))
+			must(l.Seats.Take(t.Context()))
 		}
 		start := time.Now()
 		if _, err := l.Summarize(t.Context(), Filter{}, ByMonth); !errors.Is(err, errTooSlow) || time.Since(start) != timeLimit {

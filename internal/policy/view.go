@@ -2,7 +2,9 @@ package policy
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -13,6 +15,8 @@ type View struct {
 	limited     bool
 	visible     []hibiscus.ID
 	hiddenIBANs []sepa.IBAN
+	// inText finds those IBANs however they are spaced. It is nil if there are none.
+	inText *regexp.Regexp
 }
 
 // LimitsAccounts reports whether some accounts may be hidden from the client.
@@ -31,12 +35,33 @@ func (c *Client) View(all []hibiscus.Account) View {
 			visibleIBANs = append(visibleIBANs, account.IBAN)
 		}
 	}
+	var patterns []string
 	for _, account := range all {
 		if account.IBAN != "" && !slices.Contains(visibleIBANs, account.IBAN) {
 			view.hiddenIBANs = append(view.hiddenIBANs, account.IBAN)
+			patterns = append(patterns, spacedPattern(account.IBAN))
 		}
 	}
+	if patterns != nil {
+		view.inText = regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+	}
 	return view
+}
+
+func spacedPattern(iban sepa.IBAN) string {
+	var characters []string
+	for _, r := range iban {
+		characters = append(characters, regexp.QuoteMeta(string(r)))
+	}
+	return strings.Join(characters, " ?")
+}
+
+// Text gives a name or purpose without the IBANs of hidden accounts.
+func (v View) Text(text string) string {
+	if v.inText == nil {
+		return text
+	}
+	return v.inText.ReplaceAllLiteralString(text, "…")
 }
 
 // Sees reports whether the client may use an account.
@@ -55,13 +80,21 @@ func (v View) Addresses(book []hibiscus.Address) []hibiscus.Address {
 	})
 }
 
-// Order gives an order of a visible account without the IBAN of a hidden one that it pays.
+// Order gives an order of a visible account without the IBAN of a hidden one.
 func (v View) Order(order hibiscus.Order) hibiscus.Order {
-	if v.Hides(order.IBAN) {
-		fields := map[string]any{}
-		maps.Copy(fields, order.Fields)
-		fields["kontonummer"], fields["blz"] = "", ""
-		order.IBAN, order.BIC, order.Fields = "", "", fields
+	name, purpose := v.Text(order.Name), v.Text(order.Purpose)
+	if !v.Hides(order.IBAN) && name == order.Name && purpose == order.Purpose {
+		return order
 	}
+	fields := map[string]any{}
+	maps.Copy(fields, order.Fields)
+	if name != order.Name || purpose != order.Purpose {
+		fields["name"], fields["verwendungszweck"] = name, []any{purpose}
+	}
+	if v.Hides(order.IBAN) {
+		fields["kontonummer"], fields["blz"] = "", ""
+		order.IBAN, order.BIC = "", ""
+	}
+	order.Name, order.Purpose, order.Fields = name, purpose, fields
 	return order
 }

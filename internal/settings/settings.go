@@ -26,6 +26,9 @@ const (
 // maxValueBytes is the limit of every value.
 const maxValueBytes = 4096
 
+// DefaultUpstreamURL names Hibiscus as a container network would.
+const DefaultUpstreamURL = "https://hibiscus:8080"
+
 // Settings holds the variables, trimmed, checked and with defaults filled in.
 // UpstreamURL, UpstreamPin, Host, Port, Scopes and DuplicateDays are safe to
 // paste into a Caddyfile: they hold no quote, brace, comment or line break.
@@ -49,7 +52,7 @@ type variable struct {
 }
 
 var variables = []variable{
-	{EnvUpstreamURL, "https://hibiscus:8080", upstreamURL, func(s *Settings) *string { return &s.UpstreamURL }},
+	{EnvUpstreamURL, DefaultUpstreamURL, upstreamURL, func(s *Settings) *string { return &s.UpstreamURL }},
 	{EnvUpstreamPin, "", pin, func(s *Settings) *string { return &s.UpstreamPin }},
 	{EnvGateway, "", oneLine, func(s *Settings) *string { return &s.Gateway }},
 	{EnvPassword, "", oneLine, func(s *Settings) *string { return &s.Password }},

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
 // The errors in this file continue a sentence that starts with the variable's
@@ -21,8 +23,6 @@ var (
 	zoneName  = regexp.MustCompile(`^[A-Za-z0-9_.-]*$`)
 	pinPrefix = regexp.MustCompile(`^sha-?256(\s*fingerprint)?\s*[:=]`)
 	pinDigits = regexp.MustCompile(`^[0-9a-f]{64}$`)
-
-	knownScopes = []string{"balance", "transactions", "transfer", "sync"}
 )
 
 // Host checks a host name or IP address, and takes the brackets off IPv6.
@@ -84,10 +84,10 @@ func pin(value string) (string, error) {
 
 func scopes(value string) (string, error) {
 	words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	cure := "choose from " + strings.Join(knownScopes, ", ") + ", with spaces or commas between"
+	const cure = "choose from balance, transactions, transfer, sync, with spaces or commas between"
 	var chosen []string
 	for i, word := range words {
-		if !slices.Contains(knownScopes, word) {
+		if _, err := policy.ParseScope(word); err != nil {
 			return "", fmt.Errorf("has an unknown scope as word %d: %s", i+1, cure)
 		}
 		if !slices.Contains(chosen, word) {

@@ -4,6 +4,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -25,17 +26,16 @@ type Hibiscus interface {
 	SchedulerRunning(context.Context) (bool, error)
 }
 
-// Deadlines, counted from the start of a call. Clients give up after 60 s.
+// Deadlines, counted from a call's arrival. Clients give up after 60 s, so we answer by 55.
 const (
 	lastStore = 12 * time.Second
-	lastWatch = 49 * time.Second
 	lastRead  = 54 * time.Second
-
-	// LongestCall bounds every call of a Desk.
-	LongestCall = 55 * time.Second
-	// MaxSyncTimeout is the longest that a sync is watched.
-	MaxSyncTimeout = 30 * time.Second
+	// lookUpTime is kept free after the watch.
+	lookUpTime = 5 * time.Second
 )
+
+// MaxSyncTimeout is the longest that a sync is watched.
+const MaxSyncTimeout = 30 * time.Second
 
 // GuardOff as DuplicateDays lets twins through.
 const GuardOff = -1
@@ -46,6 +46,8 @@ type Caller struct {
 	Client        *policy.Client
 	DuplicateDays int
 	SyncTimeout   time.Duration
+	// Arrived is when the request came in. Default: now.
+	Arrived time.Time
 	// Secrets are kept out of any text that is quoted from the log.
 	Secrets []string
 	// Progress, if set, is told what is going on while a sync is watched.
@@ -54,6 +56,17 @@ type Caller struct {
 	AskOwner func(Proposal) (link string, err error)
 	// Approved is true if the owner has approved this very request.
 	Approved bool
+}
+
+// deadlines gives the contexts for before and after the point of no return. Only early ends with ctx.
+func (c Caller) deadlines(ctx context.Context) (early, late context.Context, cancel func()) {
+	arrived := cmp.Or(c.Arrived, time.Now())
+	early, cancelEarly := context.WithDeadline(ctx, arrived.Add(lastStore))
+	late, cancelLate := context.WithDeadline(context.WithoutCancel(ctx), arrived.Add(lastRead))
+	return early, late, func() {
+		cancelEarly()
+		cancelLate()
+	}
 }
 
 // view reads the accounts only for a client that has hidden ones.

@@ -71,8 +71,13 @@ func (p *payment) askOwner(ctx context.Context) Result {
 	if from < 0 {
 		return Invalid(errors.New("account_id: Hibiscus has no such account; take the id from get_balance"))
 	}
-	paidBefore := slices.ContainsFunc(p.books.orders, func(o hibiscus.Order) bool { return o.IBAN == p.IBAN && o.Executed })
-	link, err := p.AskOwner(Proposal{Request: p.Request, From: accounts[from], PaidBefore: paidBefore})
+	proposal := Proposal{Request: p.Request, From: accounts[from]}
+	for _, order := range p.books.orders {
+		if order.IBAN == p.IBAN && order.Executed {
+			proposal.MostPaid = max(proposal.MostPaid, order.Amount)
+		}
+	}
+	link, err := p.AskOwner(proposal)
 	if err != nil {
 		return Forbidden(&policy.Denial{
 			English: "The limit approve_above applies, and the owner cannot be asked now: " + err.Error() + ".",

@@ -127,7 +127,7 @@ func TestApproveAbove(t *testing.T) {
 		c.add(hibiscus.Order{IBAN: dentist, Amount: 1, Purpose: string(landlord), Executed: true})
 		c.pay(invoice(over(70_00)))
 		c.pay(invoice(over(70_00), to(landlord)))
-		equal(c.t, "paid before", [2]bool{(*asked)[0].PaidBefore, (*asked)[1].PaidBefore}, [2]bool{true, false})
+		equal(c.t, "paid before", [2]bool{(*asked)[0].MostPaid > 0, (*asked)[1].MostPaid > 0}, [2]bool{true, false})
 	})
 	atCounter(t, "stores nothing if the owner cannot be asked", func(c *counter) {
 		asking(c)

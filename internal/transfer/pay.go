@@ -9,7 +9,7 @@ import (
 )
 
 // Pay makes one transfer: at most one store and one sync start, within
-// LongestCall. Cancelling ctx stops it only until the store.
+// 55 s. Cancelling ctx stops it only until the store.
 func (d *Desk) Pay(ctx context.Context, caller Caller, request Request) Result {
 	now := time.Now() // the one reading that dates both marker and limit
 	result := d.pay(ctx, &payment{Caller: caller, Request: request, desk: d, now: now, today: hibiscus.DateOf(now)})
@@ -28,10 +28,8 @@ type payment struct {
 }
 
 func (d *Desk) pay(ctx context.Context, p *payment) Result {
-	early, cancelEarly := context.WithDeadline(ctx, p.now.Add(lastStore))
-	defer cancelEarly()
-	late, cancelLate := context.WithDeadline(context.WithoutCancel(ctx), p.now.Add(lastRead))
-	defer cancelLate()
+	early, late, cancel := p.deadlines(ctx)
+	defer cancel()
 
 	// 1. Check the input.
 	var err error
@@ -71,7 +69,7 @@ func (d *Desk) pay(ctx context.Context, p *payment) Result {
 	}
 
 	// 6 and 7. Start a sync, once, and watch it. A client that leaves stops nothing.
-	run := p.runSync(late, p.freshPage(late), p.now.Add(lastWatch))
+	run := p.runSync(late, p.freshPage(late))
 
 	// 8. Look the order up, and answer.
 	order, status := p.lookUp(late, order)

@@ -28,8 +28,9 @@ type Proposal struct {
 	// Request is checked, and its text has its SEPA spelling.
 	Request
 	From hibiscus.Account
-	// PaidBefore is true if Hibiscus holds a sent order to this IBAN.
-	PaidBefore bool
+	// MostPaid is the largest sent order to this IBAN, or zero. "Paid before"
+	// alone would say little: a model can send one cent first.
+	MostPaid sepa.Amount
 }
 
 // checked gives the request as it will be stored. Errors name the tool's arguments.

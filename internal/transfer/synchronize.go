@@ -24,12 +24,9 @@ func (r SyncResult) Outcome() string {
 
 // Synchronize starts one sync, which sends every due order, and watches it.
 func (d *Desk) Synchronize(ctx context.Context, caller Caller) SyncResult {
-	now := time.Now()
-	today := hibiscus.DateOf(now)
-	early, cancelEarly := context.WithDeadline(ctx, now.Add(lastStore))
-	defer cancelEarly()
-	late, cancelLate := context.WithDeadline(context.WithoutCancel(ctx), now.Add(lastRead))
-	defer cancelLate()
+	today := hibiscus.DateOf(time.Now())
+	early, late, cancel := caller.deadlines(ctx)
+	defer cancel()
 
 	if !d.gate.enter() {
 		return notStarted(ReasonBusy, "Dieser MCP verarbeitet bereits einen Auftrag; keine Synchronisierung gestartet.")
@@ -56,7 +53,7 @@ func (d *Desk) Synchronize(ctx context.Context, caller Caller) SyncResult {
 		return notStarted(ReasonSyncRunning, "Hibiscus synchronisiert bereits; keine weitere Synchronisierung gestartet.")
 	}
 
-	run := caller.runSync(late, page, now.Add(lastWatch))
+	run := caller.runSync(late, page)
 	result := SyncResult{SyncReport: run.report(), Advice: Advice{NextAction: "Report the message to the user." + thenStop}}
 	result.Message = map[SyncStatus]string{
 		SyncCompleted: "Synchronisierung erfolgreich abgeschlossen.",
@@ -67,10 +64,7 @@ func (d *Desk) Synchronize(ctx context.Context, caller Caller) SyncResult {
 		result.NextAction = "A sync can end well and send nothing, so look once with pending_transfers before you say that the orders in also_due went out. " + result.NextAction
 	}
 	if result.SyncStatus != SyncCompleted {
-		warning := caller.explain(run)
-		if run.clues.seen[causeLineDropped] {
-			warning.add(checkAccount)
-		}
+		warning := caller.aboutOthers(run)
 		warning.add(caller.schedulerNote(late, run))
 		result.warn(warning)
 	}

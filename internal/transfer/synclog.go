@@ -39,7 +39,7 @@ func freshRows(before, now []hibiscus.LogRow) (fresh []hibiscus.LogRow, sure boo
 
 // comesOnce tells two syncs of the same second apart, which are otherwise equal row by row.
 func comesOnce(row hibiscus.LogRow) bool {
-	return strings.HasPrefix(row.Message, "created transfer [ID: ")
+	return strings.HasPrefix(row.Message, "created transfer [ID: ") || strings.HasPrefix(row.Message, "deleted transfer [ID: ")
 }
 
 // The source and the whole message must match: other rows quote purposes and
@@ -86,7 +86,7 @@ const (
 
 // SyncReport is what was seen of a sync.
 type SyncReport struct {
-	SyncTriggered  *bool      `json:"sync_triggered" jsonschema:"Null: a sync was asked for, but no start was seen."`
+	SyncTriggered  *bool      `json:"sync_triggered" jsonschema:"Null: no start of a sync was seen."`
 	SyncStatus     SyncStatus `json:"sync_status" jsonschema:"completed, failed, unknown or not_started. It speaks of the sync, never of the bank's acceptance."`
 	SyncDetail     string     `json:"sync_detail,omitempty"`
 	SyncHTTPStatus int        `json:"sync_http_status,omitempty"`
@@ -97,6 +97,7 @@ func noSync() SyncReport { return SyncReport{SyncTriggered: new(false), SyncStat
 // Why a run's end cannot be told.
 const (
 	doubtOverlap  = "Another sync ran at the same time, so the log does not tell which one did what."
+	doubtNotAsked = "Another sync began while the order was being stored, so none was started, and that one may have missed the order."
 	doubtLostRows = "Log rows were lost between two looks at the status page."
 	doubtNoBefore = "The status page could not be read just before the sync, so new log rows cannot be told from old ones."
 	doubtNoStart  = "The log shows the end of a sync, but not its start."

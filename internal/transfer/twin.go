@@ -46,24 +46,24 @@ func (p *payment) isTwin(order hibiscus.Order) bool {
 	if order.IBAN != p.IBAN || order.Amount != p.Amount {
 		return false
 	}
-	made, _ := origin(order)
-	due := order.Due
-	switch {
-	case !order.Executed && p.Date == 0 && made >= p.today-1:
-		return true // the retry may have dropped the date
-	case !order.Executed:
-		due = max(due, p.today)
-	case due == made-1:
-		due = made // Hibiscus's clock was still in yesterday
+	near := func(due hibiscus.Date) bool {
+		apart := int(due - max(p.Date, p.today))
+		return max(apart, -apart) <= p.DuplicateDays
 	}
-	apart := int(due - max(p.Date, p.today))
-	return max(apart, -apart) <= p.DuplicateDays
+	made, _ := origin(order)
+	if !order.Executed {
+		// The retry may have dropped the date.
+		return near(max(order.Due, p.today)) || p.Date == 0 && made >= p.today-1
+	}
+	// One of ours went out between its making and today, whatever date it shows:
+	// Hibiscus's clock may be behind, and another program's call garbles dates.
+	return near(order.Due) || made != 0 && near(max(made, min(order.Due, p.today)))
 }
 
 func (p *payment) duplicate(twin hibiscus.Order, status OrderStatus) Result {
 	named := &Twin{ID: twin.ID}
 	if p.books.view.Sees(twin.Account) {
-		named.OrderStatus, named.Purpose, named.Date = status, twin.Purpose, twin.Due
+		named.OrderStatus, named.Purpose, named.Date = status, p.books.view.Text(twin.Purpose), twin.Due
 	}
 	if status == Unknown {
 		result := notStored(ReasonDuplicate,

@@ -45,6 +45,9 @@ func TestWhatIsATwin(t *testing.T) {
 		{"a window of 0, the same day", like(0, sent, ""), atOnce, 0, true},
 		{"a window of 0, the day before", like(-1, sent, yesterday), atOnce, 0, false},
 		{"a window of 0, made today while Hibiscus was in yesterday", like(-1, sent, madeToday), atOnce, 0, true},
+		{"made and sent today, its date garbled into the past", like(-30, sent, madeToday), atOnce, 3, true},
+		{"made and sent today, its date garbled into the future", like(30, sent, madeToday), atOnce, 3, true},
+		{"made long ago, and sent a month ago", like(-30, sent, "MCP1-261001-00000000-A"), atOnce, 3, false},
 		{"the guard is off", like(0, unsent, madeToday), atOnce, transfer.GuardOff, false},
 
 		{"overdue for a year", like(-365, unsent, ""), atOnce, 3, true},

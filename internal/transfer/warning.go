@@ -21,6 +21,12 @@ var (
 	optionOff = text{
 		"The sync did not take it up: most likely the account's sync option for transfers is off. Turn on \"Überfällige SEPA-Überweisungen absenden\" under \"Konten verwalten\" in Hibiscus, then sync. An offline or disabled account never sends.",
 		"Die Synchronisierung hat ihn nicht berücksichtigt: Vermutlich ist für das Konto „Überfällige SEPA-Überweisungen absenden“ aus. Unter „Konten verwalten“ einschalten und synchronisieren. Offline-Konten und deaktivierte Konten senden nie."}
+	troubleInSync = text{
+		"The sync met a problem, which concerns any order that is due and still unsent.",
+		"Bei der Synchronisierung gab es ein Problem; es betrifft fällige, noch nicht gesendete Aufträge."}
+	checkUnsent = text{
+		"Before the next transfer or sync sends them again, check the account, and delete those that the bank has.",
+		"Bevor die nächste Überweisung oder Synchronisierung sie erneut sendet, das Konto prüfen und jene löschen, die die Bank hat."}
 	checkAccount = text{
 		"This does not mean that it is unpaid: check the account before the next sync sends it again, and delete the order if the bank has it.",
 		"Das heißt nicht, dass er unbezahlt ist: Vor der nächsten Synchronisierung das Konto prüfen und den Auftrag löschen, falls die Bank ihn hat."}
@@ -30,13 +36,13 @@ var (
 func (p *payment) warning(ctx context.Context, order hibiscus.Order, status OrderStatus, run *syncRun) (warning text) {
 	switch {
 	case status == Sent:
-		return warning
+		return p.aboutOthers(run)
 	case status == Unknown:
 		warning.add(stateUnknown)
 		warning.add(p.explain(run))
 		return warning
 	case status == Scheduled:
-		// Only a stopped scheduler keeps it from going out on its day.
+		warning.add(p.aboutOthers(run))
 	case run == nil:
 		warning.add(stillThere)
 		warning.add(noSyncStarted)
@@ -50,6 +56,22 @@ func (p *payment) warning(ctx context.Context, order hibiscus.Order, status Orde
 		warning.add(checkAccount)
 	}
 	warning.add(p.schedulerNote(ctx, run))
+	return warning
+}
+
+// aboutOthers tells what kept other orders from going out. After a dropped
+// line, the next sync would pay one of them again.
+func (c Caller) aboutOthers(run *syncRun) (warning text) {
+	if run == nil || run.report().SyncStatus == SyncCompleted {
+		return warning
+	}
+	if cause := c.explain(run); cause != (text{}) {
+		warning.add(troubleInSync)
+		warning.add(cause)
+	}
+	if run.clues.seen[causeLineDropped] {
+		warning.add(checkUnsent)
+	}
 	return warning
 }
 

@@ -11,15 +11,15 @@ const progressEvery = 2 * time.Second
 
 // runSync starts a sync, once, and watches the log until the run has ended or
 // the time is up. before is the page from just before, or nil.
-func (c Caller) runSync(ctx context.Context, before *hibiscus.Page, latest time.Time) *syncRun {
+func (c Caller) runSync(ctx context.Context, before *hibiscus.Page) *syncRun {
 	run := &syncRun{page: before}
 	if before == nil {
 		run.doubt = doubtNoBefore
 	} else if before.Running {
 		// Someone else's began during the store. Ours would be turned down, or
 		// follow at once and send again what that one left unclear.
-		run.doubt = doubtOverlap
-		c.watch(ctx, run, 0, latest)
+		run.doubt = doubtNotAsked
+		c.watch(ctx, run, 0)
 		return run
 	}
 	asked := time.Now()
@@ -33,14 +33,15 @@ func (c Caller) runSync(ctx context.Context, before *hibiscus.Page, latest time.
 	} else if run.httpStatus = 200; page != nil {
 		run.see(page)
 	}
-	c.watch(ctx, run, time.Since(asked), latest)
+	c.watch(ctx, run, time.Since(asked))
 	return run
 }
 
 // watch goes on after the verdict is known, so that the order's state is final
 // when it is looked up. took is how long the last request kept Hibiscus busy.
-func (c Caller) watch(ctx context.Context, run *syncRun, took time.Duration, latest time.Time) {
-	ctx, cancel := context.WithTimeout(ctx, min(c.SyncTimeout, time.Until(latest)))
+func (c Caller) watch(ctx context.Context, run *syncRun, took time.Duration) {
+	deadline, _ := ctx.Deadline()
+	ctx, cancel := context.WithTimeout(ctx, min(c.SyncTimeout, time.Until(deadline)-lookUpTime))
 	defer cancel()
 	lastRow := time.Now()
 	var lastProgress time.Time
