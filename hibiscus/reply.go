@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // fault is the text of an XML-RPC fault.
@@ -19,6 +20,14 @@ func (f fault) Error() string { return string(f) }
 // maxNesting is twice what Hibiscus needs for an array in a struct in an array.
 const maxNesting = 8
 
+// These keep the memory for a reply within a few times its size. 64 MiB of
+// real transactions are 60,000 rows with 1.2 million values.
+const (
+	maxRows   = 100_000
+	maxValues = 1_500_000
+	maxText   = 1 << 20 // from one tag to the next
+)
+
 // decodeReply reads a whole XML-RPC reply into nil, string, []any and
 // map[string]any, or returns its fault.
 //
@@ -27,6 +36,12 @@ const maxNesting = 8
 // strings into any; and it gives nil, which means "stored", also for an empty
 // string and for a reply that was cut short.
 func decodeReply(body []byte) (any, error) {
+	if !utf8.Valid(body) {
+		return nil, nonsense("not an XML-RPC reply in UTF-8")
+	}
+	if hasOverlongText(body) {
+		return nil, nonsense("a text or tag beyond the limit of %d MiB", maxText>>20)
+	}
 	d := replyDecoder{xml: xml.NewDecoder(bytes.NewReader(legalXML(body)))}
 	d.open("methodResponse")
 	var value any
@@ -45,6 +60,9 @@ func decodeReply(body []byte) (any, error) {
 	}
 	d.close()
 	d.close()
+	if d.tooMany() {
+		return nil, nonsense("beyond the limit of %d rows or %d values", maxRows, maxValues)
+	}
 	if d.failed || !d.atEnd() {
 		return nil, nonsense("not a complete XML-RPC reply")
 	}
@@ -58,6 +76,19 @@ func decodeReply(body []byte) (any, error) {
 	return nil, nonsense("a fault without a text")
 }
 
+// hasOverlongText looks before encoding/xml does, which has no limit on a text
+// or on the attributes of a tag.
+func hasOverlongText(body []byte) bool {
+	for len(body) > maxText {
+		tag := bytes.LastIndexByte(body[:maxText+1], '<')
+		if tag < 0 {
+			return true
+		}
+		body = body[tag+1:]
+	}
+	return false
+}
+
 // replyDecoder reads on without effect after the first thing that is out of place.
 type replyDecoder struct {
 	xml  *xml.Decoder
@@ -65,7 +96,11 @@ type replyDecoder struct {
 	// unclosed pairs the tags for RawToken, which allocates far less than Token.
 	unclosed []xml.Name
 	failed   bool
+
+	rows, values int
 }
+
+func (d *replyDecoder) tooMany() bool { return d.rows > maxRows || d.values > maxValues }
 
 // tag reads up to the next tag and gives its name, or "" for a closing one.
 func (d *replyDecoder) tag() string {
@@ -111,6 +146,8 @@ func (d *replyDecoder) content() string {
 
 // value reads an open <value>, and closes it.
 func (d *replyDecoder) value(depth int) (value any) {
+	d.values++
+	d.require(!d.tooMany())
 	kind := d.tag()
 	if kind == "" {
 		return string(d.text)
@@ -129,6 +166,7 @@ func (d *replyDecoder) value(depth int) (value any) {
 	case "array":
 		value = d.array(depth)
 	case "struct":
+		d.rows++
 		value = d.members(depth)
 	default:
 		d.failed = true

@@ -101,6 +101,26 @@ func TestDecodeRefusesWhatIsNoWholeReply(t *testing.T) {
 	}
 }
 
+func TestDecodeHasLimitsBesideItsSize(t *testing.T) {
+	many := func(count int, value string) string {
+		return replyOf("<array><data>" + strings.Repeat(value, count) + "</data></array>")
+	}
+	for name, c := range map[string]struct{ reply, refusal string }{
+		"long texts":     {many(3, "<value>"+strings.Repeat("x", maxText-len("value>"))+"</value>"), ""},
+		"a longer text":  {replyOf(strings.Repeat("x", maxText)), "limit of 1 MiB"},
+		"a longer tag":   {many(1, "<value"+strings.Repeat(` a=""`, maxText/4)+"/>"), "limit of 1 MiB"},
+		"the most rows":  {many(maxRows, "<value><struct/></value>"), ""},
+		"one more row":   {many(maxRows+1, "<value><struct/></value>"), "limit of 100000 rows"},
+		"one more value": {many(maxValues, "<value/>"), "1500000 values"},
+		"no UTF-8":       {replyOf("\xef"), "UTF-8"},
+	} {
+		_, err := decode(c.reply)
+		if (err != nil) != (c.refusal != "") || err != nil && (!errors.Is(err, ErrNonsense) || !strings.Contains(err.Error(), c.refusal)) {
+			t.Errorf("%s: got %v, want %q", name, err, c.refusal)
+		}
+	}
+}
+
 // Each trap is shown in kolo/xmlrpc too: once it is gone there, so is a reason for decodeReply.
 func TestTheTrapsOfKolosDecoder(t *testing.T) {
 	t.Run("an empty value ends the reply", func(t *testing.T) {

@@ -116,18 +116,28 @@ func (c *Client) receive(ctx context.Context, r request, resp *http.Response) ([
 	c.cookies.keep(r.path, c.password, resp)
 
 	limit := r.maxMiB << 20
-	var body bytes.Buffer
+	var body []byte
 	if resp.ContentLength <= limit {
-		body.Grow(int(max(resp.ContentLength, 0)) + bytes.MinRead)
-		if _, err := body.ReadFrom(io.LimitReader(resp.Body, limit+1)); err != nil {
+		var err error
+		if body, err = readAtMost(resp, limit+1); err != nil {
 			return nil, transportError(ctx, err, true)
 		}
 	}
-	if max(resp.ContentLength, int64(body.Len())) > limit {
+	if max(resp.ContentLength, int64(len(body))) > limit {
 		return nil, &Error{Problem: ErrNonsense, HTTPStatus: resp.StatusCode,
 			text: fmt.Sprintf("Hibiscus's answer from %s is larger than the limit of %d MiB.", r.path, r.maxMiB)}
 	}
-	return body.Bytes(), nil
+	return body, nil
+}
+
+// readAtMost uses no bytes.Buffer, whose doubling takes up to four times the size of a reply.
+func readAtMost(resp *http.Response, limit int64) ([]byte, error) {
+	if resp.ContentLength < 0 {
+		return io.ReadAll(io.LimitReader(resp.Body, limit))
+	}
+	body := make([]byte, resp.ContentLength)
+	_, err := io.ReadFull(resp.Body, body)
+	return body, err
 }
 
 func statusError(status int, path string) *Error {
