@@ -151,16 +151,31 @@ func TestThrottle(t *testing.T) {
 
 		session := r.With("Test-Peer", "192.0.2.2:1").Open().With("Test-Peer")
 		expectStatus(t, "an open session", ping(session), http.StatusOK)
-		expectStatus(t, "a right guess, accepted elsewhere", r.Initialize(), http.StatusTooManyRequests)
+		expectStatus(t, "a bearer accepted elsewhere", r.Initialize(), http.StatusOK)
 
 		time.Sleep(time.Minute)
-		expectStatus(t, "a minute later", r.Initialize(), http.StatusOK)
-		time.Sleep(time.Hour)
-		for i := range 10 {
-			expectStatus(t, "ten more", r.As(fmt.Sprint("later ", i)).Initialize(), http.StatusUnauthorized)
+		expectStatus(t, "a minute later", r.As("guess 10").Initialize(), http.StatusUnauthorized)
+	})
+}
+
+func TestThrottleStopsTellingAnAddressThatGoesOnGuessing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRigWithoutHibiscus(t, everything())
+		home, stranger := r.With("Test-Peer", "192.0.2.1:1"), r.With("Test-Peer", "192.0.2.2:1")
+		guess := func(from mcptest.Client, times int) {
+			for i := range times {
+				from.As(fmt.Sprint("guess ", i)).Initialize()
+			}
 		}
-		expectStatus(t, "the eleventh", r.As("guess 10").Initialize(), http.StatusTooManyRequests)
-		expectStatus(t, "a bearer accepted from here", r.Initialize(), http.StatusOK)
+		expectStatus(t, "at home", home.Initialize(), http.StatusOK)
+		guess(home, maxWrongBearers+maxTurnedAway)
+		guess(stranger, maxWrongBearers+maxTurnedAway)
+		expectStatus(t, "a bearer accepted from here", home.Initialize(), http.StatusOK)
+		expectStatus(t, "a right guess", stranger.Initialize(), http.StatusTooManyRequests)
+
+		time.Sleep(time.Minute)
+		guess(stranger, maxWrongBearers+maxTurnedAway-1)
+		expectStatus(t, "a minute later, and one guess fewer", stranger.Initialize(), http.StatusOK)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 const (
 	maxWrongBearers = 10
+	maxTurnedAway   = 100
 	wrongWindow     = time.Minute
 	acceptedFor     = 5 * time.Minute
 	// A client that keeps sending one wrong password must not keep Hibiscus busy.
@@ -17,13 +18,19 @@ const (
 )
 
 // throttle slows the guessing of bearers. Many clients may share an address,
-// so only different wrong bearers count, and one that was accepted from that
-// address passes it by. Were it let through from anywhere, 429 would only be
-// another word for "wrong".
+// so only different wrong bearers count, and an accepted one passes it by. That
+// makes 429 another word for "wrong", so an address that goes on guessing is
+// left with the bearers that were accepted from it.
 type throttle struct {
 	mu       sync.Mutex
-	tries    map[string]map[bearerID]*try // by network
-	accepted map[bearerID]*acceptance     // right bearers alone, so it stays small
+	attempts map[string]*attempts     // by network
+	accepted map[bearerID]*acceptance // right bearers alone, so it stays small
+}
+
+type attempts struct {
+	tries      map[bearerID]*try
+	turnedAway int
+	since      time.Time // of turnedAway
 }
 
 type acceptance struct {
@@ -57,28 +64,42 @@ func (t *throttle) wasAccepted(address string, id bearerID) (fromThere, lately b
 func (t *throttle) try(address string, id bearerID) verdict {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	tries := t.triesOf(network(address))
-	maps.DeleteFunc(tries, func(_ bearerID, old *try) bool { return time.Since(old.at) >= wrongWindow })
-	switch earlier := tries[id]; {
+	a := t.recentAttempts(network(address))
+	switch earlier := a.tries[id]; {
 	case earlier != nil && earlier.refusals >= maxChecksOfOneBearer:
 		return knownWrong
-	case earlier == nil && len(tries) >= maxWrongBearers:
+	case earlier != nil:
+	case len(a.tries) < maxWrongBearers:
+		a.tries[id] = &try{at: time.Now()}
+	case t.accepted[id] == nil || a.turnedAway >= maxTurnedAway:
+		a.turnedAway++
 		return tooManyTries
-	case earlier == nil:
-		tries[id] = &try{at: time.Now()}
 	}
 	return mayTry
 }
 
-func (t *throttle) triesOf(network string) map[bearerID]*try {
-	if t.tries == nil {
-		t.tries = map[string]map[bearerID]*try{}
+func (t *throttle) recentAttempts(network string) *attempts {
+	if t.attempts == nil {
+		t.attempts = map[string]*attempts{}
 	}
-	if t.tries[network] == nil {
-		makeRoom(t.tries)
-		t.tries[network] = map[bearerID]*try{}
+	if t.attempts[network] == nil {
+		makeRoom(t.attempts)
+		t.attempts[network] = &attempts{tries: map[bearerID]*try{}}
 	}
-	return t.tries[network]
+	a := t.attempts[network]
+	maps.DeleteFunc(a.tries, func(_ bearerID, old *try) bool { return time.Since(old.at) >= wrongWindow })
+	if time.Since(a.since) >= wrongWindow {
+		a.turnedAway, a.since = 0, time.Now()
+	}
+	return a
+}
+
+// triesOf gives nil for an address that has made none.
+func (t *throttle) triesOf(address string) map[bearerID]*try {
+	if a := t.attempts[network(address)]; a != nil {
+		return a.tries
+	}
+	return nil
 }
 
 // makeRoom drops a random network from a table that is full.
@@ -95,7 +116,7 @@ func makeRoom[T any](byNetwork map[string]T) {
 func (t *throttle) withdraw(address string, id bearerID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if tries := t.tries[network(address)]; tries[id] != nil && tries[id].refusals == 0 {
+	if tries := t.triesOf(address); tries[id] != nil && tries[id].refusals == 0 {
 		delete(tries, id)
 	}
 }
@@ -104,7 +125,7 @@ func (t *throttle) refuse(address string, id bearerID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.accepted, id)
-	if earlier := t.tries[network(address)][id]; earlier != nil {
+	if earlier := t.triesOf(address)[id]; earlier != nil {
 		earlier.refusals++
 	}
 }
@@ -113,8 +134,7 @@ func (t *throttle) refuse(address string, id bearerID) {
 func (t *throttle) accept(address string, id bearerID, checked bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	from := network(address)
-	delete(t.tries[from], id)
+	delete(t.triesOf(address), id)
 	if t.accepted == nil {
 		t.accepted = map[bearerID]*acceptance{}
 	}
@@ -126,7 +146,7 @@ func (t *throttle) accept(address string, id bearerID, checked bool) {
 		a.checked = time.Now()
 	}
 	makeRoom(a.networks)
-	a.networks[from] = true
+	a.networks[network(address)] = true
 }
 
 func (t *throttle) forget(id bearerID) { t.refuse("", id) }
