@@ -38,10 +38,14 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if e.text == "" {
+	switch {
+	case e.text != "":
+		return e.text
+	case e.Problem == ErrTimeout:
+		return "Hibiscus did not answer in time"
+	default:
 		return "Hibiscus failed: " + string(e.Problem)
 	}
-	return e.text
 }
 
 // Unwrap gives the Problem.

@@ -43,8 +43,8 @@ var (
 		{tool: "get_balance", arguments: `{}`, deadline: 20 * time.Second, want: timedOut},
 		{tool: "get_balance", arguments: `{}`, stateless: true, deadline: 20 * time.Second, want: timedOut},
 		{tool: "pending_transfers", arguments: `{"action":"recent"}`, deadline: 20 * time.Second, want: timedOut},
-		{tool: "synchronize", arguments: `{}`, deadline: 5 * time.Second, want: timedOut},
-		{tool: "list_transactions", arguments: `{"min_amount":%d}`, deadline: 45 * time.Second, want: `"isError":true`},
+		{tool: "synchronize", arguments: `{}`, deadline: 20 * time.Second, want: timedOut},
+		{tool: "list_transactions", arguments: `{"min_amount":%d}`, deadline: 45 * time.Second, want: timedOut},
 	}
 )
 

@@ -128,6 +128,9 @@ func TestAQuestionWithoutASeatEndsInTime(t *testing.T) {
 		if _, err := l.Payees(cancelled, ""); !errors.Is(err, hibiscus.ErrCancelled) {
 			t.Errorf("got %v after a cancellation", err)
 		}
+		brief, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		wantError(t, errorOf(l.Seats.Take(brief)), "Hibiscus did not answer in time. Earlier calls are still waiting")
 	})
 }
 
