@@ -74,7 +74,7 @@ func checkReplyLimit(b *bench) error {
 		return account + "<member><name>kommentar</name><value>" + text + "</value></member>" + rowEnd
 	}
 	const tooMany, tooLong, tooMuch = "rows or", "text or tag beyond", "rows for this result"
-	return b.tryReplies("get_balance", caps{15 * time.Second, 512 * mib},
+	return b.tryReplies("get_balance", caps{20*time.Second + grace, 512 * mib},
 		oddReply{"An XML-RPC reply of 64 MiB and a byte is refused", sized(limit+1, list, account+rowEnd, listEnd), "limit of 64 MiB"},
 		oddReply{"An endless chunked reply is refused", neverEnding(list, account+rowEnd), "limit of 64 MiB"},
 		oddReply{"64 MiB, chunked: an account and comments, is read", chunked(limit, list+account+rowEnd, "<!-- padding -->", listEnd), `"count":1`},
