@@ -4,11 +4,15 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,6 +33,7 @@ const (
 	asProduct    = "RUN_AS_HIBISCUS_MCP"
 	testPassword = "Grüne {Blüte} $42"
 	testGateway  = "gateway-token-0123456789"
+	trapped      = "signals are trapped"
 	// patience only turns a hang into a failure.
 	patience = 2 * time.Minute
 )
@@ -37,11 +42,26 @@ const (
 // has a real Caddy in a process of its own, with real signals.
 func TestMain(m *testing.M) {
 	if os.Getenv(asProduct) != "" {
+		if slices.Contains(os.Args, "serve") {
+			announceTraps()
+		}
 		StandAlone()
 		caddycmd.Main()
 		return
 	}
 	os.Exit(m.Run())
+}
+
+// announceTraps logs when a signal can be sent. Caddy traps them in a goroutine,
+// which a busy machine may run after the first request; SIGUSR2 is its last.
+func announceTraps() {
+	signal.Ignore(syscall.SIGUSR2)
+	go func() {
+		for signal.Ignored(syscall.SIGUSR2) {
+			runtime.Gosched()
+		}
+		fmt.Fprintf(os.Stderr, "{\"msg\":%q}\n", trapped)
+	}()
 }
 
 // product prepares a run of the binary with an empty home, which is also its working directory.
@@ -163,6 +183,7 @@ func start(t *testing.T, sim *simulator.Simulator, caddyfile string, env ...stri
 	})
 	t.Cleanup(s.stop)
 	s.waitLog("server running", 1)
+	s.waitLog(trapped, 1)
 	return s
 }
 
@@ -210,9 +231,9 @@ func (s *site) waitExit() {
 	}
 }
 
-func (s *site) signal(signal syscall.Signal) {
+func (s *site) signal(which syscall.Signal) {
 	s.t.Helper()
-	if err := s.cmd.Process.Signal(signal); err != nil {
+	if err := s.cmd.Process.Signal(which); err != nil {
 		s.t.Fatal(err)
 	}
 }
@@ -224,8 +245,26 @@ func (s *site) reload(caddyfile string) {
 	before := strings.Count(s.logged(), done)
 	writeFile(s.t, s.caddyfile, caddyfile)
 	s.HTTP.CloseIdleConnections()
+	idle := s.idleConnection()
+	defer idle.Close()
 	s.signal(syscall.SIGUSR1)
 	s.waitLog(done, before+1)
+	// Caddy logs that while the old listener may still take a connection and drop
+	// it. The old server closes its idle connections after its listener.
+	_, _ = io.Copy(io.Discard, idle)
+}
+
+func (s *site) idleConnection() net.Conn {
+	s.t.Helper()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.base, "http://"))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	fmt.Fprint(conn, "GET /healthz HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+	if _, err := conn.Read(make([]byte, 1)); err != nil {
+		s.t.Fatal(err)
+	}
+	return conn
 }
 
 // at gives a client for another path.
