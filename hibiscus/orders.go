@@ -56,16 +56,16 @@ func (c *Client) Orders(ctx context.Context, filter OrderFilter) ([]Order, error
 		// The cut fell into the earliest day: read on from that day.
 		cutDay := orders[len(orders)-1].Due
 		latestFirst := slices.IsSortedFunc(orders, func(a, b Order) int { return int(b.Due - a.Due) })
-		if !latestFirst || filter.To != 0 && cutDay >= filter.To {
-			if len(orders) >= cutAt || !latestFirst || cutDay > filter.To {
-				return nil, cutList("orders that are due on one day")
-			}
+		switch {
+		case latestFirst && (filter.To == 0 || cutDay < filter.To):
+			all = append(all, slices.DeleteFunc(orders, func(o Order) bool { return o.Due == cutDay })...)
+			filter.To = cutDay
+		case latestFirst && cutDay == filter.To && len(orders) < cutAt:
 			// One day can have such a number by chance, which must not stop all transfers.
 			all, filter.To = append(all, orders...), cutDay-1
-			continue
+		default:
+			return nil, cutList("orders that are due on one day")
 		}
-		all = append(all, slices.DeleteFunc(orders, func(o Order) bool { return o.Due == cutDay })...)
-		filter.To = cutDay
 	}
 }
 
