@@ -47,8 +47,10 @@ func (t *tool) handle(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 	if err != nil {
 		return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}, nil
 	}
-	object, err := encode(result)
-	if c.ignored != "" {
+	var object []byte
+	if c.ignored == "" {
+		object, err = encode(result)
+	} else {
 		object, err = withFields(result, map[string]any{"ignored": c.ignored})
 	}
 	if err != nil {
