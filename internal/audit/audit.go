@@ -1,0 +1,74 @@
+// Package audit takes one record of each event. The audit log, the warning about
+// a failed call, metrics and notifications all follow from that record.
+package audit
+
+import (
+	"fmt"
+	"runtime"
+
+	"go.uber.org/zap"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+)
+
+// Record is one event. It has no field for a secret or for bank data: the
+// order's id leads to the rest in Hibiscus. docs/monitoring.md lists the words.
+type Record struct {
+	// Event is empty for a tool call that only read, which gets no line in the audit log.
+	Event, Outcome string
+
+	Client, Tool, Owner, ClientIP string
+
+	Order                          hibiscus.ID
+	DuplicateOf                    string
+	OrderStatus, SyncStatus, Cause string
+	// Problem is the kind of a failed call to Hibiscus.
+	Problem hibiscus.Problem
+}
+
+// Trail is where the records of one handler go.
+type Trail struct {
+	log, auditLog *zap.Logger
+	listeners     []func(Record)
+}
+
+// NewTrail writes to log and its child "audit", and tells the listeners, which must not block.
+func NewTrail(log *zap.Logger, listeners ...func(Record)) *Trail {
+	return &Trail{log: log, auditLog: log.Named("audit"), listeners: listeners}
+}
+
+// Write takes a record.
+func (t *Trail) Write(r Record) {
+	if r.Problem != "" && r.Problem != hibiscus.ErrCancelled {
+		t.log.Warn("a call to Hibiscus failed", fields(Record{Tool: r.Tool, Problem: r.Problem})...)
+	}
+	if r.Event != "" {
+		// Caddy may sample entries by message, and refused bearers must not crowd out transfers.
+		t.auditLog.Info(r.Event, fields(r)...)
+	}
+	for _, listen := range t.listeners {
+		listen(r)
+	}
+}
+
+// Panic logs a recovered value only if it is the runtime's: any other may hold bank data.
+func (t *Trail) Panic(value any) {
+	what := fmt.Sprintf("%T", value)
+	if fault, ok := value.(runtime.Error); ok {
+		what = fault.Error()
+	}
+	t.log.Error("recovered from a panic", zap.String("panic", what), zap.Stack("stack"))
+}
+
+func fields(r Record) (set []zap.Field) {
+	for _, field := range [][2]string{
+		{"event", r.Event}, {"client", r.Client}, {"outcome", r.Outcome}, {"owner", r.Owner}, {"tool", r.Tool},
+		{"order_id", r.Order.String()}, {"duplicate_of", r.DuplicateOf}, {"order_status", r.OrderStatus},
+		{"sync_status", r.SyncStatus}, {"cause", r.Cause}, {"problem", string(r.Problem)}, {"client_ip", r.ClientIP},
+	} {
+		if field[1] != "" {
+			set = append(set, zap.String(field[0], field[1]))
+		}
+	}
+	return set
+}
