@@ -142,7 +142,7 @@ func (c *caller) atDesk() transfer.Caller {
 func seated[T any](ctx context.Context, c *call, read func(context.Context) (T, error)) (result T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	leave, err := c.handler.state.seats.Take(ctx)
+	leave, err := c.handler.state.reads.Acquire(ctx)
 	if err != nil {
 		return result, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -19,7 +19,7 @@ type State struct {
 	queue     hibiscus.Queue
 	desk      transfer.Desk
 	approvals approval.Queue
-	seats     ledger.Seats
+	reads     inflight.Limiter
 	sessions  sessionTable
 	throttle  throttle
 	key       string

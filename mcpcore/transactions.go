@@ -86,5 +86,5 @@ func (c *call) filter() ledger.Filter {
 }
 
 func (c *call) ledger() ledger.Ledger {
-	return ledger.Ledger{Hibiscus: c.hibiscus(), Client: c.client, Seats: &c.handler.state.seats, Today: hibiscus.DateOf(time.Now())}
+	return ledger.Ledger{Hibiscus: c.hibiscus(), Client: c.client, Reads: &c.handler.state.reads, Today: hibiscus.DateOf(time.Now())}
 }

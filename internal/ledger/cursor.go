@@ -73,7 +73,7 @@ func readCursor(text string, f Filter) (cursor, error) {
 	return c, nil
 }
 
-// within checks what goes on to Hibiscus, since anyone can compute the checksums.
+// within checks the values that are sent to Hibiscus, since a client can forge a cursor.
 func (c cursor) within(f Filter) bool {
 	_, dateErr := hibiscus.ParseDate(c.Date.String())
 	_, idErr := hibiscus.ParseID(c.MaxID.String())

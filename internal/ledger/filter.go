@@ -48,10 +48,10 @@ func checkText(field, text string) error {
 	return nil
 }
 
-// Findings is what holds for all matches of a filter.
+// Findings are the facts about all matches that pages and summaries share.
 type Findings struct {
 	Currency string `json:"currency"`
-	// KnownCategories keeps a guessed name from passing for "nothing spent".
+	// KnownCategories tells a wrongly guessed category from one in which nothing was spent.
 	KnownCategories []string `json:"known_categories,omitempty" jsonschema:"Comes if no booking of the period has the category asked for: ask again with one of these."`
 }
 
@@ -59,8 +59,8 @@ const maxKnownCategories = 50
 
 // scan visits the matches, newest first, until visit returns false. maxID
 // leaves out later bookings, unless it is zero.
-func (b *books) scan(ctx context.Context, f Filter, maxID hibiscus.ID, visit func(Transaction) bool) (Findings, error) {
-	accounts, err := b.choose(f.Account)
+func (r *reader) scan(ctx context.Context, f Filter, maxID hibiscus.ID, visit func(Transaction) bool) (Findings, error) {
+	accounts, err := r.choose(f.Account)
 	if err != nil || len(accounts) == 0 {
 		return Findings{Currency: defaultCurrency}, err
 	}
@@ -75,7 +75,7 @@ func (b *books) scan(ctx context.Context, f Filter, maxID hibiscus.ID, visit fun
 
 	var currency string
 	match := newMatcher(f)
-	for booking, err := range b.hibiscus.Transactions(ctx, upstream) {
+	for booking, err := range r.hibiscus.Transactions(ctx, upstream) {
 		if err != nil {
 			return Findings{}, err
 		}
@@ -83,12 +83,12 @@ func (b *books) scan(ctx context.Context, f Filter, maxID hibiscus.ID, visit fun
 		if !chosen {
 			continue
 		}
-		t := b.show(booking)
+		t := r.show(booking)
 		if !match.inCategory(t) || !match.inAmounts(t) || !match.text.foundIn(t.Counterparty, t.IBAN, t.Purpose) {
 			continue
 		}
 		if currency = cmp.Or(currency, its); its != currency {
-			return Findings{}, fmt.Errorf("The matches are in different currencies, which are never added up. Ask again with one account_id: %s.", b.choices())
+			return Findings{}, fmt.Errorf("The matches are in different currencies, which are never added up. Ask again with one account_id: %s.", r.choices())
 		}
 		if !visit(t) {
 			break
@@ -97,7 +97,7 @@ func (b *books) scan(ctx context.Context, f Filter, maxID hibiscus.ID, visit fun
 	return Findings{Currency: cmp.Or(currency, currencyOf(accounts[0])), KnownCategories: match.knownCategories()}, nil
 }
 
-// matcher applies the part of a Filter that Hibiscus is not trusted with.
+// matcher applies the part of a Filter that Hibiscus would apply wrongly or not at all.
 type matcher struct {
 	min, max *sepa.Amount
 	text     search
@@ -122,7 +122,7 @@ func (m *matcher) inCategory(t Transaction) bool {
 		return true
 	}
 	if len(m.otherCategories) < maxKnownCategories {
-		m.otherCategories[shorten(name, labelTokens)] = true
+		m.otherCategories[shorten(name, maxLabel)] = true
 	}
 	return false
 }

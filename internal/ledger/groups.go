@@ -31,7 +31,7 @@ type tally map[string]*Group
 func (t tally) add(key string, sums Sums) {
 	folded := fold(key)
 	if t[folded] == nil {
-		t[folded] = &Group{Key: shorten(key, labelTokens)}
+		t[folded] = &Group{Key: shorten(key, maxLabel)}
 	}
 	t[folded].add(sums)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
@@ -39,7 +40,7 @@ func open(t testing.TB, bookings ...booking) (Ledger, *simulator.Simulator) {
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Close)
-	return Ledger{Hibiscus: client.WithPassword("secret"), Client: new(policy.Client), Seats: new(Seats), Today: hibiscus.DateOf(today)}, sim
+	return Ledger{Hibiscus: client.WithPassword("secret"), Client: new(policy.Client), Reads: new(inflight.Limiter), Today: hibiscus.DateOf(today)}, sim
 }
 
 func must[T any](value T, err error) T {
@@ -113,11 +114,11 @@ func TestUnsharedServicesSayHowToShareThem(t *testing.T) {
 	wantError(t, errorOf(l.Payees(t.Context(), "")), "hibiscus.xmlrpc.address.shared=true")
 }
 
-func TestAQuestionWithoutASeatEndsInTime(t *testing.T) {
+func TestAQuestionThatWaitsItsTurnEndsInTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := Ledger{Seats: new(Seats)} // with no Hibiscus, which it must not touch
-		for range atOnce {
-			must(l.Seats.Take(t.Context()))
+		l := Ledger{Reads: new(inflight.Limiter)} // with no Hibiscus, which it must not touch
+		for range inflight.Max {
+			must(l.Reads.Acquire(t.Context()))
 		}
 		start := time.Now()
 		if _, err := l.Summarize(t.Context(), Filter{}, ByMonth); !errors.Is(err, errTooSlow) || time.Since(start) != timeLimit {
@@ -130,14 +131,14 @@ func TestAQuestionWithoutASeatEndsInTime(t *testing.T) {
 		}
 		brief, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		wantError(t, errorOf(l.Seats.Take(brief)), "Hibiscus did not answer in time. Earlier calls are still waiting")
+		wantError(t, errorOf(l.Reads.Acquire(brief)), "Hibiscus did not answer in time. Earlier calls are still waiting")
 	})
 }
 
-func TestSeatsAreGivenBack(t *testing.T) {
+func TestEveryQuestionEndsItsTurn(t *testing.T) {
 	l, _ := open(t, booking{Cents: 1})
 	var questions sync.WaitGroup
-	for i := range 5 * atOnce {
+	for i := range 5 * inflight.Max {
 		questions.Go(func() {
 			unknownAccount := i%2 == 1
 			if _, err := l.List(t.Context(), Filter{Account: hibiscus.ID(99 * (i % 2))}, 0, ""); (err != nil) != unknownAccount || errors.Is(err, errTooSlow) {
@@ -146,7 +147,11 @@ func TestSeatsAreGivenBack(t *testing.T) {
 		})
 	}
 	questions.Wait()
-	if taken := len(l.Seats.taken); taken != 0 {
-		t.Errorf("%d seats are still taken", taken)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for free := range inflight.Max {
+		if _, err := l.Reads.Acquire(ctx); err != nil {
+			t.Fatalf("only %d turns are free", free)
+		}
 	}
 }

@@ -37,17 +37,17 @@ func (l Ledger) List(ctx context.Context, f Filter, limit int, cursorText string
 	if err != nil {
 		return Page{}, err
 	}
-	return ask(ctx, l, func(ctx context.Context, b *books) (Page, error) { return b.page(ctx, f, limit, from) })
+	return ask(ctx, l, func(ctx context.Context, r *reader) (Page, error) { return r.page(ctx, f, limit, from) })
 }
 
 // page reads all matches for the first page. For a later one it starts at the
 // cursor's day and stops when the page is full.
-func (b *books) page(ctx context.Context, f Filter, limit int, from cursor) (Page, error) {
+func (r *reader) page(ctx context.Context, f Filter, limit int, from cursor) (Page, error) {
 	first, next, more := from == cursor{}, from, false
 	rows := []Transaction{}
 	remaining := f
 	remaining.To = cmp.Or(from.Date, f.To)
-	findings, err := b.scan(ctx, remaining, from.MaxID, func(t Transaction) bool {
+	findings, err := r.scan(ctx, remaining, from.MaxID, func(t Transaction) bool {
 		switch {
 		case t.Date == from.Date && t.ID >= from.ID:
 			return true
@@ -74,7 +74,7 @@ func (b *books) page(ctx context.Context, f Filter, limit int, from cursor) (Pag
 	for i := range rows {
 		texts = append(texts, &rows[i].Counterparty, &rows[i].IBAN, &rows[i].Purpose, &rows[i].Category)
 	}
-	if fit(texts, resultTokens*max(limit, DefaultLimit)/DefaultLimit-rowTokens*len(rows)) {
+	if fit(texts, rowText*max(limit, DefaultLimit)) {
 		page.Note = "Long texts were cut at " + ellipsis + " to keep the page small. A lower limit leaves them more room."
 	}
 	return page, nil

@@ -35,24 +35,24 @@ func (l Ledger) Payees(ctx context.Context, text string) (Payees, error) {
 	if err := checkText("text", text); err != nil {
 		return Payees{}, err
 	}
-	return ask(ctx, l, func(ctx context.Context, b *books) (Payees, error) {
+	return ask(ctx, l, func(ctx context.Context, r *reader) (Payees, error) {
 		addresses, err := l.Hibiscus.Addresses(ctx)
 		if err != nil {
 			return Payees{}, err
 		}
-		return b.payees(b.view.Addresses(addresses), newSearch(text)), nil
+		return r.payees(r.view.Addresses(addresses), newSearch(text)), nil
 	})
 }
 
-func (b *books) payees(addresses []hibiscus.Address, wanted search) Payees {
+func (r *reader) payees(addresses []hibiscus.Address, wanted search) Payees {
 	found, unusable := []Payee{}, 0
 	for _, address := range addresses {
 		if address.ID == 0 { // an own account, which Hibiscus lists with the book
 			continue
 		}
-		name := b.text(address.Name)
-		payee := Payee{Name: sepaName(name), Category: b.text(address.Category), Comment: b.text(address.Comment)}
-		if !wanted.foundIn(name, payee.Name, b.text(string(address.IBAN)), payee.Category, payee.Comment) {
+		name := r.text(address.Name)
+		payee := Payee{Name: sepaName(name), Category: r.text(address.Category), Comment: r.text(address.Comment)}
+		if !wanted.foundIn(name, payee.Name, r.text(string(address.IBAN)), payee.Category, payee.Comment) {
 			continue
 		}
 		var err error
@@ -67,10 +67,10 @@ func (b *books) payees(addresses []hibiscus.Address, wanted search) Payees {
 
 	listed := found[:min(len(found), maxPayees)]
 	var remarks []*string
-	budget := resultTokens
+	budget := rowText * maxPayees
 	for i, payee := range listed {
 		remarks = append(remarks, &listed[i].Category, &listed[i].Comment)
-		budget -= rowTokens + tokens(payee.Name)
+		budget -= len(payee.Name)
 	}
 	fit(remarks, budget)
 

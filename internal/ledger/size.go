@@ -1,71 +1,37 @@
 package ledger
 
 import (
-	"strings"
-	"unicode/utf8"
+	"encoding/json"
+	"sort"
 )
 
-// Sizes are in a model's tokens, estimated on the high side.
+// Sizes are bytes of JSON. A model's token is at least one byte, so they bound
+// a result's tokens whatever a stranger writes.
 const (
-	// resultTokens is for a page of up to DefaultLimit rows.
-	resultTokens = 7_500
-	// rowTokens is for the keys and numbers of a row.
-	rowTokens = 42
-	// A text is never cut to less than leastTokens, so that an IBAN stays whole.
-	leastTokens = 26
-	mostTokens  = 1_000
-	// labelTokens is for the name of a group or an account.
-	labelTokens = 80
+	// rowText is the average room for the texts of one row.
+	rowText = 120
+	// No text is cut below minText, so that an IBAN stays whole.
+	minText = 34
+	maxText = 2_000
+	// maxLabel is for the name of a group or an account.
+	maxLabel = 120
 
 	ellipsis = "…"
 )
 
-// tenths estimates a character in tenths of a token, as it costs in gibberish.
-// Only a run of one kind is cheaper than a token a byte.
-func tenths(before, r rune) int {
-	switch {
-	case strings.ContainsRune(`<>&"\`, r): // escaped in JSON
-		return 30
-	case kind(r) != 0 && kind(r) == kind(before):
-		return 6
-	}
-	return 10 * utf8.RuneLen(r)
-}
-
-func kind(r rune) rune {
-	switch {
-	case 'a' <= r && r <= 'z' || r == ' ':
-		return 'a'
-	case 'A' <= r && r <= 'Z':
-		return 'A'
-	case '0' <= r && r <= '9':
-		return '0'
-	}
-	return 0
-}
-
-// measure gives the size of a text, and how many of its bytes are within limit.
-func measure(text string, limit int) (size, within int) {
-	sum, before := 0, rune(0)
-	for i, r := range text {
-		if sum, before = sum+tenths(before, r), r; sum <= 10*limit {
-			within = i + utf8.RuneLen(r)
-		}
-	}
-	return (sum + 9) / 10, within
-}
-
-func tokens(text string) int {
-	size, _ := measure(text, 0)
-	return size
+func jsonSize(text string) int {
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return len(quoted) - len(`""`)
 }
 
 // shorten cuts a text that is over the limit, and marks the cut.
 func shorten(text string, limit int) string {
-	if size, within := measure(text, limit); size > limit {
-		return text[:within] + ellipsis
+	if jsonSize(text) <= limit {
+		return text
 	}
-	return text
+	runes := []rune(text)
+	kept := sort.Search(min(len(runes), limit), func(i int) bool { return jsonSize(string(runes[:i+1])+ellipsis) > limit })
+	return string(runes[:kept]) + ellipsis
 }
 
 // fit shortens the longest texts until all together are within the budget. It
@@ -73,21 +39,18 @@ func shorten(text string, limit int) string {
 func fit(texts []*string, budget int) (cut bool) {
 	sizes := make([]int, len(texts))
 	for i, text := range texts {
-		sizes[i] = tokens(*text)
+		sizes[i] = jsonSize(*text)
 	}
-	limit := mostTokens
-	for ; limit > leastTokens; limit-- {
+	limit := minText + sort.Search(maxText-minText, func(extra int) bool {
 		sum := 0
 		for _, size := range sizes {
-			sum += min(size, limit)
+			sum += min(size, minText+extra+1)
 		}
-		if sum <= budget {
-			break
-		}
-	}
+		return sum > budget
+	})
 	for i, text := range texts {
 		if sizes[i] > limit {
-			*text, cut = shorten(*text, limit-1), true
+			*text, cut = shorten(*text, limit), true
 		}
 	}
 	return cut

@@ -65,14 +65,14 @@ func (l Ledger) Summarize(ctx context.Context, f Filter, by GroupBy) (Summary, e
 	if err := f.check(); err != nil {
 		return Summary{}, err
 	}
-	return ask(ctx, l, func(ctx context.Context, b *books) (Summary, error) { return b.summarize(ctx, f, by, l.Today) })
+	return ask(ctx, l, func(ctx context.Context, r *reader) (Summary, error) { return r.summarize(ctx, f, by, l.Today) })
 }
 
-func (b *books) summarize(ctx context.Context, f Filter, by GroupBy, today hibiscus.Date) (Summary, error) {
+func (r *reader) summarize(ctx context.Context, f Filter, by GroupBy, today hibiscus.Date) (Summary, error) {
 	var all, own Sums
 	var booked period
 	groups := tally{}
-	findings, err := b.scan(ctx, f, 0, func(t Transaction) bool {
+	findings, err := r.scan(ctx, f, 0, func(t Transaction) bool {
 		booked = period{from: t.Date, to: max(booked.to, t.Date)}
 		if t.OwnTransfer {
 			own.add(sumsOf(t.Amount))

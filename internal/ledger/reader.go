@@ -24,30 +24,30 @@ type Transaction struct {
 	OwnTransfer  bool          `json:"own_transfer,omitempty" jsonschema:"The other party is another of the user's accounts."`
 }
 
-// books knows the owner's accounts, and which of them the client may see.
-type books struct {
+// reader reads bookings for one call, as the client may see them.
+type reader struct {
 	hibiscus *hibiscus.Client
 	view     policy.View
 	visible  []hibiscus.Account
-	// own has the accounts by each way in which a booking may name them.
+	// own has the owner's accounts by IBAN and by national number.
 	own map[string][]hibiscus.ID
 }
 
-func openBooks(client *hibiscus.Client, accounts []hibiscus.Account, view policy.View) *books {
-	b := &books{hibiscus: client, view: view, own: map[string][]hibiscus.ID{}}
+func newReader(client *hibiscus.Client, accounts []hibiscus.Account, view policy.View) *reader {
+	r := &reader{hibiscus: client, view: view, own: map[string][]hibiscus.ID{}}
 	for _, account := range accounts {
 		if view.Sees(account.ID) {
-			b.visible = append(b.visible, account)
+			r.visible = append(r.visible, account)
 		}
 		number, _ := account.Fields["kontonummer"].(string)
 		bankCode, _ := account.Fields["blz"].(string)
 		for _, name := range []string{string(account.IBAN), nationalName(number, bankCode)} {
 			if name != "" {
-				b.own[name] = append(b.own[name], account.ID)
+				r.own[name] = append(r.own[name], account.ID)
 			}
 		}
 	}
-	return b
+	return r
 }
 
 // nationalName is how bookings from before SEPA name an account.
@@ -60,43 +60,43 @@ func nationalName(number, bankCode string) string {
 
 // show is the only way from a booking to a result or a filter, so that a search
 // cannot find what a result would not show.
-func (b *books) show(t hibiscus.Transaction) Transaction {
+func (r *reader) show(t hibiscus.Transaction) Transaction {
 	shown := Transaction{
 		ID: t.ID, Account: t.Account, Date: t.Date, Amount: t.Amount,
-		Counterparty: b.text(t.Name), IBAN: b.text(string(t.IBAN)), Purpose: b.text(t.Purpose), Category: b.text(t.Category),
+		Counterparty: r.text(t.Name), IBAN: r.text(string(t.IBAN)), Purpose: r.text(t.Purpose), Category: r.text(t.Category),
 	}
-	others := b.own[string(t.IBAN)]
+	others := r.own[string(t.IBAN)]
 	if others == nil {
-		others = b.own[nationalName(string(t.IBAN), t.BankCode)]
+		others = r.own[nationalName(string(t.IBAN), t.BankCode)]
 	}
 	if others != nil {
 		// Some banks name the account itself as the other party of fees and interest.
 		shown.OwnTransfer = !slices.Contains(others, t.Account)
-		if !slices.ContainsFunc(others, b.view.Sees) {
+		if !slices.ContainsFunc(others, r.view.Sees) {
 			shown.IBAN = ""
 		}
 	}
 	return shown
 }
 
-func (b *books) text(text string) string { return b.view.Text(visible(text)) }
+func (r *reader) text(text string) string { return r.view.Text(visible(text)) }
 
 // choose gives the account with that id, or for none all that are visible.
-func (b *books) choose(id hibiscus.ID) ([]hibiscus.Account, error) {
+func (r *reader) choose(id hibiscus.ID) ([]hibiscus.Account, error) {
 	if id == 0 {
-		return b.visible, nil
+		return r.visible, nil
 	}
-	i := slices.IndexFunc(b.visible, func(a hibiscus.Account) bool { return a.ID == id })
+	i := slices.IndexFunc(r.visible, func(a hibiscus.Account) bool { return a.ID == id })
 	if i < 0 {
-		return nil, fmt.Errorf("account_id: No matching Hibiscus account found. Leave it out, or choose from: %s.", b.choices())
+		return nil, fmt.Errorf("account_id: No matching Hibiscus account found. Leave it out, or choose from: %s.", r.choices())
 	}
-	return b.visible[i : i+1], nil
+	return r.visible[i : i+1], nil
 }
 
-func (b *books) choices() string {
+func (r *reader) choices() string {
 	var choices []string
-	for _, account := range b.visible {
-		choices = append(choices, fmt.Sprintf("%s (%q, %s)", account.ID, shorten(b.text(account.Label), labelTokens), currencyOf(account)))
+	for _, account := range r.visible {
+		choices = append(choices, fmt.Sprintf("%s (%q, %s)", account.ID, shorten(r.text(account.Label), maxLabel), currencyOf(account)))
 	}
 	return cmp.Or(strings.Join(choices, ", "), "none")
 }
