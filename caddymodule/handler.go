@@ -5,6 +5,7 @@
 package caddymodule
 
 import (
+	"fmt"
 	"net/http"
 
 	"github.com/caddyserver/caddy/v2"
@@ -98,7 +99,7 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 	}
 	key, err := hibiscus.Identity(config.Upstream)
 	if err != nil {
-		return err
+		return fmt.Errorf("upstream: %w", err)
 	}
 	state, _, err := states.LoadOrNew(key, func() (caddy.Destructor, error) { return sharedState{mcpcore.NewState()}, nil })
 	if err != nil {

@@ -7,15 +7,17 @@
 package hibiscus
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/tls"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 )
 
 // Config says how to reach a Hibiscus.
@@ -29,7 +31,12 @@ type Config struct {
 	Queue *Queue
 	// Observe, if set, is told how long each request took.
 	Observe func(call string, took time.Duration)
+	// Names are what errors call these settings. Default: plain words.
+	Names Names
 }
+
+// Names are a program's own words for the URL, the pin and the password.
+type Names struct{ URL, Pin, Password string }
 
 // Client talks to one Hibiscus with one password. It is safe for concurrent use.
 type Client struct {
@@ -41,6 +48,7 @@ type Client struct {
 // link is what the copies of a Client share.
 type link struct {
 	base    string
+	names   Names
 	queue   *Queue
 	observe func(string, time.Duration)
 	cookies cookies
@@ -52,16 +60,13 @@ var errWrongCertificate = errors.New("certificate does not match the pin")
 
 // New makes a client that has no password yet. It does not contact Hibiscus.
 func New(config Config) (*Client, error) {
-	base, err := parseURL(config.URL)
+	base, err := upstream.ParseURL(config.URL)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", cmp.Or(config.Names.URL, "URL"), err)
 	}
-	tlsConfig, err := pinnedTLS(config.Pin)
+	tlsConfig, err := pinnedTLS(config.Pin, base.Scheme)
 	if err != nil {
-		return nil, err
-	}
-	if tlsConfig.VerifyConnection != nil && base.Scheme != "https" {
-		return nil, errors.New("upstream_pin: there is no certificate to pin over http; use an https upstream or drop the pin")
+		return nil, fmt.Errorf("%s: %w", cmp.Or(config.Names.Pin, "Pin"), err)
 	}
 	keptAlive := &http.Transport{ // with no Proxy: the password goes to Hibiscus alone
 		DialContext:            (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
@@ -76,7 +81,7 @@ func New(config Config) (*Client, error) {
 	oneShot := keptAlive.Clone()
 	oneShot.DisableKeepAlives = true
 
-	shared := &link{base: base.String(), queue: config.Queue, observe: config.Observe, keptAlive: keptAlive, oneShot: oneShot}
+	shared := &link{base: base.String(), names: config.Names, queue: config.Queue, observe: config.Observe, keptAlive: keptAlive, oneShot: oneShot}
 	if shared.queue == nil {
 		shared.queue = new(Queue)
 	}
@@ -98,9 +103,9 @@ func (c *Client) Close() { c.keptAlive.CloseIdleConnections() }
 
 // Identity gives the same text for the usual spellings of one server's URL.
 func Identity(serverURL string) (string, error) {
-	base, err := parseURL(serverURL)
+	base, err := upstream.ParseURL(serverURL)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("the URL %w", err)
 	}
 	host, port := strings.TrimSuffix(strings.ToLower(base.Hostname()), "."), base.Port()
 	if host == "localhost" || host == "::1" {
@@ -112,31 +117,20 @@ func Identity(serverURL string) (string, error) {
 	return net.JoinHostPort(host, port) + base.Path, nil
 }
 
-// parseURL never quotes the URL, which may hold a password.
-func parseURL(text string) (*url.URL, error) {
-	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
-	switch {
-	case err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https":
-		return nil, errors.New("upstream: not an http or https URL; write it like https://hibiscus:8080")
-	case base.User != nil || base.RawQuery != "" || base.ForceQuery || base.Fragment != "":
-		return nil, errors.New("upstream: the URL must have no user, password, query or fragment; write it like https://hibiscus:8080")
-	}
-	return base, nil
-}
-
-func pinnedTLS(pin string) (*tls.Config, error) {
+func pinnedTLS(pin, scheme string) (*tls.Config, error) {
 	config := &tls.Config{InsecureSkipVerify: true} // the certificate has no name to verify
-	digits := strings.ToLower(strings.Join(strings.Fields(pin), ""))
-	if digits == "" {
+	if strings.TrimSpace(pin) == "" {
 		return config, nil
 	}
-	digits = strings.NewReplacer("sha256", "", "sha-256", "", "fingerprint", "", "=", "", ":", "").Replace(digits)
-	want, err := hex.DecodeString(digits)
-	if err != nil || len(want) != sha256.Size {
-		return nil, errors.New("upstream_pin: not a SHA-256 fingerprint, which has 64 hex digits; the doctor command prints it")
+	want, err := upstream.ParsePin(pin)
+	if err != nil {
+		return nil, err
+	}
+	if scheme != "https" {
+		return nil, errors.New("is set, but there is no certificate to pin over http: use an https URL or drop the pin")
 	}
 	config.VerifyConnection = func(state tls.ConnectionState) error {
-		if sha256.Sum256(state.PeerCertificates[0].Raw) != [sha256.Size]byte(want) {
+		if fmt.Sprintf("%x", sha256.Sum256(state.PeerCertificates[0].Raw)) != want {
 			return errWrongCertificate
 		}
 		return nil

@@ -88,23 +88,42 @@ func wantFailure(t *testing.T, err error, problem Problem, noEffect bool) {
 func TestNewRefusesABadConfigWithoutQuotingIt(t *testing.T) {
 	pin := strings.Repeat("ab", 32)
 	for config, field := range map[[2]string]string{
-		{"", ""}:                                "upstream:",
-		{"127.0.0.1:8080", ""}:                  "upstream:",
-		{"ftp://127.0.0.1", ""}:                 "upstream:",
-		{"https://", ""}:                        "upstream:",
-		{"https://admin:hunter2@127.0.0.1", ""}: "upstream:",
-		{"https://127.0.0.1/?hunter2", ""}:      "upstream:",
-		{"https://127.0.0.1/?", ""}:             "upstream:",
-		{"https://127.0.0.1/#hunter2", ""}:      "upstream:",
-		{"https://127.0.0.1:hunter2", ""}:       "upstream:",
-		{"https://127.0.0.1", "hunter2"}:        "upstream_pin:",
-		{"https://127.0.0.1", pin[2:]}:          "upstream_pin:",
-		{"https://127.0.0.1", "sha256:"}:        "upstream_pin:",
-		{"http://127.0.0.1", pin}:               "upstream_pin:",
+		{"", ""}:                                "URL:",
+		{"127.0.0.1:8080", ""}:                  "URL:",
+		{"ftp://127.0.0.1", ""}:                 "URL:",
+		{"https://", ""}:                        "URL:",
+		{"https://admin:hunter2@127.0.0.1", ""}: "URL:",
+		{"https://127.0.0.1/?hunter2", ""}:      "URL:",
+		{"https://127.0.0.1/?", ""}:             "URL:",
+		{"https://127.0.0.1/#hunter2", ""}:      "URL:",
+		{"https://127.0.0.1:99999", ""}:         "URL:",
+		{"https://127.0.0.1:hunter2", ""}:       "URL:",
+		{"https://127.0.0.1", "hunter2"}:        "Pin:",
+		{"https://127.0.0.1", pin[2:]}:          "Pin:",
+		{"https://127.0.0.1", "sha256:"}:        "Pin:",
+		{"http://127.0.0.1", pin}:               "Pin:",
 	} {
 		_, err := New(Config{URL: config[0], Pin: config[1]})
 		if err == nil || !strings.HasPrefix(err.Error(), field) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: got %v, want an error about %s", config, err, field)
+		}
+	}
+}
+
+func TestErrorsUseTheCallersNames(t *testing.T) {
+	sim, _ := onLoopback(t, simulator.Options{})
+	names, wrongPin := Names{URL: "--url", Pin: "--pin", Password: "--password"}, strings.Repeat("0", 64)
+	for _, c := range []struct {
+		err  error
+		name string
+	}{
+		{errorOf(New(Config{Names: names})), "--url"},
+		{errorOf(New(Config{URL: sim.URL(), Pin: "x", Names: names})), "--pin"},
+		{errorOf(newClient(t, Config{URL: sim.URL(), Pin: wrongPin, Names: names}).Accounts(t.Context())), "--pin"},
+		{errorOf(newClient(t, Config{URL: sim.URL(), Names: names}).WithPassword("x").Accounts(t.Context())), "--password"},
+	} {
+		if c.err == nil || !strings.Contains(c.err.Error(), c.name) {
+			t.Errorf("got %v, want it to name %s", c.err, c.name)
 		}
 	}
 }

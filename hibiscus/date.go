@@ -1,6 +1,7 @@
 package hibiscus
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -60,6 +61,19 @@ func (d Date) String() string { return d.Format(time.DateOnly) }
 
 // MarshalJSON gives "YYYY-MM-DD", or null for the zero Date.
 func (d Date) MarshalJSON() ([]byte, error) { return quotedOrNull(d.String()), nil }
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (d *Date) UnmarshalJSON(data []byte) error { return unmarshal(data, d, (*int32)(d), ParseDate) }
+
+// unmarshal parses a JSON string, and leaves anything else to the underlying number.
+func unmarshal[T any](data []byte, value *T, number any, parse func(string) (T, error)) (err error) {
+	var text *string
+	if json.Unmarshal(data, &text) != nil || text == nil {
+		return json.Unmarshal(data, number)
+	}
+	*value, err = parse(*text)
+	return err
+}
 
 func quotedOrNull(plain string) []byte {
 	if plain == "" {

@@ -1,6 +1,7 @@
 package hibiscus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -59,12 +60,17 @@ func NoEffect(err error) bool {
 
 func nonsense(format string, args ...any) *Error {
 	return &Error{Problem: ErrNonsense, text: "Hibiscus's answer makes no sense (" + fmt.Sprintf(format, args...) +
-		"). Check that the upstream URL leads to a Hibiscus Server."}
+		"). Check that the configured URL leads to a Hibiscus Server."}
 }
 
-func wrongPassword(status int) *Error {
+func (n Names) wrongPassword(status int) *Error {
 	return &Error{Problem: ErrPassword, HTTPStatus: status, NoEffect: true,
-		text: "Hibiscus refuses the password. It must be Hibiscus's master password: HIBISCUS_STORE_PASSWORD, or the bearer in passthrough mode."}
+		text: "Hibiscus refuses the password. Give its master password as " + cmp.Or(n.Password, "the client's password") + "."}
+}
+
+func (n Names) wrongCertificate() *Error {
+	return &Error{Problem: ErrCertificate, NoEffect: true,
+		text: "Hibiscus's certificate does not match " + cmp.Or(n.Pin, "the pin") + ". If it was renewed, pin the fingerprint that `hibiscus-mcp doctor` prints."}
 }
 
 func refusal(words string) *Error {

@@ -30,3 +30,6 @@ func (id ID) String() string {
 
 // MarshalJSON gives the digits as a string, as Hibiscus does, or null for the zero ID.
 func (id ID) MarshalJSON() ([]byte, error) { return quotedOrNull(id.String()), nil }
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (id *ID) UnmarshalJSON(data []byte) error { return unmarshal(data, id, (*uint64)(id), ParseID) }

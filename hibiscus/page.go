@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/text/encoding/charmap"
@@ -39,17 +37,15 @@ var (
 	jobPayee   = regexp.MustCompile(`\(([A-Za-z]{2}\d\d[A-Za-z\d ]{11,40})\)\D*?</b>`)
 	jobHeading = regexp.MustCompile(`<h2>(?:Anstehende|Keine anstehenden) `)
 	logHeading = []byte("<h2>System-Log</h2>")
+	// "Synchronisierung läuft...", however a proxy may have spelled the umlaut.
+	syncRunning = regexp.MustCompile(`Synchronisierung\s+l\S{1,8}uft\.\.\.`)
 )
 
 // parsePage cuts the page at the last of each heading before it parses the
 // parts: job names stand first and are not escaped, so they could forge a
 // heading, or open a comment that hides the rest.
 func parsePage(body []byte) (*Page, error) {
-	// The page is ISO-8859-1 with no header to say so, and a proxy may add a
-	// wrong one or convert it. Its umlauts are never valid UTF-8 by chance.
-	if !utf8.Valid(body) {
-		body, _ = charmap.ISO8859_1.NewDecoder().Bytes(body) // every byte has a meaning
-	}
+	body, _ = charmap.ISO8859_1.NewDecoder().Bytes(body) // no header says so; every byte has a meaning
 	logStart := bytes.LastIndex(body, logHeading)
 	if logStart < 0 {
 		return nil, nonsense("a status page without the system log")
@@ -59,7 +55,7 @@ func parsePage(body []byte) (*Page, error) {
 		return nil, nonsense("a status page with two system logs")
 	}
 	statusStart := max(0, bytes.LastIndex(body[:logStart], []byte("<h2>Status</h2>")))
-	page := &Page{Running: strings.Contains(plainText(body[statusStart:logStart]), "Synchronisierung läuft...")}
+	page := &Page{Running: syncRunning.Match(body[statusStart:logStart])}
 
 	page.ListsJobs = jobHeading.Match(body[:statusStart])
 	for _, match := range jobPayee.FindAllSubmatch(body[:statusStart], -1) {
@@ -72,17 +68,6 @@ func parsePage(body []byte) (*Page, error) {
 		return nil, err
 	}
 	return page, nil
-}
-
-func plainText(markup []byte) string {
-	var text strings.Builder
-	tokens := html.NewTokenizer(bytes.NewReader(markup))
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-		if kind == html.TextToken {
-			text.Write(tokens.Text())
-		}
-	}
-	return strings.Join(strings.Fields(text.String()), " ")
 }
 
 // parseLog reads the first table. A row that it cannot read fails the page,

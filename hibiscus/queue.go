@@ -17,6 +17,8 @@ type Queue struct {
 	working bool
 	waiting []*turn // the urgent ones first
 	reads   map[readKey]*turn
+
+	urgentCame chan<- struct{}
 }
 
 // readKey is equal for equal calls with equal passwords to one URL. It is zero for a write.
@@ -82,6 +84,10 @@ func (q *Queue) insert(t *turn) {
 		for place = 0; place < len(q.waiting) && q.waiting[place].urgent; {
 			place++
 		}
+		select {
+		case q.urgentCame <- struct{}{}:
+		default:
+		}
 	} else if t.key != (readKey{}) {
 		if q.reads == nil {
 			q.reads = map[readKey]*turn{}
@@ -118,16 +124,17 @@ func (q *Queue) work() {
 // awaitUrgent gives an urgent caller a moment to make its next call. Otherwise
 // a slow read would get in between each two calls of a transfer.
 func (q *Queue) awaitUrgent() {
-	const step, moment = 2 * time.Millisecond, 100 * time.Millisecond
-	for waited := time.Duration(0); waited < moment && q.readIsNext(); waited += step {
-		time.Sleep(step)
-	}
-}
-
-func (q *Queue) readIsNext() bool {
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	return len(q.waiting) > 0 && !q.waiting[0].urgent
+	readIsNext := len(q.waiting) > 0 && !q.waiting[0].urgent
+	cameBack := make(chan struct{}, 1)
+	q.urgentCame = cameBack
+	q.mu.Unlock()
+	if readIsNext {
+		select {
+		case <-cameBack:
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
 }
 
 func (q *Queue) next() *turn {

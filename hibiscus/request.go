@@ -13,7 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
@@ -36,9 +35,9 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	if ctx.Err() != nil {
 		return nil, transportError(ctx, ctx.Err(), false)
 	}
-	password, err := inLatin1(c.password)
-	if err != nil { // Hibiscus would accept no other
-		return nil, wrongPassword(0)
+	password, err := charmap.ISO8859_1.NewEncoder().String(norm.NFC.String(c.password))
+	if err != nil { // Hibiscus reads ISO-8859-1, so it has no such password
+		return nil, c.names.wrongPassword(0)
 	}
 	if c.observe != nil {
 		defer func(start time.Time) { c.observe(r.name, time.Since(start)) }(time.Now())
@@ -67,20 +66,14 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	}
 	req.SetBasicAuth("admin", password)
 	resp, err := transport.RoundTrip(req)
+	if errors.Is(err, errWrongCertificate) {
+		return nil, c.names.wrongCertificate()
+	}
 	if err != nil {
 		return nil, transportError(exchange, err, connected.Load())
 	}
 	defer resp.Body.Close()
 	return c.receive(exchange, r, resp)
-}
-
-// inLatin1 gives a password as Hibiscus reads it. One that is not UTF-8 is in
-// that form already: Node's fetch sends a bearer so.
-func inLatin1(password string) (string, error) {
-	if !utf8.ValidString(password) {
-		return password, nil
-	}
-	return charmap.ISO8859_1.NewEncoder().String(norm.NFC.String(password))
 }
 
 func (c *Client) prepare(ctx context.Context, r request) (*http.Request, *http.Transport, error) {
@@ -108,7 +101,7 @@ func (c *Client) prepare(ctx context.Context, r request) (*http.Request, *http.T
 
 func (c *Client) receive(ctx context.Context, r request, resp *http.Response) ([]byte, error) {
 	if resp.StatusCode == http.StatusUnauthorized {
-		return nil, wrongPassword(resp.StatusCode)
+		return nil, c.names.wrongPassword(resp.StatusCode)
 	}
 	if resp.StatusCode != http.StatusOK {
 		return nil, statusError(resp.StatusCode, r.path)
@@ -164,12 +157,10 @@ func transportError(ctx context.Context, err error, connected bool) *Error {
 		failure.Problem, failure.text = ErrTimeout, "Hibiscus did not answer in time. It may be busy or hanging; try again later."
 	case ctx.Err() != nil:
 		failure.Problem, failure.text = ErrCancelled, "The call was cancelled before Hibiscus answered."
-	case errors.Is(err, errWrongCertificate):
-		failure.Problem, failure.text = ErrCertificate, "Hibiscus's certificate does not match upstream_pin. If it was renewed, pin the fingerprint that the doctor command prints."
 	case connected:
 		failure.Problem, failure.text = ErrUnreachable, "The connection to Hibiscus broke before its answer was complete. Check that it is running."
 	default:
-		failure.Problem, failure.text = ErrUnreachable, "Hibiscus is unreachable: no connection could be made. Check that it is running, and the host, port and http or https of the upstream URL."
+		failure.Problem, failure.text = ErrUnreachable, "Hibiscus is unreachable: no connection could be made. Check that it is running, and the host, port and http or https of the configured URL."
 	}
 	return failure
 }

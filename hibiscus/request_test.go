@@ -240,7 +240,7 @@ func TestSizeLimits(t *testing.T) {
 
 func TestUmlautPasswords(t *testing.T) {
 	sim, client := onLoopback(t, simulator.Options{Password: "Grüße: 42"})
-	for form, typed := range map[string]string{"UTF-8": "Grüße: 42", "decomposed": "Gru\u0308ße: 42", "ISO-8859-1": "Gr\xfc\xdfe: 42"} {
+	for form, typed := range map[string]string{"UTF-8": "Grüße: 42", "decomposed": "Gru\u0308ße: 42"} {
 		if _, err := client.WithPassword(typed).Accounts(t.Context()); err != nil {
 			t.Errorf("%s: %v", form, err)
 		}

@@ -4,29 +4,8 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode/utf8"
-
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
-
-// Transaction is a booking on an account. Its texts are written by strangers.
-type Transaction struct {
-	ID      ID
-	Account ID
-	Date    Date
-	Amount  sepa.Amount
-	// Name, IBAN and BankCode are the other party's, unchecked. IBAN and
-	// BankCode may also be a national account number and its bank's code.
-	Name     string
-	IBAN     sepa.IBAN
-	BankCode string
-	// Purpose is in one piece, without SEPA tags.
-	Purpose  string
-	Category string
-}
 
 // TransactionFilter narrows a list of transactions. Zero fields do not. It has
 // only what is safe to send: Hibiscus ignores some other filters, and after
@@ -109,49 +88,4 @@ func (f TransactionFilter) excludes(t Transaction) bool {
 
 func newestFirst(a, b Transaction) int {
 	return cmp.Or(cmp.Compare(b.Date, a.Date), cmp.Compare(b.ID, a.ID))
-}
-
-func readTransaction(f *fields) Transaction {
-	return Transaction{
-		ID: f.id("id"), Account: f.id("konto_id"), Date: f.date("datum"), Amount: f.amount("betrag"),
-		Name: f.text("empfaenger_name"), IBAN: f.iban("empfaenger_konto"), BankCode: sepa.Compact(f.text("empfaenger_blz")),
-		Purpose: readPurpose(f), Category: f.text("umsatz_typ"),
-	}
-}
-
-// readPurpose takes the purpose that Hibiscus found among the tags. Where it
-// found none, it gives all stored lines with spaces between, even inside a word.
-func readPurpose(f *fields) string {
-	purpose, lines := f.text("zweck"), f.lines("zweck_raw")
-	if len(lines) > 1 && purpose == strings.Join(lines, " ") {
-		var whole strings.Builder
-		for _, line := range lines {
-			whole.WriteString(line)
-			if !slices.Contains(fullLines, utf8.RuneCountInString(line)) {
-				whole.WriteByte(' ')
-			}
-		}
-		purpose = whole.String()
-	}
-	return strings.TrimSpace(withoutTags(purpose))
-}
-
-// fullLines are the lengths at which banks and Hibiscus break a text, wherever that falls.
-var fullLines = []int{27, 35, 255}
-
-var sepaTag = regexp.MustCompile(`(?:EREF|KREF|MREF|CRED|DEBT|DBET|COAM|OAMT|SVWZ|ABWA|ABWE|PURP|IBAN|BIC)\+`)
-
-// withoutTags keeps what stands before the first tag, and what is tagged as the purpose.
-func withoutTags(text string) string {
-	if !strings.Contains(text, "+") {
-		return text
-	}
-	parts := sepaTag.Split(text, -1)
-	kept := strings.TrimSpace(parts[0])
-	for i, tag := range sepaTag.FindAllString(text, -1) {
-		if tag == "SVWZ+" {
-			kept += " " + strings.TrimSpace(parts[i+1])
-		}
-	}
-	return kept
 }

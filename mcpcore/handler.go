@@ -39,6 +39,7 @@ func New(config Config, state *State) (*Handler, error) {
 	}
 	client, err := hibiscus.New(hibiscus.Config{
 		URL: config.Upstream, Pin: config.UpstreamPin, Queue: &state.queue, Observe: config.Metrics.UpstreamCalled,
+		Names: hibiscus.Names{URL: "upstream", Pin: "upstream_pin", Password: "HIBISCUS_STORE_PASSWORD, or as the bearer in passthrough mode"},
 	})
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@
 package sepa
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -102,3 +103,13 @@ func (a Amount) String() string {
 
 // MarshalText makes an amount a decimal string in JSON.
 func (a Amount) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalJSON reads a string as euros, and a bare number as cents.
+func (a *Amount) UnmarshalJSON(data []byte) (err error) {
+	var text *string
+	if json.Unmarshal(data, &text) != nil || text == nil {
+		return json.Unmarshal(data, (*int64)(a))
+	}
+	*a, err = ParseAmount(*text)
+	return err
+}

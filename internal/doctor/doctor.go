@@ -3,7 +3,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/url"
 	"slices"
@@ -86,17 +85,14 @@ func (e *exam) configure(getenv func(string) string) (err error) {
 	if e.Settings, err = settings.Read(getenv); err != nil {
 		return err
 	}
-	client, err := hibiscus.New(hibiscus.Config{URL: e.UpstreamURL, Pin: e.UpstreamPin})
+	client, err := hibiscus.New(hibiscus.Config{URL: e.UpstreamURL, Pin: e.UpstreamPin, Names: hibiscus.Names{Pin: settings.EnvUpstreamPin}})
 	if err != nil {
-		return errors.New(inVariables.Replace(err.Error()))
+		return err
 	}
 	e.client = client.WithPassword(e.Password)
 	e.upstream, err = url.Parse(e.UpstreamURL)
 	return err
 }
-
-// inVariables rewords the client's errors, which name the Caddyfile's options.
-var inVariables = strings.NewReplacer("upstream_pin", settings.EnvUpstreamPin, "the upstream URL", settings.EnvUpstreamURL)
 
 func (e *exam) describeSettings() finding {
 	if e.Caddyfile != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
@@ -41,7 +42,7 @@ func describe(err error) string {
 	if errors.Is(err, hibiscus.ErrRefused) {
 		return "Hibiscus answers with an error. Its system log, on the page /hibiscus/, says why."
 	}
-	return inVariables.Replace(err.Error())
+	return strings.ReplaceAll(err.Error(), "the configured URL", settings.EnvUpstreamURL)
 }
 
 func (e *exam) checkPage(context.Context) finding {

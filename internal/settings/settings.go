@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 )
 
 // The names of the variables.
@@ -53,7 +55,7 @@ type variable struct {
 
 var variables = []variable{
 	{EnvUpstreamURL, DefaultUpstreamURL, upstreamURL, func(s *Settings) *string { return &s.UpstreamURL }},
-	{EnvUpstreamPin, "", pin, func(s *Settings) *string { return &s.UpstreamPin }},
+	{EnvUpstreamPin, "", upstream.ParsePin, func(s *Settings) *string { return &s.UpstreamPin }},
 	{EnvGateway, "", oneLine, func(s *Settings) *string { return &s.Gateway }},
 	{EnvPassword, "", oneLine, func(s *Settings) *string { return &s.Password }},
 	{EnvHost, "127.0.0.1", Host, func(s *Settings) *string { return &s.Host }},

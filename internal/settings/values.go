@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,17 +11,16 @@ import (
 	"unicode"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 )
 
 // The errors in this file continue a sentence that starts with the variable's
 // name. They leave the value out: a secret may have landed in the wrong line.
 
 var (
-	hostName  = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_-]{0,62}(\.[A-Za-z0-9_][A-Za-z0-9_-]{0,62})*\.?$`)
-	onlyIPv4  = regexp.MustCompile(`^[0-9.]+$`)
-	zoneName  = regexp.MustCompile(`^[A-Za-z0-9_.-]*$`)
-	pinPrefix = regexp.MustCompile(`^sha-?256(\s*fingerprint)?\s*[:=]`)
-	pinDigits = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	hostName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_-]{0,62}(\.[A-Za-z0-9_][A-Za-z0-9_-]{0,62})*\.?$`)
+	onlyIPv4 = regexp.MustCompile(`^[0-9.]+$`)
+	zoneName = regexp.MustCompile(`^[A-Za-z0-9_.-]*$`)
 )
 
 // Host checks a host name or IP address, and takes the brackets off IPv6.
@@ -50,36 +48,19 @@ func Port(value string) (string, error) {
 	return strconv.FormatUint(port, 10), nil
 }
 
+// upstreamURL also refuses what could leave its place in a Caddyfile.
 func upstreamURL(value string) (string, error) {
-	if strings.Contains(value, "@") {
-		return "", fmt.Errorf("holds a user or password: take the part up to the @ out; the password goes into %s", EnvPassword)
+	u, err := upstream.ParseURL(value)
+	if err != nil {
+		return "", err
 	}
 	if strings.ContainsFunc(value, unicode.IsSpace) || strings.ContainsAny(value, "\"'`{}<>\\") {
 		return "", errors.New("holds a space, quote, brace, angle bracket or backslash: write the bare URL, such as https://hibiscus:8080")
 	}
-	if strings.ContainsAny(value, "?#") {
-		return "", errors.New("has a query or fragment: end it before the ? or #")
-	}
-	u, err := url.Parse(value)
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
-		return "", errors.New("is not an http or https URL: write one such as https://hibiscus:8080")
-	}
 	if _, err := Host(u.Hostname()); err != nil {
 		return "", errors.New("has no usable host: write a name or IP address, IPv6 in brackets, such as https://hibiscus:8080")
 	}
-	if _, err := Port(u.Port()); err != nil && u.Port() != "" {
-		return "", errors.New("has a port outside 1 to 65535: write that of Hibiscus, usually 8080")
-	}
-	return strings.TrimRight(u.String(), "/"), nil
-}
-
-func pin(value string) (string, error) {
-	digits := pinPrefix.ReplaceAllString(strings.ToLower(value), "")
-	digits = strings.Join(strings.Fields(strings.ReplaceAll(digits, ":", " ")), "")
-	if !pinDigits.MatchString(digits) {
-		return "", errors.New("is not a SHA-256 fingerprint of 64 hex digits: leave it empty and run `hibiscus-mcp doctor`, which prints the one to pin")
-	}
-	return digits, nil
+	return u.String(), nil
 }
 
 func scopes(value string) (string, error) {
