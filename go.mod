@@ -2,6 +2,8 @@ module github.com/hibiscus-mcp/hibiscus-mcp
 
 go 1.26.0
 
+ignore ./test/node_modules
+
 require (
 	github.com/caddyserver/caddy/v2 v2.11.9
 	github.com/google/jsonschema-go v0.4.3

@@ -8,8 +8,8 @@ import (
 	caddycmd "github.com/caddyserver/caddy/v2/cmd"
 	"github.com/spf13/cobra"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/doctor"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/setup"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/setup"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/version"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/caddyserver/caddy/v2"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/demo"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/demo"
 )
 
 func runDemo(ctx context.Context, listen string, once bool, out io.Writer) error {

@@ -39,7 +39,7 @@ jobs:
       - name: Smoke test
         run: |
           for arch in $ARCHITECTURES; do
-            SMOKE_VERSION=$VERSION .ci/smoke --image "localhost/hibiscus-mcp:$arch"
+            SMOKE_VERSION=$VERSION test/deploy/smoke --image "localhost/hibiscus-mcp:$arch"
           done
 
       - name: Publish the images that were tested

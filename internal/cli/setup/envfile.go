@@ -11,7 +11,7 @@ import (
 
 	utf16 "golang.org/x/text/encoding/unicode"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 // line is a KEY=value line or, without a key, a comment or an empty line.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 // The files that setup writes.

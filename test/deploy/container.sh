@@ -52,7 +52,7 @@ check_quadlet() {
 }
 
 check_images() {
-	owner "SMOKE_SIMULATOR=$WORK/simulator" "SMOKE_VERSION=$VERSION" .ci/smoke --image "$IMAGE"
+	owner "SMOKE_SIMULATOR=$WORK/simulator" "SMOKE_VERSION=$VERSION" test/deploy/smoke --image "$IMAGE"
 	owner "$WITH_GO" podman build --quiet --format docker --build-arg "VERSION=$VERSION" --target build -t localhost/hibiscus-mcp-build . >/dev/null
 	same "settings files in the build stage" \
 		"$(owner podman run --rm --network none localhost/hibiscus-mcp-build find /src -maxdepth 1 -name 'hibiscus-mcp*' -o -name Caddyfile)" ''

@@ -3,8 +3,8 @@
 # Podman and a simulated Hibiscus. Then it runs the checks that need one.
 # .ci/deploy starts it in new namespaces, and sets WORK, TOOLS and VERSION.
 set -euo pipefail
-# shellcheck source=deploy/checks/client.sh
-source deploy/checks/client.sh
+# shellcheck source=test/deploy/client.sh
+source test/deploy/client.sh
 (($$ == 1)) || fail "this changes /etc, /run and /home: start it through .ci/deploy"
 
 readonly OWNER_ID=4242 OWNER_HOME=/home/owner
@@ -149,14 +149,14 @@ start_journal
 start_user_manager
 start_simulator "$WORK/simulator" "$WORK/simulator.out" --password "$PASSWORD" --sync-duration 2s
 
-# shellcheck source=deploy/checks/setup-script.sh
-source deploy/checks/setup-script.sh
-# shellcheck source=deploy/checks/user-service.sh
-source deploy/checks/user-service.sh
-# shellcheck source=deploy/checks/container.sh
-source deploy/checks/container.sh
-# shellcheck source=deploy/checks/edge.sh
-source deploy/checks/edge.sh
+# shellcheck source=test/deploy/setup-script.sh
+source test/deploy/setup-script.sh
+# shellcheck source=test/deploy/user-service.sh
+source test/deploy/user-service.sh
+# shellcheck source=test/deploy/container.sh
+source test/deploy/container.sh
+# shellcheck source=test/deploy/edge.sh
+source test/deploy/edge.sh
 
 journal >"$WORK/journal"
 grep -q 'hibiscus_mcp.audit' "$WORK/journal" || fail "the server's log is not in the journal"

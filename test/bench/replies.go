@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 // oddReply is an answer that the simulator would never give, and what the tool must make of it.

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Checks every way to a binary. .ci/deploy runs it, and sets WORK and VERSION.
 set -euo pipefail
-# shellcheck source=deploy/checks/client.sh
-source deploy/checks/client.sh
+# shellcheck source=test/deploy/client.sh
+source test/deploy/client.sh
 cd "$WORK/checkout"
 
 readonly MODULE=github.com/hibiscus-mcp/hibiscus-mcp
@@ -21,8 +21,8 @@ check_xcaddy() {
 	grep -qx http.handlers.hibiscus_mcp "$WORK/output" || fail "the module is not listed"
 	quietly "$caddy" build-info
 	grep -q example.org/plugin "$WORK/output" || fail "the further plugin is missing"
-	.ci/smoke "$caddy"
-	.ci/smoke "$caddy" run --config Caddyfile.example --adapter caddyfile
+	test/deploy/smoke "$caddy"
+	test/deploy/smoke "$caddy" run --config Caddyfile.example --adapter caddyfile
 }
 
 check_go_install() {
@@ -37,7 +37,7 @@ check_go_install() {
 	local source
 	for source in from-checkout from-url; do
 		quietly env --ignore-environment --chdir=/ "$WORK/$source/hibiscus-mcp" demo --once --listen 127.0.0.1:0
-		.ci/smoke "$WORK/$source/hibiscus-mcp"
+		test/deploy/smoke "$WORK/$source/hibiscus-mcp"
 	done
 	pass "go install gives a binary that runs the demo"
 }

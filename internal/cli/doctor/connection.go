@@ -10,7 +10,7 @@ import (
 	"net"
 	"net/netip"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 // peer is who answered at the upstream URL, before any password was sent.

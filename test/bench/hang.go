@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 

@@ -38,7 +38,7 @@ export async function startServe(t, upstream, env = gateway) {
  * @type {(t: Test, upstream: {url: string}, edits: Record<string, string>) => Promise<Product>}
  */
 export async function startExample(t, upstream, edits) {
-  let caddyfile = readFileSync(new URL("../../../Caddyfile.example", import.meta.url), "utf8");
+  let caddyfile = readFileSync(new URL("../../Caddyfile.example", import.meta.url), "utf8");
   for (const [text, replacement] of Object.entries(edits)) {
     assert.equal(caddyfile.split(text).length, 2, `Caddyfile.example must have "${text}" once`);
     caddyfile = caddyfile.replace(text, () => replacement);

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 //go:embed *.tmpl

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 // checkPassword asks for the page, which is harmless even during a sync.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 // settingsFiles are the KEY=value files, each with the comment that a new one starts with.

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-const page = readFileSync(new URL("../../../docs/clients.md", import.meta.url), "utf8");
+const page = readFileSync(new URL("../../docs/clients.md", import.meta.url), "utf8");
 
 /** @type {(heading: string) => string} */
 export function section(heading) {

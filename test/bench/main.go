@@ -1,7 +1,7 @@
 // Command bench measures the built binary against the simulator, on loopback.
 //
-//	go run ./internal/bench [--binary PATH] [--quick]   speed and memory
-//	go run ./internal/bench [--binary PATH] --load      a hanging Hibiscus, and the limits of size
+//	go run ./test/bench [--binary PATH] [--quick]   speed and memory
+//	go run ./test/bench [--binary PATH] --load      a hanging Hibiscus, and the limits of size
 //
 // A missed speed target is printed and leaves the exit code alone. A wrong
 // answer, a failed step or a failed check of --load gives exit code 1.
