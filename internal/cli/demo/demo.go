@@ -52,7 +52,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	defer func() { err = errors.Join(err, o.Stop()) }()
 
 	fmt.Fprintln(o.Out, "Hibiscus MCP demo: a simulated Hibiscus with invented data. No bank is involved.")
-	if err := walk(ctx, site+"/mcp", o.Out); err != nil {
+	if err := walk(ctx, site, hibiscus, o.Out); err != nil {
 		return err
 	}
 	fmt.Fprintf(o.Out, `

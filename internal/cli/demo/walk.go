@@ -6,93 +6,51 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/version"
 )
+
+// steps are the story, a file each.
+var steps = []func(*walker){
+	(*walker).askAboutMoney,
+	(*walker).pay,
+}
 
 type object = map[string]any
 
 // walker is an MCP client that prints what it asks and hears. After an error it does nothing more.
 type walker struct {
-	ctx     context.Context
-	session *mcp.ClientSession
-	out     io.Writer
-	err     error
+	ctx      context.Context
+	session  *mcp.ClientSession
+	site     string // scheme and address of the server
+	hibiscus *simulator.Simulator
+	out      io.Writer
+	err      error
 }
 
-func walk(ctx context.Context, endpoint string, out io.Writer) error {
+func walk(ctx context.Context, site string, hibiscus *simulator.Simulator, out io.Writer) error {
 	transport := withBearer{new(http.Transport)}
 	defer transport.CloseIdleConnections()
 	client := mcp.NewClient(&mcp.Implementation{Name: "demo", Version: version.String()}, nil)
-	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{Transport: transport}}, nil)
+	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: site + "/mcp", HTTPClient: &http.Client{Transport: transport}}, nil)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
-	w := &walker{ctx: ctx, session: session, out: out}
-	w.askAboutMoney()
-	w.pay()
+	w := &walker{ctx: ctx, session: session, site: site, hibiscus: hibiscus, out: out}
+	for _, step := range steps {
+		step(w)
+	}
 	return w.err
 }
 
-func (w *walker) askAboutMoney() {
-	w.say("What is my balance?")
-	for _, account := range rows(w.call("get_balance", nil), "accounts") {
-		if account["balance"] == nil {
-			w.show("%v: unknown, never synced", account["bezeichnung"])
-		} else {
-			w.show("%v: %v %v as of %v", account["bezeichnung"], account["balance"], account["currency"], account["as_of"])
-		}
-	}
-
-	w.say("Did the rent go out?")
-	for _, booking := range rows(w.call("list_transactions", object{"text": "miete", "limit": 1}), "transactions") {
-		w.show("%v: %v to %v, %q", booking["date"], booking["amount"], booking["counterparty"], booking["purpose"])
-	}
-
-	w.say("What did I spend on groceries this year?")
-	newYear := hibiscus.DateOf(time.Now()).Format("2006") + "-01-01"
-	summary := w.call("summarize_transactions", object{"category": "Lebensmittel", "from": newYear})
-	w.show("expenses since %s: %v %v", newYear, summary["expenses"], summary["currency"])
-}
-
-func (w *walker) pay() {
-	w.say("Pay Anna 20 euros.")
-	bill := object{"account_id": simulator.CheckingID, "amount": 20, "purpose": "Kino"}
-	for _, payee := range rows(w.call("list_payees", object{"text": "anna"}), "payees") {
-		w.show("%v, %v", payee["name"], payee["iban"])
-		bill["recipient_name"], bill["recipient_iban"] = payee["name"], payee["iban"]
-	}
-	w.transfer(bill, "sync_status", "completed")
-
-	w.say("(The model tries again, with the purpose reworded.)")
-	bill["purpose"] = "Kinokarten"
-	w.transfer(bill, "reason", "duplicate")
-
-	w.say("Pay Anna 1,500 euros.")
-	bill["amount"], bill["purpose"] = 1500, "Urlaub"
-	w.transfer(bill, "reason", "approval_required")
-}
-
-// transfer fails the demo unless the result's field is as the story needs it.
-func (w *walker) transfer(bill object, field, want string) {
-	result := w.call("create_transfer", bill)
-	var facts []string
-	for _, name := range []string{"stored", "id", "sync_status", "order_status", "reason", "approval_url"} {
-		if result[name] != nil {
-			facts = append(facts, fmt.Sprintf("%s=%v", name, result[name]))
-		}
-	}
-	w.show("%s", strings.Join(facts, " "))
-	w.show("%v", result["message"])
+// expect fails the demo unless the result's field is as the story needs it.
+func (w *walker) expect(result object, field string, want any) {
 	if w.err == nil && result[field] != want {
-		w.err = fmt.Errorf("create_transfer gave %s=%v, not %s", field, result[field], want)
+		w.err = fmt.Errorf("the demo got %s=%v, not %v", field, result[field], want)
 	}
 }
 
