@@ -12,7 +12,7 @@ import (
 	"github.com/caddyserver/caddy/v2/caddyconfig/httpcaddyfile"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 )
 
 const (
@@ -46,7 +46,7 @@ func parseDirective(h httpcaddyfile.Helper) ([]httpcaddyfile.ConfigValue, error)
 	}
 	// Outside the matcher the approval links would be dead. The pages get a route
 	// of their own, since Caddy sorts only routes with one path by its length.
-	if public, err := approval.ParseURL(handler.Approvals.URL); err == nil && public.Path != "" {
+	if public, err := owner.ParseURL(handler.Approvals.URL); err == nil && public.Path != "" {
 		matchers = maps.Clone(matchers)
 		matchers["path"], handler.AnyPath = caddyconfig.JSON([]string{public.Path + "*"}, nil), false
 		routes = append(routes, h.NewRoute(matchers, handler)...)
@@ -82,7 +82,7 @@ func (h *Handler) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {
 				return d.Err("approvals needs a public URL and at least one owner, such as: approvals https://bank.example.com/approve anna")
 			}
 			h.Approvals = &Approvals{URL: o.values[0], Owners: o.values[1:]}
-			if _, err := approval.ParseURL(h.Approvals.URL); err != nil {
+			if _, err := owner.ParseURL(h.Approvals.URL); err != nil {
 				return d.Errf("approvals: %v", err)
 			}
 			return nil

@@ -11,7 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
@@ -23,7 +23,7 @@ type Handler struct {
 	hibiscus *hibiscus.Client
 	// holders are the clients that have tokens: the gateway and the named ones.
 	holders   []*policy.Client
-	approvals *approval.Pages // nil if there are none
+	approvals *owner.Pages // nil if there are none
 	auditLog  *zap.Logger
 
 	stopped context.Context

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// waitsFor is how long a request waits after it was last asked for.
-	waitsFor = 15 * time.Minute
+	// WaitsFor is how long a request waits after it was last asked for.
+	WaitsFor = 15 * time.Minute
 	// shownFor is how long a request that is over can still be looked at.
 	shownFor = time.Hour
 
@@ -26,7 +26,7 @@ const (
 // The zero Queue is ready to use.
 type Queue struct {
 	mu       sync.Mutex
-	requests []*request // oldest first
+	requests []*Request // oldest first
 }
 
 // Asker is who asked: the client's name and the hash of the token it used.
@@ -35,40 +35,40 @@ type Asker struct {
 	Token  policy.TokenHash
 }
 
-// state is where a request stands. Only a waiting one can be approved.
-type state int
+// State is where a request stands. Only a waiting one can be approved.
+type State int
 
+// The states of a request.
 const (
-	waiting state = iota
-	paying
-	stored // or perhaps stored
-	rejected
-	expired
+	Waiting State = iota
+	Paying
+	Stored // or perhaps stored
+	Rejected
+	Expired
 )
 
-// request is guarded by its Queue's lock; only copies leave the Queue.
-type request struct {
-	// site is the URL of the Pages that filed it. No others find it.
-	site string
-	id   string
-	// formToken, unlike the id, is never shown to the client.
-	formToken string
-	asker     Asker
-	proposal  transfer.Proposal
+// Request is guarded by its Queue's lock; only copies leave the Queue.
+type Request struct {
+	// site is that of the Requests that filed it. No others find it.
+	site     string
+	ID       string
+	Asker    Asker
+	Proposal transfer.Proposal
 
-	state state
-	// until is when a waiting request expires, and when one that is over ended.
-	until time.Time
+	State State
+	// Until is when a waiting request expires, and when one that is over ended.
+	Until time.Time
 
-	// approver, result and attemptOver belong to the latest attempt to pay.
-	approver    string
-	result      *transfer.Result
-	attemptOver chan struct{}
-	// rejecter is set by any Reject, also one that came too late.
-	rejecter string
+	// Approver, Result and AttemptOver belong to the latest attempt to pay.
+	Approver    string
+	Result      *transfer.Result
+	AttemptOver chan struct{}
+	// Rejecter is set by any Reject, also one that came too late.
+	Rejecter string
 }
 
-func (r *request) open() bool { return r.state == waiting || r.state == paying }
+// Open reports whether the request may still be paid.
+func (r *Request) Open() bool { return r.State == Waiting || r.State == Paying }
 
 // file gives the id of the open request for a proposal, new or not.
 func (q *Queue) file(site string, asker Asker, proposal transfer.Proposal) (id string, err error) {
@@ -76,19 +76,19 @@ func (q *Queue) file(site string, asker Asker, proposal transfer.Proposal) (id s
 	defer q.mu.Unlock()
 	var all, own int
 	for _, r := range q.requests {
-		if !r.open() {
+		if !r.Open() {
 			continue
 		}
 		all++
-		if r.site != site || r.asker.Client != asker.Client {
+		if r.site != site || r.Asker.Client != asker.Client {
 			continue
 		}
 		own++
-		if r.proposal.Request == proposal.Request {
+		if r.Proposal.Request == proposal.Request {
 			// The client promises the owner the full time again, and may have a new
 			// token. It has just passed every check, so an earlier failure is stale.
-			r.asker, r.proposal, r.until, r.result = asker, proposal, now.Add(waitsFor), nil
-			return r.id, nil
+			r.Asker, r.Proposal, r.Until, r.Result = asker, proposal, now.Add(WaitsFor), nil
+			return r.ID, nil
 		}
 	}
 	switch {
@@ -97,100 +97,102 @@ func (q *Queue) file(site string, asker Asker, proposal transfer.Proposal) (id s
 	case all >= maxOpen:
 		return "", fmt.Errorf("%d requests are already waiting, which is the most for all clients together; the owner must approve or reject one first", all)
 	}
-	r := &request{site: site, id: rand.Text(), formToken: rand.Text(), asker: asker, proposal: proposal, until: now.Add(waitsFor)}
+	r := &Request{site: site, ID: rand.Text(), Asker: asker, Proposal: proposal, Until: now.Add(WaitsFor)}
 	q.requests = append(q.requests, r)
-	return r.id, nil
+	return r.ID, nil
 }
 
-// list gives a site's requests, newest first.
-func (q *Queue) list(site string) (requests []request) {
+// List gives the requests, newest first.
+func (rs *Requests) List() (requests []Request) {
+	q := rs.Queue
 	q.lock()
 	defer q.mu.Unlock()
 	for _, r := range slices.Backward(q.requests) {
-		if r.site == site {
+		if r.site == rs.Site {
 			requests = append(requests, *r)
 		}
 	}
 	return requests
 }
 
-func (q *Queue) get(site, id string) (request, bool) {
-	return q.change(site, id, func(*request, time.Time) bool { return true })
+// Get finds a request by its id.
+func (rs *Requests) Get(id string) (Request, bool) {
+	return rs.Queue.change(rs.Site, id, func(*Request, time.Time) bool { return true })
 }
 
 // begin moves a waiting request to paying. Of any number of callers it says
 // true to one, who must call finish.
-func (q *Queue) begin(site, id, owner string) (request, bool) {
-	return q.change(site, id, func(r *request, _ time.Time) bool {
-		if r.state != waiting {
+func (q *Queue) begin(site, id, owner string) (Request, bool) {
+	return q.change(site, id, func(r *Request, _ time.Time) bool {
+		if r.State != Waiting {
 			return false
 		}
-		r.state, r.approver, r.result, r.attemptOver = paying, owner, nil, make(chan struct{})
+		r.State, r.Approver, r.Result, r.AttemptOver = Paying, owner, nil, make(chan struct{})
 		return true
 	})
 }
 
 // finish ends an attempt to pay. It says true if nothing was stored, so that a
 // Reject which came in the meantime now takes effect.
-func (q *Queue) finish(site, id string, result transfer.Result) (request, bool) {
-	return q.change(site, id, func(r *request, now time.Time) bool {
-		r.result = &result
+func (q *Queue) finish(site, id string, result transfer.Result) (Request, bool) {
+	return q.change(site, id, func(r *Request, now time.Time) bool {
+		r.Result = &result
 		switch {
 		case result.Stored == nil || *result.Stored:
-			r.state, r.until = stored, now
-		case r.rejecter != "":
-			r.state, r.until = rejected, now
+			r.State, r.Until = Stored, now
+		case r.Rejecter != "":
+			r.State, r.Until = Rejected, now
 		default:
-			r.state = waiting
+			r.State = Waiting
 		}
-		return r.state == rejected
+		return r.State == Rejected
 	})
 }
 
 // reject says true if it ended the request. During an attempt to pay, the verdict is left to finish.
-func (q *Queue) reject(site, id, owner string) (request, bool) {
-	return q.change(site, id, func(r *request, now time.Time) bool {
-		if r.rejecter == "" {
-			r.rejecter = owner
+func (q *Queue) reject(site, id, owner string) (Request, bool) {
+	return q.change(site, id, func(r *Request, now time.Time) bool {
+		if r.Rejecter == "" {
+			r.Rejecter = owner
 		}
-		if r.state != waiting {
+		if r.State != Waiting {
 			return false
 		}
-		r.state, r.until = rejected, now
+		r.State, r.Until = Rejected, now
 		return true
 	})
 }
 
 // change runs step under the lock, and gives the request as step left it. Without such a request it says false.
-func (q *Queue) change(site, id string, step func(r *request, now time.Time) bool) (request, bool) {
+func (q *Queue) change(site, id string, step func(r *Request, now time.Time) bool) (Request, bool) {
 	now := q.lock()
 	defer q.mu.Unlock()
 	for _, r := range q.requests {
-		if r.site == site && r.id == id {
+		if r.site == site && r.ID == id {
 			ok := step(r, now)
 			return *r, ok
 		}
 	}
-	return request{}, false
+	return Request{}, false
 }
 
 // lock takes the lock and brings the queue up to the time that it gives, so no timer is needed.
 func (q *Queue) lock() time.Time {
 	q.mu.Lock()
 	now := time.Now().Round(0) // the monotonic clock stands still while a laptop sleeps
-	var over []*request
+	var over []*Request
 	for _, r := range q.requests {
-		if r.state == waiting && !now.Before(r.until) {
-			r.state = expired
+		if r.State == Waiting && !now.Before(r.Until) {
+			r.State = Expired
 		}
-		if !r.open() {
+		if !r.Open() {
 			over = append(over, r)
 		}
 	}
-	slices.SortStableFunc(over, func(a, b *request) int { return a.until.Compare(b.until) })
+	slices.SortStableFunc(over, func(a, b *Request) int { return a.Until.Compare(b.Until) })
 	surplus := over[:max(0, len(over)-maxOver)]
-	q.requests = slices.DeleteFunc(q.requests, func(r *request) bool {
-		return !r.open() && now.Sub(r.until) >= shownFor || slices.Contains(surplus, r)
+	q.requests = slices.DeleteFunc(q.requests, func(r *Request) bool {
+		return !r.Open() && now.Sub(r.Until) >= shownFor || slices.Contains(surplus, r)
 	})
 	return now
 }

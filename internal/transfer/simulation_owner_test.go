@@ -10,7 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	ownerpages "github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -20,7 +24,7 @@ const owner = "mara"
 // process is one life of our server.
 type process struct {
 	desk   transfer.Desk
-	pages  approval.Pages
+	pages  ownerpages.Pages
 	links  []*link
 	killed bool
 }
@@ -37,9 +41,10 @@ type link struct {
 
 func (w *world) newProcess() *process {
 	p := &process{}
-	p.pages = approval.Pages{
-		Queue: new(approval.Queue), URL: &url.URL{Scheme: "http", Host: "127.0.0.1", Path: "/approvals"}, Owners: []string{owner},
-		Audit: func(_, _, _ string) {},
+	site, trail := &url.URL{Scheme: "http", Host: "127.0.0.1", Path: "/approvals"}, audit.NewTrail(zap.NewNop())
+	p.pages = ownerpages.Pages{URL: site, Owners: []string{owner}, Trail: trail}
+	p.pages.Requests = &approval.Requests{
+		Queue: new(approval.Queue), Site: site.String(), Trail: trail,
 		Pay: func(_ context.Context, asker approval.Asker, request transfer.Request, _ string) transfer.Result {
 			w.turn.Lock()
 			defer w.turn.Unlock()
@@ -69,7 +74,7 @@ func (w *world) askOwner(c *call, proposal transfer.Proposal) (string, error) {
 	w.turn.Lock()
 	defer w.turn.Unlock()
 	in := c.process
-	address, err := in.pages.Ask(approval.Asker{Client: c.client.Name}, proposal)
+	address, err := in.pages.Requests.Ask(approval.Asker{Client: c.client.Name}, proposal)
 	if err != nil || slices.ContainsFunc(in.links, func(l *link) bool { return l.url == address }) {
 		return address, err
 	}

@@ -1,4 +1,4 @@
-package approval
+package owner
 
 import (
 	"strings"
@@ -7,14 +7,15 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
-// lang is a page's language. Every text stands beside its translation, so none can be missing.
-type lang string
+// Lang is a page's language. Every text stands beside its translation, so none can be missing.
+type Lang string
 
 const (
-	english lang = "en"
-	german  lang = "de"
+	english Lang = "en"
+	german  Lang = "de"
 )
 
 // maxAcceptLanguage is more than any browser sends.
@@ -22,7 +23,7 @@ const maxAcceptLanguage = 1 << 10
 
 var offered = language.NewMatcher([]language.Tag{language.English, language.German})
 
-func chooseLanguage(acceptLanguage string) lang {
+func chooseLanguage(acceptLanguage string) Lang {
 	if len(acceptLanguage) <= maxAcceptLanguage {
 		if _, index := language.MatchStrings(offered, acceptLanguage); index == 1 {
 			return german
@@ -32,15 +33,18 @@ func chooseLanguage(acceptLanguage string) lang {
 }
 
 // Say picks one of two texts.
-func (l lang) Say(inEnglish, inGerman string) string {
+func (l Lang) Say(inEnglish, inGerman string) string {
 	if l == german {
 		return inGerman
 	}
 	return inEnglish
 }
 
+// In picks a text's language.
+func (l Lang) In(text lang.Text) string { return l.Say(text.English, text.German) }
+
 // Euros gives "€1,234.50" or "1.234,50 €".
-func (l lang) Euros(amount sepa.Amount) string {
+func (l Lang) Euros(amount sepa.Amount) string {
 	digits, negative := strings.CutPrefix(amount.String(), "-")
 	whole, cents, _ := strings.Cut(digits, ".")
 	for i := len(whole) - 3; i > 0; i -= 3 {
@@ -54,6 +58,6 @@ func (l lang) Euros(amount sepa.Amount) string {
 }
 
 // Day spells the month out in English, where its place differs by country.
-func (l lang) Day(date hibiscus.Date) string {
+func (l Lang) Day(date hibiscus.Date) string {
 	return date.Format(l.Say("2 January 2006", "02.01.2006"))
 }

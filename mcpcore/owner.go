@@ -6,25 +6,26 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-func (h *Handler) newApprovalPages() (*approval.Pages, error) {
-	public, err := approval.ParseURL(h.config.Approvals)
+func (h *Handler) newApprovalPages() (*owner.Pages, error) {
+	public, err := owner.ParseURL(h.config.Approvals)
 	if err != nil {
 		return nil, err
 	}
-	return &approval.Pages{
-		Queue: &h.state.approvals, URL: public, Owners: h.config.Owners, Pay: h.payApproved,
-		Audit: func(outcome, client, owner string) {
-			h.audit(entry{event: "approval", outcome: outcome, client: client, owner: owner})
-		},
+	trail := audit.NewTrail(h.config.Logger)
+	return &owner.Pages{
+		URL: public, Owners: h.config.Owners, Trail: trail,
+		Requests: &approval.Requests{Queue: &h.state.approvals, Site: public.String(), Trail: trail, Pay: h.payApproved},
 	}, nil
 }
 
 func (c *caller) askOwner(proposal transfer.Proposal) (link string, err error) {
-	return c.handler.approvals.Ask(approval.Asker{Client: c.client.Name, Token: policy.Hash(c.bearer)}, proposal)
+	return c.handler.approvals.Requests.Ask(approval.Asker{Client: c.client.Name, Token: policy.Hash(c.bearer)}, proposal)
 }
 
 // payApproved runs the ordinary sequence with the rights that the asker has today.

@@ -1,4 +1,4 @@
-package approval
+package owner
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -25,7 +26,7 @@ func TestLinks(t *testing.T) {
 		}
 	})
 	run(t, "any difference gets another", func(t *testing.T, g *rig) {
-		links := map[string]bool{g.ask(household, bill(100)): true, g.ask(Asker{Client: "office"}, bill(100)): true}
+		links := map[string]bool{g.ask(household, bill(100)): true, g.ask(approval.Asker{Client: "office"}, bill(100)): true}
 		changes := []func(*transfer.Proposal){
 			func(p *transfer.Proposal) { p.Account++ },
 			func(p *transfer.Proposal) { p.Name += "x" },
@@ -61,7 +62,7 @@ func TestLinks(t *testing.T) {
 		g.answers(notStored(transfer.ReasonForbidden))
 		b.click("approve").says("Not allowed")
 
-		rotated := Asker{Client: household.Client, Token: policy.Hash("second")}
+		rotated := approval.Asker{Client: household.Client, Token: policy.Hash("second")}
 		g.get(g.ask(rotated, bill(100))).omits("Not allowed")
 		b.click("approve")
 		if g.wantPayments(2); g.payments[1].asker != rotated {
@@ -110,40 +111,41 @@ func TestTime(t *testing.T) {
 		g.get(b.link).says("Sent to the bank")
 		time.Sleep(time.Second)
 		g.serve(b.form("approve"), "mara").is(http.StatusNotFound).says("look for it in Hibiscus before paying again")
-		if g.wantPayments(1); len(g.Queue.requests) != 0 {
+		if g.wantPayments(1); len(g.Requests.List()) != 0 {
 			t.Error("the request is still in memory")
 		}
 	})
 }
 
 func TestCaps(t *testing.T) {
-	fill := func(g *rig, asker Asker) (last string) {
+	const maxOpenPerClient, maxOpen, maxOver = 20, 200, 200
+	fill := func(g *rig, asker approval.Asker) (last string) {
 		for i := range sepa.Amount(maxOpenPerClient) {
 			last = g.ask(asker, bill(1+i))
 		}
 		return last
 	}
-	wantFull := func(g *rig, asker Asker, words string) {
+	wantFull := func(g *rig, asker approval.Asker, words string) {
 		g.t.Helper()
-		if link, err := g.Ask(asker, bill(5000)); link != "" || err == nil || !strings.Contains(err.Error(), words) {
+		if link, err := g.Requests.Ask(asker, bill(5000)); link != "" || err == nil || !strings.Contains(err.Error(), words) {
 			g.t.Errorf("%q, %v; want %q", link, err, words)
 		}
 	}
 	run(t, "one client cannot crowd out another", func(_ *testing.T, g *rig) {
 		last := fill(g, household)
 		wantFull(g, household, "20 requests of this client")
-		wantFull(g, Asker{Client: household.Client, Token: policy.Hash("second")}, "20 requests of this client")
+		wantFull(g, approval.Asker{Client: household.Client, Token: policy.Hash("second")}, "20 requests of this client")
 		g.ask(household, bill(1))
-		g.ask(Asker{Client: "office"}, bill(5000))
+		g.ask(approval.Asker{Client: "office"}, bill(5000))
 		g.open(last).click("reject")
 		g.ask(household, bill(5000))
 	})
 	run(t, "all clients together", func(_ *testing.T, g *rig) {
 		for i := range maxOpen / maxOpenPerClient {
-			fill(g, Asker{Client: fmt.Sprint("client", i)})
+			fill(g, approval.Asker{Client: fmt.Sprint("client", i)})
 		}
 		wantFull(g, household, "200 requests are")
-		time.Sleep(waitsFor)
+		time.Sleep(approval.WaitsFor)
 		g.ask(household, bill(5000))
 	})
 	run(t, "what ended first is forgotten first", func(t *testing.T, g *rig) {
@@ -158,8 +160,8 @@ func TestCaps(t *testing.T) {
 		g.get(links[0]).is(http.StatusNotFound)
 		g.get(links[1]).says("Rejected")
 		g.get(waits.link).hasForm(true)
-		if len(g.Queue.requests) != 1+maxOver {
-			t.Errorf("%d requests in memory", len(g.Queue.requests))
+		if len(g.Requests.List()) != 1+maxOver {
+			t.Errorf("%d requests in memory", len(g.Requests.List()))
 		}
 	})
 }
@@ -167,7 +169,7 @@ func TestCaps(t *testing.T) {
 func TestSharedQueue(t *testing.T) {
 	run(t, "a reload keeps the request and brings today's owners and Pay", func(t *testing.T, old *rig) {
 		b := old.open(old.ask(household, bill(100)))
-		g := newRig(t, old.Queue, site+"/")
+		g := newRig(t, old.Requests.Queue, site+"/")
 		g.Owners = []string{"jonas"}
 		g.serve(b.form("approve"), "mara").is(http.StatusForbidden)
 		g.serve(b.form("approve"), "jonas").is(http.StatusSeeOther)
@@ -176,7 +178,7 @@ func TestSharedQueue(t *testing.T) {
 	})
 	run(t, "another URL sees nothing of it", func(t *testing.T, g *rig) {
 		b := g.open(g.ask(household, bill(1234_00)))
-		other := newRig(t, g.Queue, "https://office.example.org/approvals")
+		other := newRig(t, g.Requests.Queue, "https://office.example.org/approvals")
 		other.get(site).omits(bankData...)
 		other.get(b.link).is(http.StatusNotFound)
 		other.serve(b.form("approve"), "mara").is(http.StatusNotFound)

@@ -1,4 +1,4 @@
-package approval
+package owner
 
 import (
 	"net/http"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -37,7 +38,7 @@ func TestThePageShowsWhatIsApproved(t *testing.T) {
 		g.get(site).says("No transfer is waiting").omits("last hour")
 		g.open(g.ask(household, bill(100))).click("reject")
 		g.ask(household, bill(200))
-		link := g.ask(Asker{Client: "office"}, bill(300))
+		link := g.ask(approval.Asker{Client: "office"}, bill(300))
 		p := g.get(site+"/").says("€3.00 Abschlag Strom office · 15 min left Stadtwerke €2.00", "In the last hour Stadtwerke €1.00 Rejected").hasForm(false)
 		if !strings.Contains(p.Body.String(), `href="`+strings.TrimPrefix(link, "https://bank.example.org")+`"`) {
 			t.Error("no link to the request")
@@ -108,7 +109,7 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 func TestTextStaysText(t *testing.T) {
 	const hostile = `"><img onerror='x'>{{.}}%d&amp;`
 	run(t, "in every field of every page", func(t *testing.T, g *rig) {
-		check := func(p page, times int) {
+		check := func(p shown, times int) {
 			t.Helper()
 			if got := strings.Count(p.text(), hostile); got != times || strings.Contains(p.Body.String(), "<img") {
 				t.Errorf("shown as text %d times, want %d: %s", got, times, p.text())
@@ -116,7 +117,7 @@ func TestTextStaysText(t *testing.T) {
 		}
 		proposal := bill(100)
 		proposal.Name, proposal.Purpose, proposal.From.Label, proposal.From.Holder, proposal.From.IBAN = hostile, hostile, hostile, hostile, "<img"
-		b := g.open(g.ask(Asker{Client: hostile}, proposal))
+		b := g.open(g.ask(approval.Asker{Client: hostile}, proposal))
 		check(g.get(b.link), 5)
 		check(g.get(site), 3)
 		check(g.serve(httptest.NewRequest(http.MethodGet, site, nil), hostile), 1)
@@ -134,7 +135,7 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestTheBrowserChoosesTheLanguage(t *testing.T) {
-	for header, want := range map[string]lang{
+	for header, want := range map[string]Lang{
 		"": english, "*": english, "fr": english, ";;q=": english, "en-GB,de;q=0.9": english, "de;q=0": english, "de;q=0.2, en;q=0.8": english,
 		"de": german, "DE-at": german, "de-CH,en;q=0.5": german, "fr,de;q=0.8,en;q=0.5": german,
 		strings.Repeat("de,", 1000): english,

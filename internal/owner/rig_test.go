@@ -1,4 +1,4 @@
-package approval
+package owner
 
 import (
 	"context"
@@ -13,8 +13,12 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"go.uber.org/zap"
+
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -22,7 +26,7 @@ import (
 const site = "https://bank.example.org/approvals"
 
 var (
-	household = Asker{Client: "household", Token: policy.Hash("first")}
+	household = approval.Asker{Client: "household", Token: policy.Hash("first")}
 	// bankData is what only an owner may see of bill.
 	bankData = []string{"Stadtwerke", "DE37", "DE71", "Abschlag", "Girokonto", "234", "household"}
 )
@@ -44,12 +48,12 @@ func notStored(reason transfer.Reason) transfer.Result {
 }
 
 type payment struct {
-	asker   Asker
+	asker   approval.Asker
 	request transfer.Request
 	owner   string
 }
 
-// rig is Pages with a Pay and an Audit that take notes.
+// rig is Pages with a Pay and a Trail that take notes.
 type rig struct {
 	*Pages
 	t      *testing.T
@@ -60,33 +64,34 @@ type rig struct {
 	audits   []string
 }
 
-func newRig(t *testing.T, queue *Queue, address string) *rig {
+func newRig(t *testing.T, queue *approval.Queue, address string) *rig {
 	t.Helper()
 	u, err := ParseURL(address)
 	if err != nil {
 		t.Fatal(err)
 	}
 	g := &rig{t: t, answer: func(context.Context) transfer.Result { return sent() }}
-	g.Pages = &Pages{Queue: queue, URL: u, Owners: []string{"mara", "jonas"},
-		Pay: func(ctx context.Context, asker Asker, request transfer.Request, owner string) transfer.Result {
+	trail := audit.NewTrail(zap.NewNop(), func(r audit.Record) {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.audits = append(g.audits, r.Outcome+"/"+r.Client+"/"+r.Owner)
+	})
+	g.Pages = &Pages{URL: u, Owners: []string{"mara", "jonas"}, Trail: trail, Requests: &approval.Requests{
+		Queue: queue, Site: u.String(), Trail: trail,
+		Pay: func(ctx context.Context, asker approval.Asker, request transfer.Request, owner string) transfer.Result {
 			g.mu.Lock()
 			g.payments = append(g.payments, payment{asker, request, owner})
 			g.mu.Unlock()
 			return g.answer(ctx)
 		},
-		Audit: func(outcome, client, owner string) {
-			g.mu.Lock()
-			defer g.mu.Unlock()
-			g.audits = append(g.audits, outcome+"/"+client+"/"+owner)
-		},
-	}
+	}}
 	return g
 }
 
 // run is a subtest in fake time.
 func run(t *testing.T, name string, test func(t *testing.T, g *rig)) {
 	t.Run(name, func(t *testing.T) {
-		synctest.Test(t, func(t *testing.T) { test(t, newRig(t, new(Queue), site)) })
+		synctest.Test(t, func(t *testing.T) { test(t, newRig(t, new(approval.Queue), site)) })
 	})
 }
 
@@ -94,9 +99,9 @@ func (g *rig) answers(result transfer.Result) {
 	g.answer = func(context.Context) transfer.Result { return result }
 }
 
-func (g *rig) ask(asker Asker, proposal transfer.Proposal) string {
+func (g *rig) ask(asker approval.Asker, proposal transfer.Proposal) string {
 	g.t.Helper()
-	link, err := g.Ask(asker, proposal)
+	link, err := g.Requests.Ask(asker, proposal)
 	if err != nil {
 		g.t.Fatal(err)
 	}
@@ -119,22 +124,22 @@ func (g *rig) wantAudits(want ...string) {
 	}
 }
 
-type page struct {
+type shown struct {
 	*httptest.ResponseRecorder
 	t *testing.T
 }
 
 // serve takes headers as names and values in turn.
-func (g *rig) serve(r *http.Request, owner string, headers ...string) page {
+func (g *rig) serve(r *http.Request, owner string, headers ...string) shown {
 	for pair := range slices.Chunk(headers, 2) {
 		r.Header.Set(pair[0], pair[1])
 	}
-	p := page{httptest.NewRecorder(), g.t}
+	p := shown{httptest.NewRecorder(), g.t}
 	g.Serve(p, r, owner)
 	return p
 }
 
-func (g *rig) get(link string, headers ...string) page {
+func (g *rig) get(link string, headers ...string) shown {
 	return g.serve(httptest.NewRequest(http.MethodGet, link, nil), "mara", headers...)
 }
 
@@ -167,7 +172,7 @@ func (b tab) form(decision string) *http.Request {
 }
 
 // click posts the form and follows the redirect.
-func (b tab) click(decision string) page {
+func (b tab) click(decision string) shown {
 	b.g.t.Helper()
 	p := b.g.serve(b.form(decision), "mara", "Sec-Fetch-Site", "same-origin")
 	if p.Code != http.StatusSeeOther {
@@ -179,12 +184,12 @@ func (b tab) click(decision string) page {
 
 var tags = regexp.MustCompile(`<[^>]*>`)
 
-func (p page) text() string {
+func (p shown) text() string {
 	body := strings.Replace(p.Body.String(), style, "", 1)
 	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(body, " "))), " ")
 }
 
-func (p page) is(status int) page {
+func (p shown) is(status int) shown {
 	p.t.Helper()
 	if p.Code != status {
 		p.t.Errorf("status %d, want %d: %s", p.Code, status, p.text())
@@ -192,7 +197,7 @@ func (p page) is(status int) page {
 	return p
 }
 
-func (p page) says(words ...string) page {
+func (p shown) says(words ...string) shown {
 	p.t.Helper()
 	for _, word := range words {
 		if !strings.Contains(p.text(), word) {
@@ -202,7 +207,7 @@ func (p page) says(words ...string) page {
 	return p
 }
 
-func (p page) omits(words ...string) page {
+func (p shown) omits(words ...string) shown {
 	p.t.Helper()
 	for _, word := range words {
 		if strings.Contains(p.text(), word) {
@@ -212,7 +217,7 @@ func (p page) omits(words ...string) page {
 	return p
 }
 
-func (p page) hasForm(want bool) page {
+func (p shown) hasForm(want bool) shown {
 	p.t.Helper()
 	if got := formToken.MatchString(p.Body.String()); got != want {
 		p.t.Errorf("has a form: %t, want %t: %s", got, want, p.text())

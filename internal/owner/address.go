@@ -1,4 +1,4 @@
-package approval
+package owner
 
 import (
 	"errors"
@@ -76,7 +76,7 @@ func (p *Pages) Serves(path string) bool {
 	return ours
 }
 
-// route gives what follows the URL's path: a request's id, or "" for the index.
+// route gives what follows the URL's path: a page's path, a request's id, or "" for the start page.
 // Under a path of their own the pages also answer for a link that was cut short.
 func (p *Pages) route(path string) (id string, ours bool) {
 	rest, ok := strings.CutPrefix(strings.TrimSuffix(path, "/"), p.URL.Path)
@@ -87,8 +87,17 @@ func (p *Pages) route(path string) (id string, ours bool) {
 		return "", true
 	}
 	id, ok = strings.CutPrefix(rest, "/")
-	return id, ok && (p.URL.Path != "" || idShape.MatchString(id))
+	return id, ok && (p.URL.Path != "" || idShape.MatchString(id) || p.named(id).path != "")
 }
 
-// href leads from one page to another, under whichever name the owner reached the first.
-func (p *Pages) href(id string) string { return p.URL.EscapedPath() + "/" + id }
+func (p *Pages) named(path string) page {
+	for _, page := range p.more {
+		if path == page.path || strings.HasSuffix(page.path, "/") && strings.HasPrefix(path, page.path) {
+			return page
+		}
+	}
+	return page{}
+}
+
+// Href leads from one page to another, under whichever name the owner reached the first.
+func (p *Pages) Href(path string) string { return p.URL.EscapedPath() + "/" + path }

@@ -1,8 +1,9 @@
-package approval
+package owner
 
 import (
 	"fmt"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -33,49 +34,49 @@ func (n *notice) add(line string) {
 	}
 }
 
-func (l lang) notice(t tone, englishTitle, germanTitle, englishLine, germanLine string, values ...any) *notice {
+func (l Lang) notice(t tone, englishTitle, germanTitle, englishLine, germanLine string, values ...any) *notice {
 	return &notice{Tone: t, Title: l.Say(englishTitle, germanTitle), Lines: []string{fmt.Sprintf(l.Say(englishLine, germanLine), values...)}}
 }
 
 // outcome gives nil for a request that has only waited so far.
-func (l lang) outcome(r request) *notice {
-	switch r.state {
-	case paying:
+func (l Lang) outcome(r approval.Request) *notice {
+	switch r.State {
+	case approval.Paying:
 		n := l.notice(working, "Transfer under way", "Überweisung läuft",
 			"This takes up to a minute, and your bank may ask for approval in its app. The page updates itself; closing it stops nothing.",
 			"Das dauert bis zu einer Minute; eventuell bittet Ihre Bank in ihrer App um Freigabe. Die Seite aktualisiert sich selbst; sie zu schließen hält nichts auf.")
-		if r.rejecter != "" {
+		if r.Rejecter != "" {
 			n.add(l.Say("The rejection came after the approval. It counts only if no order is stored.",
 				"Die Ablehnung kam nach der Freigabe. Sie gilt nur, falls kein Auftrag gespeichert wird."))
 		}
 		return n
-	case stored:
-		n := l.storedOutcome(*r.result)
-		if r.rejecter != "" {
+	case approval.Stored:
+		n := l.storedOutcome(*r.Result)
+		if r.Rejecter != "" {
 			n.add(l.Say("The rejection came too late and changed nothing.", "Die Ablehnung kam zu spät und hat nichts geändert."))
 		}
 		return n
-	case rejected:
+	case approval.Rejected:
 		return l.notice(neutral, "Rejected", "Abgelehnt", "This request made no order.", "Aus dieser Anfrage wurde kein Auftrag erstellt.")
-	case expired:
+	case approval.Expired:
 		n := l.notice(neutral, "Expired", "Abgelaufen",
 			"This request made no order, and its %.0f minutes are over. If you still want to pay, have the assistant ask again.",
-			"Aus dieser Anfrage wurde kein Auftrag erstellt, und ihre %.0f Minuten sind um. Wenn Sie noch zahlen möchten, lassen Sie den Assistenten neu anfragen.", waitsFor.Minutes())
-		if r.result != nil {
-			n.add(l.Say("Last attempt: ", "Letzter Versuch: ") + l.failure(*r.result).Title + ".")
+			"Aus dieser Anfrage wurde kein Auftrag erstellt, und ihre %.0f Minuten sind um. Wenn Sie noch zahlen möchten, lassen Sie den Assistenten neu anfragen.", approval.WaitsFor.Minutes())
+		if r.Result != nil {
+			n.add(l.Say("Last attempt: ", "Letzter Versuch: ") + l.failure(*r.Result).Title + ".")
 		}
 		return n
 	}
-	if r.result == nil {
+	if r.Result == nil {
 		return nil
 	}
-	n := l.failure(*r.result)
+	n := l.failure(*r.Result)
 	n.add(l.Say("No order was made, and the request is still open.", "Es wurde kein Auftrag erstellt; die Anfrage bleibt offen."))
 	return n
 }
 
 // storedOutcome words a result whose order is, or may be, in Hibiscus.
-func (l lang) storedOutcome(result transfer.Result) *notice {
+func (l Lang) storedOutcome(result transfer.Result) *notice {
 	n := l.orderState(result)
 	if result.Stored == nil && result.Transfer != nil {
 		n.Tone = doubt
@@ -97,7 +98,7 @@ func (l lang) storedOutcome(result transfer.Result) *notice {
 	return n
 }
 
-func (l lang) orderState(result transfer.Result) *notice {
+func (l Lang) orderState(result transfer.Result) *notice {
 	order := l.Say("The order", "Der Auftrag")
 	if result.ID != 0 {
 		order = l.Say("Order ", "Auftrag ") + result.ID.String()
@@ -124,7 +125,7 @@ func (l lang) orderState(result transfer.Result) *notice {
 }
 
 // failure words a result that stored nothing.
-func (l lang) failure(result transfer.Result) (n *notice) {
+func (l Lang) failure(result transfer.Result) (n *notice) {
 	switch result.Reason {
 	case transfer.ReasonSyncRunning:
 		return l.notice(doubt, "Hibiscus is syncing right now", "Hibiscus synchronisiert gerade",
@@ -161,7 +162,7 @@ func (l lang) failure(result transfer.Result) (n *notice) {
 	return n
 }
 
-func (l lang) duplicate(twin *transfer.Twin) *notice {
+func (l Lang) duplicate(twin *transfer.Twin) *notice {
 	if twin == nil || twin.ID == 0 {
 		return l.notice(doubt, "This transfer may already exist", "Diese Überweisung gibt es vielleicht schon",
 			"An order to the same IBAN for the same amount was just handed to Hibiscus, with no clear answer. Look at the transfers in Hibiscus.",

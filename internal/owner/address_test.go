@@ -1,8 +1,10 @@
-package approval
+package owner
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 )
 
 func TestParseURLSpellsTheOriginAsBrowsersDo(t *testing.T) {
@@ -61,7 +63,7 @@ func TestServesItsOwnPathsOnly(t *testing.T) {
 		},
 		"https://bank.example.org/mcp/approvals": {"/mcp/approvals": true, "/mcp": false},
 	} {
-		g := newRig(t, new(Queue), address)
+		g := newRig(t, new(approval.Queue), address)
 		for path, want := range paths {
 			if g.Serves(path) != want {
 				t.Errorf("%s serves %s: want %t", address, path, want)
@@ -73,7 +75,7 @@ func TestServesItsOwnPathsOnly(t *testing.T) {
 func TestWorksUnderAnyPath(t *testing.T) {
 	for _, address := range []string{"http://localhost:8000", "https://example.org/a/prüfen/"} {
 		run(t, address, func(t *testing.T, _ *rig) {
-			g := newRig(t, new(Queue), address)
+			g := newRig(t, new(approval.Queue), address)
 			link := g.ask(household, bill(100))
 			g.get(address).says("Stadtwerke")
 			g.open(link).click("approve").says("Sent to the bank")

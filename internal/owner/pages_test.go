@@ -1,4 +1,4 @@
-package approval
+package owner
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -130,7 +131,7 @@ func TestReject(t *testing.T) {
 		for i := range 100 {
 			g.payments, g.audits = nil, nil
 			b := g.open(g.ask(household, bill(100)))
-			var seen [2]page
+			var seen [2]shown
 			var clicks sync.WaitGroup
 			for j, decision := range []string{"approve", "reject", "approve"}[i%2:][:2] {
 				clicks.Go(func() { seen[j] = b.click(decision) })
@@ -172,7 +173,7 @@ func TestOnlyAnOwnerGetsIn(t *testing.T) {
 		})
 	}
 	run(t, "the cure leaves /mcp open when the pages have no path", func(t *testing.T, _ *rig) {
-		newRig(t, new(Queue), "https://bank.example.org").serve(httptest.NewRequest(http.MethodGet, "/", nil), "").says("@approvals not path /mcp /healthz")
+		newRig(t, new(approval.Queue), "https://bank.example.org").serve(httptest.NewRequest(http.MethodGet, "/", nil), "").says("@approvals not path /mcp /healthz")
 	})
 }
 
@@ -227,9 +228,9 @@ func TestOnlyAClearFormDecides(t *testing.T) {
 			b.form(""):                  http.StatusBadRequest,
 			b.form("yes"):               http.StatusBadRequest,
 
-			post(b.link, fields+"&decision=reject"):             http.StatusBadRequest,
-			post(b.link, fields+"&%zz"):                         http.StatusBadRequest,
-			post(b.link, fields+"&"+strings.Repeat("x", 4<<10)): http.StatusRequestEntityTooLarge,
+			post(b.link, fields+"&decision=reject"):               http.StatusBadRequest,
+			post(b.link, fields+"&%zz"):                           http.StatusBadRequest,
+			post(b.link, fields+"&"+strings.Repeat("x", maxForm)): http.StatusRequestEntityTooLarge,
 		} {
 			g.serve(r, "mara").is(status)
 		}
@@ -243,7 +244,7 @@ func TestEveryAnswerIsLockedDown(t *testing.T) {
 		b := g.open(g.ask(household, bill(100)))
 		sheet := regexp.MustCompile(`(?s)<style>(.*)</style>`).FindStringSubmatch(g.get(site).Body.String())[1]
 		hash := sha256.Sum256([]byte(sheet))
-		for _, p := range []page{
+		for _, p := range []shown{
 			g.get(site), g.get(b.link, "X-Forwarded-Host", "other.example"), g.get(site + "/UNKNOWN"),
 			g.serve(b.form("approve"), ""), g.serve(b.form("approve"), "guest"), g.serve(b.form("approve"), "mara"),
 		} {
