@@ -1,6 +1,12 @@
 package hibiscus
 
-import "github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+)
 
 // Transaction is a booking on an account. Its texts are written by strangers.
 type Transaction struct {
@@ -16,12 +22,59 @@ type Transaction struct {
 	// Purpose is in one piece, without SEPA tags.
 	Purpose  string
 	Category string
+	// Kind is the bank's word for the booking, such as "Lastschrift".
+	Kind string
+	// UltimateParty is on whose behalf the money was paid or received (ABWA and
+	// ABWE). Many banks name a card payment's merchant only here.
+	UltimateParty string
+	// EndToEndID (EREF) travels with the money. CustomerRef (KREF) does not; for
+	// an order of Hibiscus it is the PaymentInfoID. Both are empty for NOTPROVIDED.
+	EndToEndID, CustomerRef string
+	// MandateID (MREF) and CreditorID (CRED) are known only where the bank
+	// writes them into the text.
+	MandateID, CreditorID string
+	// Card marks a payment or withdrawal by card. DirectDebit marks money that the
+	// other party collected, other than for a card payment.
+	Card, DirectDebit bool
 }
 
 func readTransaction(f *fields) Transaction {
-	return Transaction{
+	text := readBookingText(f)
+	t := Transaction{
 		ID: f.id("id"), Account: f.id("konto_id"), Date: f.date("datum"), Amount: f.amount("betrag"),
 		Name: f.text("empfaenger_name"), IBAN: f.iban("empfaenger_konto"), BankCode: sepa.Compact(f.text("empfaenger_blz")),
-		Purpose: readPurpose(f), Category: f.text("umsatz_typ"),
+		Purpose: text.purpose, Category: f.text("umsatz_typ"), Kind: f.text("art"), UltimateParty: text.party,
+		EndToEndID: reference(f.text("endtoendid"), text.endToEnd), CustomerRef: reference(f.text("customer_ref"), text.customer),
+		MandateID: reference("", text.mandate), CreditorID: text.creditor,
 	}
+	code, kind := f.text("gvcode"), strings.ToLower(t.Kind)
+	says := func(word string) bool { return strings.Contains(kind, word) }
+	t.Card = slices.Contains(cardCodes, code) || slices.ContainsFunc(cardWords, says) || strings.Contains(t.Purpose, " Debitk.")
+	t.DirectDebit = t.Amount < 0 && !t.Card &&
+		(slices.Contains(debitCodes, code) || slices.ContainsFunc(debitWords, says) || t.MandateID != "" || t.CreditorID != "")
+	return t
+}
+
+// The codes are German banks' business transaction codes (GVC). Not every bank sends them.
+var (
+	cardCodes  = []string{"083", "106", "107"}
+	cardWords  = []string{"kartenzahl", "kartenverf", "karteneinsatz", "kartenumsatz", "debitkarte", "girocard", "card payment", "bargeld", "geldautomat", "elv-"}
+	debitCodes = []string{"004", "005", "104", "105"}
+	debitWords = []string{"lastschr", "direct debit"}
+)
+
+// reference chooses between Hibiscus's field and the tag in the text. The field
+// may be the tag cut short, or run on into the next tag.
+func reference(field, tagged string) string {
+	given := func(id string) string {
+		if id = strings.TrimSpace(id); slices.Contains([]string{"NOTPROVIDED", "NONREF", "KREF+"}, id) {
+			return ""
+		}
+		return id
+	}
+	field, tagged = given(field), given(tagged)
+	if strings.HasPrefix(field, tagged) || strings.HasPrefix(tagged, field) {
+		return cmp.Or(tagged, field)
+	}
+	return field
 }
