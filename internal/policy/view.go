@@ -1,10 +1,10 @@
 package policy
 
 import (
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -15,8 +15,6 @@ type View struct {
 	limited     bool
 	visible     []hibiscus.ID
 	hiddenIBANs []sepa.IBAN
-	// inText finds those IBANs however they are spaced. It is nil if there are none.
-	inText *regexp.Regexp
 }
 
 // LimitsAccounts reports whether some accounts may be hidden from the client.
@@ -35,33 +33,86 @@ func (c *Client) View(all []hibiscus.Account) View {
 			visibleIBANs = append(visibleIBANs, account.IBAN)
 		}
 	}
-	var patterns []string
 	for _, account := range all {
 		if account.IBAN != "" && !slices.Contains(visibleIBANs, account.IBAN) {
 			view.hiddenIBANs = append(view.hiddenIBANs, account.IBAN)
-			patterns = append(patterns, spacedPattern(account.IBAN))
 		}
-	}
-	if patterns != nil {
-		view.inText = regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
 	}
 	return view
 }
 
-func spacedPattern(iban sepa.IBAN) string {
-	var characters []string
-	for _, r := range iban {
-		characters = append(characters, regexp.QuoteMeta(string(r)))
+// Text gives a text without the IBANs of hidden accounts, in any letter case
+// and whatever stands between their letters and digits.
+func (v View) Text(text string) string {
+	for _, iban := range v.hiddenIBANs {
+		var shown strings.Builder
+		from := 0
+		for i := range text {
+			if i < from {
+				continue
+			}
+			if length := spelledAt(text[i:], iban); length > 0 {
+				shown.WriteString(text[from:i] + "…")
+				from = i + length
+			}
+		}
+		if from > 0 {
+			text = shown.String() + text[from:]
+		}
 	}
-	return strings.Join(characters, " ?")
+	return text
 }
 
-// Text gives a name or purpose without the IBANs of hidden accounts.
-func (v View) Text(text string) string {
-	if v.inText == nil {
-		return text
+// spelledAt gives the length of the IBAN at the start of the text, or else 0.
+func spelledAt(text string, iban sepa.IBAN) (length int) {
+	for _, wanted := range iban {
+		for {
+			r, size := utf8.DecodeRuneInString(text[length:])
+			if unicode.ToUpper(r) == wanted {
+				length += size
+				break
+			}
+			if length == 0 || size == 0 || unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return 0
+			}
+			length += size
+		}
 	}
-	return v.inText.ReplaceAllLiteralString(text, "…")
+	return length
+}
+
+// Fields gives a row of Hibiscus without the IBANs of hidden accounts.
+func (v View) Fields(row map[string]any) map[string]any {
+	if v.hiddenIBANs == nil {
+		return row
+	}
+	shown := make(map[string]any, len(row))
+	for name, value := range row {
+		switch value := value.(type) {
+		case string:
+			shown[name] = v.Text(value)
+		case []any:
+			shown[name] = v.lines(value)
+		default:
+			shown[name] = value
+		}
+	}
+	return shown
+}
+
+// lines joins lines in which it has to hide an IBAN, since that may be broken across them.
+func (v View) lines(lines []any) []any {
+	var texts []string
+	for _, line := range lines {
+		if text, _ := line.(string); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	whole := strings.Join(texts, " ")
+	if shown := v.Text(whole); shown != whole {
+		return []any{shown}
+	}
+	return lines
 }
 
 // Sees reports whether the client may use an account.
@@ -82,19 +133,13 @@ func (v View) Addresses(book []hibiscus.Address) []hibiscus.Address {
 
 // Order gives an order of a visible account without the IBAN of a hidden one.
 func (v View) Order(order hibiscus.Order) hibiscus.Order {
-	name, purpose := v.Text(order.Name), v.Text(order.Purpose)
-	if !v.Hides(order.IBAN) && name == order.Name && purpose == order.Purpose {
-		return order
-	}
-	fields := map[string]any{}
-	maps.Copy(fields, order.Fields)
-	if name != order.Name || purpose != order.Purpose {
-		fields["name"], fields["verwendungszweck"] = name, []any{purpose}
+	order.Fields = v.Fields(order.Fields)
+	for _, text := range []*string{&order.Name, &order.Purpose, &order.PaymentInfoID} {
+		*text = v.Text(*text)
 	}
 	if v.Hides(order.IBAN) {
-		fields["kontonummer"], fields["blz"] = "", ""
+		order.Fields["kontonummer"], order.Fields["blz"] = "", ""
 		order.IBAN, order.BIC = "", ""
 	}
-	order.Name, order.Purpose, order.Fields = name, purpose, fields
 	return order
 }

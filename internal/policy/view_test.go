@@ -77,3 +77,24 @@ func TestAnOrderToAHiddenAccount(t *testing.T) {
 		}
 	}
 }
+
+func TestAHiddenIBANIsHiddenInEveryFieldAndSpelling(t *testing.T) {
+	view := (&Client{AccountIDs: []hibiscus.ID{1}}).View(accounts)
+	for _, spelling := range []string{
+		string(savings), strings.ToLower(savings.Grouped()), "DE44-9995-0000-0000-0010-02", "DE44\u20119995\u00a00000.0000/0010_02",
+		"DE 44  9995 - 0000\n0000\u200b0010 02",
+	} {
+		text, want := "DE "+spelling+", "+spelling+"9 "+string(checking), "DE …, …9 "+string(checking)
+		got := view.Order(hibiscus.Order{Name: text, Purpose: text, PaymentInfoID: text, Fields: map[string]any{
+			"endtoendid": text, "verwendungszweck": []any{spelling[:4], nil, spelling[4:]}, "lines": []any{"a", nil}, "betrag": 1.5,
+		}})
+		if !reflect.DeepEqual(got, hibiscus.Order{Name: want, Purpose: want, PaymentInfoID: want, Fields: map[string]any{
+			"endtoendid": want, "verwendungszweck": []any{"…"}, "lines": []any{"a", nil}, "betrag": 1.5,
+		}}) {
+			t.Errorf("%q gives %+v", spelling, got)
+		}
+	}
+	if start := string(savings[:21]); view.Text(start) != start {
+		t.Errorf("another number becomes %q", view.Text(start))
+	}
+}
