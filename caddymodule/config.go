@@ -7,13 +7,13 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/caddyserver/caddy/v2/modules/caddyhttp"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/mcpcore"
 )
 
@@ -86,16 +86,15 @@ func (h *Handler) coreConfig() (config mcpcore.Config, err error) {
 }
 
 func parseDuplicateDays(value Scalar) (*int, error) {
-	text := strings.ToLower(strings.TrimSpace(string(value)))
-	switch days, err := strconv.Atoi(text); {
-	case text == "":
+	text := strings.TrimSpace(string(value))
+	if text == "" {
 		return nil, nil
-	case text == "off":
-		return new(-1), nil
-	case err == nil && days >= 0:
-		return &days, nil
 	}
-	return nil, fmt.Errorf("duplicate_days: %.40q is neither a number of days nor off", value)
+	days, err := policy.ParseDuplicateDays(text)
+	if err != nil {
+		return nil, fmt.Errorf("duplicate_days: %.40q %w", value, err)
+	}
+	return &days, nil
 }
 
 // clientIP heeds the server's trusted_proxies.

@@ -66,7 +66,11 @@ func (r Rights) parse() (client policy.Client, err error) {
 			err = fmt.Errorf("%s: %w", option, problem)
 		}
 	}
-	check("scopes", eachOf(r.Scopes, func(text string) error { return addScopes(&client, text) }))
+	if r.Scopes != nil {
+		var problem error
+		client.Scopes, problem = policy.ParseScopes(strings.Join(r.Scopes, " "))
+		check("scopes", problem)
+	}
 	check("accounts", eachOf(r.Accounts, func(text string) error { return addAccount(&client, text) }))
 	check("payees", eachOf(r.Payees, func(text string) error { return addPayee(&client, text) }))
 	check("max_transfer", setLimit(&client.MaxTransfer, r.MaxTransfer))
@@ -98,17 +102,6 @@ func eachOf[T ~string](values []T, add func(string) error) error {
 	}
 	if values != nil && entries == 0 {
 		return errEmptyList
-	}
-	return nil
-}
-
-func addScopes(client *policy.Client, text string) error {
-	for word := range strings.FieldsSeq(text) {
-		scope, err := policy.ParseScope(word)
-		if err != nil {
-			return err
-		}
-		client.Scopes = append(client.Scopes, scope)
 	}
 	return nil
 }

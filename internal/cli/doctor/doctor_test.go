@@ -127,6 +127,7 @@ func TestSettings(t *testing.T) {
 		"gateway without password": {env{settings.EnvPassword: ""}, []string{"FAIL settings: HIBISCUS_STORE_PASSWORD is empty", "skip gateway..."}},
 		"password in the URL":      {env{settings.EnvUpstreamURL: "https://admin:" + password + "@127.0.0.1:1"}, []string{"FAIL settings: holds a user", "skip gateway..."}},
 		"pin over HTTP":            {env{settings.EnvUpstreamURL: "http://127.0.0.1:1"}, []string{"FAIL settings: HIBISCUS_MCP_UPSTREAM_PIN", "skip gateway..."}},
+		"token too long":           {env{settings.EnvGateway: strings.Repeat("x", 1025)}, []string{"FAIL settings: longer than 1024", "skip gateway..."}},
 		"short token":              {env{settings.EnvGateway: token[:23]}, []string{"warn gateway: shorter than 24"}},
 		"token just long enough":   {env{settings.EnvGateway: token[:24]}, nil},
 		"token is the password":    {env{settings.EnvGateway: password}, []string{"warn gateway: is the Hibiscus password"}},

@@ -56,7 +56,7 @@ type variable struct {
 var variables = []variable{
 	{EnvUpstreamURL, DefaultUpstreamURL, upstreamURL, func(s *Settings) *string { return &s.UpstreamURL }},
 	{EnvUpstreamPin, "", upstream.ParsePin, func(s *Settings) *string { return &s.UpstreamPin }},
-	{EnvGateway, "", oneLine, func(s *Settings) *string { return &s.Gateway }},
+	{EnvGateway, "", gateway, func(s *Settings) *string { return &s.Gateway }},
 	{EnvPassword, "", oneLine, func(s *Settings) *string { return &s.Password }},
 	{EnvHost, "127.0.0.1", Host, func(s *Settings) *string { return &s.Host }},
 	{EnvPort, "8000", Port, func(s *Settings) *string { return &s.Port }},

@@ -52,9 +52,13 @@ func TestValuesAsPeopleWriteThem(t *testing.T) {
 		{EnvScopes, "Balance, SYNC,transactions\tsync", "balance sync transactions"},
 		{EnvDuplicateDays, "OFF", "off"},
 		{EnvDuplicateDays, "0", "0"},
+		{EnvDuplicateDays, "+07", "7"},
+		{EnvGateway, strings.Repeat("x", 1024), strings.Repeat("x", 1024)},
 		{EnvDuplicateDays, "365", "365"},
 	} {
-		s, err := read(map[string]string{test[0]: test[1]})
+		env := map[string]string{EnvPassword: "needed with a gateway"}
+		env[test[0]] = test[1]
+		s, err := read(env)
 		if got := s.Environ()[test[0]]; err != nil || got != test[2] {
 			t.Errorf("%s=%q: got %q, %v; want %q", test[0], test[1], got, err, test[2])
 		}
@@ -68,7 +72,7 @@ func TestBadValuesAreRefusedByNameAndNotShown(t *testing.T) {
 			"https://bank/a b", "https://bank/{env.X}", "https://bank\nrespond", "https://bank:99999", "https://::1:8081",
 		},
 		EnvUpstreamPin:   {"abcd", strings.Repeat("g", 64), strings.Repeat("a", 65)},
-		EnvGateway:       {"s3cret\nline", strings.Repeat("x", maxValueBytes+1)},
+		EnvGateway:       {"s3cret\nline", strings.Repeat("x", maxValueBytes+1), strings.Repeat("x", 1025)},
 		EnvPassword:      {"s3cret\x00"},
 		EnvHost:          {"bank:8000", "http://bank", "bank lan", "unix//run/x", "[bank]", "127.0.0.256", "::1%{x}", "bank}"},
 		EnvPort:          {"000000", "65536", "-1", "+81", "80 80", "eighty"},

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -64,32 +63,26 @@ func upstreamURL(value string) (string, error) {
 }
 
 func scopes(value string) (string, error) {
-	words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	const cure = "choose from balance, transactions, transfer, sync, with spaces or commas between"
-	var chosen []string
-	for i, word := range words {
-		if _, err := policy.ParseScope(word); err != nil {
-			return "", fmt.Errorf("has an unknown scope as word %d: %s", i+1, cure)
-		}
-		if !slices.Contains(chosen, word) {
-			chosen = append(chosen, word)
-		}
+	chosen, err := policy.ParseScopes(value)
+	if err != nil {
+		return "", errors.New("is not a list of scopes: choose from balance, transactions, transfer, sync, with spaces or commas between")
 	}
-	if len(chosen) == 0 {
-		return "", errors.New("names no scope: " + cure)
-	}
-	return strings.Join(chosen, " "), nil
+	return strings.Trim(fmt.Sprint(chosen), "[]"), nil
 }
 
 func duplicateDays(value string) (string, error) {
-	if strings.EqualFold(value, "off") {
+	days, err := policy.ParseDuplicateDays(value)
+	if days < 0 {
 		return "off", nil
 	}
-	days, err := strconv.ParseUint(value, 10, 16)
-	if err != nil || days > 365 {
-		return "", errors.New("is not a number of days: write 0 to 365, or off to pay repeated transfers again")
+	return strconv.Itoa(days), err
+}
+
+func gateway(value string) (string, error) {
+	if len(value) > policy.MaxBearer {
+		return "", fmt.Errorf("is longer than %d bytes: use a shorter token", policy.MaxBearer)
 	}
-	return strconv.FormatUint(days, 10), nil
+	return oneLine(value)
 }
 
 func oneLine(value string) (string, error) {

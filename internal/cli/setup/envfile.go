@@ -9,7 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	utf16 "golang.org/x/text/encoding/unicode"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
@@ -38,11 +39,9 @@ var (
 // parseEnvFile reads KEY=value lines as editors, shells and the Node server's
 // setup write them. Its errors start with the line's number and show no value.
 func parseEnvFile(content []byte) ([]line, error) {
-	if bytes.HasPrefix(content, []byte{0xFF, 0xFE}) || bytes.HasPrefix(content, []byte{0xFE, 0xFF}) {
-		var err error
-		if content, err = utf16.UTF16(utf16.LittleEndian, utf16.ExpectBOM).NewDecoder().Bytes(content); err != nil {
-			return nil, fmt.Errorf("line 1: %w: save the file as UTF-8", err)
-		}
+	content, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), content)
+	if err != nil {
+		return nil, fmt.Errorf("line 1: %w: save the file as UTF-8", err)
 	}
 	var lines []line
 	for text := range strings.Lines(lineEnds.Replace(string(content))) {

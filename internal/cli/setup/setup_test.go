@@ -215,6 +215,7 @@ func TestAFaultIsNamedAndChangesNothing(t *testing.T) {
 		variables     env
 		file, content string
 	}{
+		"HIBISCUS_MCP_GATEWAY is longer than 1024": {variables: env{"HIBISCUS_MCP_GATEWAY": strings.Repeat("x", 1025)}},
 		"HIBISCUS_MCP_PORT is not a port":          {variables: env{"HIBISCUS_MCP_PORT": "x"}},
 		"HIBISCUS_MCP_PUBLISH_PORT is not a port":  {variables: env{"HIBISCUS_MCP_PUBLISH_PORT": "1:2"}},
 		"HIBISCUS_MCP_PUBLISH_HOST is not an IP":   {variables: env{"HIBISCUS_MCP_PUBLISH_HOST": "lan"}},
