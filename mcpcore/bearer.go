@@ -8,10 +8,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"go.uber.org/zap"
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
@@ -148,6 +148,5 @@ func (h *Handler) refuseBearer(r *http.Request, reason, client, words string) *r
 }
 
 func (h *Handler) noteRefusedBearer(r *http.Request, reason, client string) {
-	h.config.Metrics.BearerRefused(reason)
-	h.audit(entry{event: "bearer", client: client, outcome: reason}, zap.String("client_ip", h.config.ClientIP(r)))
+	h.trail.Write(audit.Record{Event: "bearer", Outcome: reason, Client: client, ClientIP: h.config.ClientIP(r)})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 )
 
 // aCallOf holds arguments with which each tool does all that it can.
@@ -57,24 +58,24 @@ func TestEveryToolAgainstEveryKindOfCaller(t *testing.T) {
 				if got := client.Tools(); got != kind.tools {
 					t.Errorf("listed %q, want %q", got, kind.tools)
 				}
-				for _, tool := range tools {
-					args, known := aCallOf[tool.name]
+				for _, tool := range tools.All {
+					args, known := aCallOf[tool.Name]
 					if !known {
-						t.Fatalf("aCallOf lacks %s", tool.name)
+						t.Fatalf("aCallOf lacks %s", tool.Name)
 					}
 					r.sim.ResetStats()
-					result := client.Call(tool.name, args)
-					if slices.Contains(strings.Fields(kind.tools), tool.name) {
+					result := client.Call(tool.Name, args)
+					if slices.Contains(strings.Fields(kind.tools), tool.Name) {
 						if result.IsError {
-							t.Errorf("%s: %s", tool.name, result.Text)
+							t.Errorf("%s: %s", tool.Name, result.Text)
 						}
 						continue
 					}
-					if result.ExpectError("scope " + string(tool.scope)); tool.pays {
+					if result.ExpectError("scope " + string(tool.Scopes[0])); tool.Pays {
 						result.Expect("stored=false", "reason=forbidden")
 					}
 					if calls := r.sim.Calls(simulator.AnyEndpoint); len(calls) > 0 || r.sim.Stats().SyncPosts > 0 {
-						t.Errorf("%s reached Hibiscus", tool.name)
+						t.Errorf("%s reached Hibiscus", tool.Name)
 					}
 				}
 			})

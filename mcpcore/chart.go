@@ -7,16 +7,13 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger/chart"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 )
 
 const (
-	chartURI  = "ui://hibiscus-mcp/summary.html"
+	chartURI  = tools.ChartURI
 	chartType = "text/html;profile=mcp-app"
 )
-
-// showsChart links a tool to the chart. The flat key is what older hosts read;
-// clients without MCP Apps ignore both.
-var showsChart = mcp.Meta{"ui": map[string]any{"resourceUri": chartURI}, "ui/resourceUri": chartURI}
 
 // addChart adds the server's only resource.
 func addChart(server *mcp.Server) {

@@ -50,13 +50,6 @@ type Config struct {
 	Metrics Metrics
 }
 
-// Metrics holds optional hooks. Their arguments come from small fixed sets.
-type Metrics struct {
-	ToolCalled     func(tool, outcome string)
-	UpstreamCalled func(call string, took time.Duration)
-	BearerRefused  func(reason string)
-}
-
 const maxDuplicateDays = 365
 
 func (c *Config) passthrough() bool { return c.Gateway == "" && len(c.Clients) == 0 }
@@ -82,12 +75,6 @@ func (c *Config) fillDefaults() {
 	}
 	if c.Logger == nil {
 		c.Logger = zap.NewNop()
-	}
-	if c.Metrics.ToolCalled == nil {
-		c.Metrics.ToolCalled = func(string, string) {}
-	}
-	if c.Metrics.BearerRefused == nil {
-		c.Metrics.BearerRefused = func(string) {}
 	}
 
 	c.Rights.Name, c.Rights.Tokens = policy.Passthrough, nil

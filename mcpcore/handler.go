@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
@@ -24,7 +25,7 @@ type Handler struct {
 	// holders are the clients that have tokens: the gateway and the named ones.
 	holders   []*policy.Client
 	approvals *owner.Pages // nil if there are none
-	auditLog  *zap.Logger
+	trail     *audit.Trail
 
 	stopped context.Context
 	stop    context.CancelFunc
@@ -44,7 +45,7 @@ func New(config Config, state *State) (*Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Handler{config: config, state: state, hibiscus: client, auditLog: config.Logger.Named("audit")}
+	h := &Handler{config: config, state: state, hibiscus: client, trail: audit.NewTrail(config.Logger, config.Metrics.count)}
 	h.holders = append(h.holders, &h.config.Rights)
 	for i := range h.config.Clients {
 		h.holders = append(h.holders, &h.config.Clients[i])

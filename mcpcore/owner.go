@@ -6,9 +6,9 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -17,10 +17,9 @@ func (h *Handler) newApprovalPages() (*owner.Pages, error) {
 	if err != nil {
 		return nil, err
 	}
-	trail := audit.NewTrail(h.config.Logger)
 	return &owner.Pages{
-		URL: public, Owners: h.config.Owners, Trail: trail,
-		Requests: &approval.Requests{Queue: &h.state.approvals, Site: public.String(), Trail: trail, Pay: h.payApproved},
+		URL: public, Owners: h.config.Owners, Trail: h.trail,
+		Requests: &approval.Requests{Queue: &h.state.approvals, Site: public.String(), Trail: h.trail, Pay: h.payApproved},
 	}, nil
 }
 
@@ -34,12 +33,12 @@ func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, request
 	defer h.state.changing.RUnlock()
 	defer func() {
 		if value := recover(); value != nil {
-			h.logPanic(value)
+			h.trail.Panic(value)
 			result = transfer.Unclear()
 		}
-		e := transferEntry(result)
-		e.event, e.client, e.owner = "approval", asker.Client, owner
-		h.audit(e)
+		r := tools.TransferRecord(result)
+		r.Event, r.Client, r.Owner = "approval", asker.Client, owner
+		h.trail.Write(r)
 	}()
 	client := h.holderOf(asker.Token)
 	if client == nil || client.Name != asker.Client || client.Expired(hibiscus.DateOf(time.Now())) || !client.Has(policy.Transfer) {
@@ -48,7 +47,7 @@ func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, request
 			German:  "Der anfragende Client darf nicht mehr überweisen.",
 		})
 	}
-	payer := (&caller{handler: h, client: client}).atDesk()
+	payer := (&caller{handler: h, client: client}).payer()
 	payer.Approved = true
 	return h.state.desk.Pay(ctx, payer, request)
 }

@@ -11,8 +11,8 @@ import (
 // reportProgress sends to's progress to a client that has asked for it, until
 // stop. It has a goroutine of its own, so that a client that does not read
 // cannot hold up the watch, and the gate with it.
-func (c *call) reportProgress(ctx context.Context, to *transfer.Caller) (stop func()) {
-	token := c.request.Params.GetProgressToken()
+func (h *Handler) reportProgress(ctx context.Context, req *mcp.CallToolRequest, to *transfer.Caller) (stop func()) {
+	token := req.Params.GetProgressToken()
 	if token == nil {
 		return func() {}
 	}
@@ -27,14 +27,14 @@ func (c *call) reportProgress(ctx context.Context, to *transfer.Caller) (stop fu
 		defer close(done)
 		defer func() {
 			if value := recover(); value != nil {
-				c.handler.logPanic(value)
+				h.trail.Panic(value)
 			}
 		}()
 		step := 0.0
 		for message := range messages {
 			step++
 			// A client that has left changes nothing for the transfer.
-			_ = c.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: step, Message: message})
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: step, Message: message})
 		}
 	}()
 	return func() {

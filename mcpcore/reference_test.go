@@ -13,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 )
 
 var update = flag.Bool("update", false, "rewrite the schema snapshot and docs/tools.md")
@@ -61,10 +62,11 @@ those that the model reads.
 func TestReference(t *testing.T) {
 	var page strings.Builder
 	page.WriteString(strings.ReplaceAll(referenceIntro, "~", "`"))
-	for _, tool := range tools {
-		definition := tool.definition()
-		effect := map[bool]string{false: "read-only", true: "changes things"}[tool.changes]
-		fmt.Fprintf(&page, "\n## %s\n\nScope `%s`; %s.\n\n%s\n", tool.name, tool.scope, effect, tool.description)
+	for _, tool := range tools.All {
+		definition := tool.Definition()
+		effect := map[bool]string{false: "read-only", true: "changes things"}[tool.Changes]
+		scopes := strings.ReplaceAll(strings.Trim(fmt.Sprint(tool.Scopes), "[]"), " ", "` or `")
+		fmt.Fprintf(&page, "\n## %s\n\nScope `%s`; %s.\n\n%s\n", tool.Name, scopes, effect, tool.Description)
 		page.WriteString("\n| Argument | Type | Meaning |\n|---|---|---|\n")
 		writeFields(&page, "", definition.InputSchema.(*jsonschema.Schema), true)
 		page.WriteString("\n| Result | Type | Meaning |\n|---|---|---|\n")

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/version"
 )
 
@@ -22,8 +23,8 @@ func newSDK() *sdk {
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
-	for _, t := range tools {
-		server.AddTool(t.definition(), t.handle)
+	for _, t := range tools.All {
+		server.AddTool(t.Definition(), toolHandler(t))
 	}
 	addChart(server)
 	server.AddReceivingMiddleware(recoverPanic, registerSession, listOwnTools)
@@ -55,7 +56,7 @@ func recoverPanic(next mcp.MethodHandler) mcp.MethodHandler {
 			if value := recover(); value != nil {
 				result, err = nil, errors.New("internal error")
 				if req.GetExtra() != nil {
-					callerOf(req).handler.logPanic(value)
+					callerOf(req).handler.trail.Panic(value)
 				}
 			}
 		}()
@@ -95,12 +96,12 @@ func listOwnTools(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		client, all := callerOf(req).client, list.Tools
 		list.Tools = []*mcp.Tool{}
-		for _, t := range tools {
-			if !client.Has(t.scope) {
+		for _, t := range tools.All {
+			if !t.Allows(client) {
 				continue
 			}
-			own := *all[slices.IndexFunc(all, func(listed *mcp.Tool) bool { return listed.Name == t.name })]
-			if limits := client.DescribeLimits(); t.pays && limits != "" {
+			own := *all[slices.IndexFunc(all, func(listed *mcp.Tool) bool { return listed.Name == t.Name })]
+			if limits := client.DescribeLimits(); t.Pays && limits != "" {
 				own.Description += " " + limits
 			}
 			list.Tools = append(list.Tools, &own)

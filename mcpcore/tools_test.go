@@ -1,7 +1,6 @@
 package mcpcore
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -130,18 +129,19 @@ func TestSynchronizeSendsWhatWasLeftPending(t *testing.T) {
 	}
 }
 
-func TestPanicIsOneFailedCall(t *testing.T) {
-	r := newRig(t, everything())
+func TestPanicIsOneFailedRequest(t *testing.T) {
+	config, broken := everything(), true
+	config.Metrics.ToolCalled = func(string, string) {
+		if broken {
+			panic(simulator.AnnaIBAN)
+		}
+	}
+	r := newRig(t, config)
 	session := r.Open()
-	for _, broken := range []*tool{getBalance, createTransfer} {
-		run := broken.run
-		t.Cleanup(func() { broken.run = run })
-		broken.run = func(context.Context, *call) (any, error) { panic(simulator.AnnaIBAN) }
+	if err := session.Request("tools/call", mcptest.Args{"name": "get_balance"}).Decode(new(any)); err == nil {
+		t.Error("the call that panicked has a result")
 	}
-	session.Call("get_balance", nil).ExpectError("fault in this server")
-	if session.Call("create_transfer", mcptest.Bill()).Expect("stored=null").IsError {
-		t.Error("an unclear transfer is an error, which clients retry")
-	}
+	broken = false
 	session.Call("pending_transfers", nil).Expect("count=0")
 	if logged := fmt.Sprint(r.logs.All()); !strings.Contains(logged, "recovered from a panic") || strings.Contains(logged, simulator.AnnaIBAN) {
 		t.Errorf("logged: %s", logged)

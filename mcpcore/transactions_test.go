@@ -5,10 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 )
 
 func newRigWithBookings(t *testing.T, config Config) (*rig, mcptest.Client) {
@@ -100,14 +103,17 @@ func TestMoneyQuestionsNeedTheirScope(t *testing.T) {
 
 func TestMoneyAnswersFitTheirSchemas(t *testing.T) {
 	_, client := newRigWithBookings(t, everything())
-	for _, asked := range []*tool{listTransactions, summarizeTransactions, listPayees} {
-		schema, err := asked.output().Resolve(nil)
+	for _, asked := range tools.All {
+		if asked.Scopes[0] != policy.Transactions {
+			continue
+		}
+		schema, err := asked.Definition().OutputSchema.(*jsonschema.Schema).Resolve(nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, args := range []string{`{}`, `{"limit":1,"group_by":"category"}`, `{"text":"nothing","category":"nothing"}`} {
-			if err := schema.Validate(client.Call(asked.name, json.RawMessage(args)).Object); err != nil {
-				t.Errorf("%s %s: %v", asked.name, args, err)
+			if err := schema.Validate(client.Call(asked.Name, json.RawMessage(args)).Object); err != nil {
+				t.Errorf("%s %s: %v", asked.Name, args, err)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package mcpcore
+package tools
 
 import (
 	"context"
@@ -10,24 +10,33 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
-var getBalance = &tool{
-	name:  "get_balance",
-	title: "Get account balances",
-	description: "Lists the user's bank accounts in Hibiscus with their ids and balances. Call it without arguments to see all of them. " +
+var getBalance = &Tool{
+	Name:  "get_balance",
+	Title: "Get account balances",
+	Description: "Lists the user's bank accounts in Hibiscus with their ids and balances. Call it without arguments to see all of them. " +
 		"A balance is that of the last sync with the bank, so say its as_of date. A null balance is unknown, not zero.",
-	scope: policy.Balance,
-	params: []param{
-		idParam("account_id", "Only the account with this id."),
-		parsedParam("iban", "Only the account with this IBAN.", sepa.ParseIBAN),
-	},
+	Scopes: []policy.Scope{policy.Balance},
+	input:  func() input { return new(balanceInput) },
 	output: outputSchema[balances],
-	run:    readBalances,
-	failed: func(_ *call, err error) (any, error) {
-		if _, ok := errors.AsType[argumentError](err); ok {
-			err = fmt.Errorf("%w: %w", errNoAccount, err)
-		}
-		return nil, err
-	},
+}
+
+type balanceInput struct {
+	account hibiscus.ID
+	iban    sepa.IBAN
+}
+
+func (in *balanceInput) params() []param {
+	return []param{
+		idParam(&in.account, "account_id", "Only the account with this id."),
+		parsedParam(&in.iban, "iban", "Only the account with this IBAN.", sepa.ParseIBAN),
+	}
+}
+
+func (*balanceInput) failed(_ *call, err error) (any, error) {
+	if _, ok := errors.AsType[argumentError](err); ok {
+		err = fmt.Errorf("%w: %w", errNoAccount, err)
+	}
+	return nil, err
 }
 
 var errNoAccount = errors.New("No matching Hibiscus account found")
@@ -50,16 +59,16 @@ func (a accountRow) MarshalJSON() ([]byte, error) {
 	return withFields(added(a), a.fields)
 }
 
-func readBalances(ctx context.Context, c *call) (any, error) {
-	accounts, err := c.hibiscus().Accounts(ctx)
+func (in *balanceInput) run(ctx context.Context, c *call) (any, error) {
+	accounts, err := c.Hibiscus.Accounts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	view, id, iban := c.client.View(accounts), arg[hibiscus.ID](c, "account_id"), arg[sepa.IBAN](c, "iban")
+	view := c.Client.View(accounts)
 	var rows []accountRow
 	var budget rowBudget
 	for _, a := range accounts {
-		if view.Sees(a.ID) && (id == 0 || id == a.ID) && (iban == "" || iban == a.IBAN) {
+		if view.Sees(a.ID) && (in.account == 0 || in.account == a.ID) && (in.iban == "" || in.iban == a.IBAN) {
 			if err := budget.spend(a.Fields); err != nil {
 				return nil, err
 			}

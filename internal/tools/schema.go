@@ -1,4 +1,4 @@
-package mcpcore
+package tools
 
 import (
 	"maps"
@@ -10,14 +10,27 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
-func inputSchema(params []param) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
-	for _, p := range params {
-		schema.Properties[p.name] = p.schema
-		schema.PropertyOrder = append(schema.PropertyOrder, p.name)
-		if p.required {
-			schema.Required = append(schema.Required, p.name)
+func (p param) schema() *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: p.kind, Description: p.doc}
+	switch {
+	case p.kind == "object":
+		schema.Properties = map[string]*jsonschema.Schema{}
+		for _, field := range p.parts {
+			schema.Properties[field.name] = field.schema()
+			schema.PropertyOrder = append(schema.PropertyOrder, field.name)
+			if field.cure != "" {
+				schema.Required = append(schema.Required, field.name)
+			}
 		}
+	case p.kind == "array":
+		schema.Items, schema.MaxItems = p.parts[0].schema(), &p.most
+	case p.kind == "integer":
+		schema.Minimum, schema.Maximum = new(float64(p.least)), new(float64(p.most))
+	case p.most > 0:
+		schema.MaxLength = &p.most
+	}
+	for _, choice := range p.choices {
+		schema.Enum = append(schema.Enum, choice)
 	}
 	return schema
 }

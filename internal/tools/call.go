@@ -1,0 +1,149 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+// Env is all that a call may use.
+type Env struct {
+	Client   *policy.Client
+	Hibiscus *hibiscus.Client
+	Reads    *inflight.Limiter
+	Trail    *audit.Trail
+
+	Transfers *transfer.Desk
+	// Payer is the caller as Transfers needs it.
+	Payer transfer.Caller
+}
+
+// Answer is what the model gets: one JSON object, or an error in plain text.
+type Answer struct {
+	Text              []byte
+	IsObject, IsError bool
+	// Problem is the kind of a failed call to Hibiscus.
+	Problem hibiscus.Problem
+}
+
+// call is one use of a tool.
+type call struct {
+	Env
+	// record gets a line in the audit log if the tool sets its event. Its outcome,
+	// if the tool sets none, follows from the error.
+	record audit.Record
+	// isError marks a result that is an object and yet an error.
+	isError bool
+	// added goes into the result beside the tool's own fields.
+	added map[string]any
+}
+
+var errPanic = errors.New("The call failed because of a fault in this server. Its log has the details")
+
+// Call is the way of every call: scope, arguments, the tool, the record, the answer.
+func (t *Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (Answer, error) {
+	c, in := &call{Env: env, added: map[string]any{}}, t.input()
+	result, err := t.attempt(ctx, c, in, arguments)
+	if in, ok := in.(explainer); ok && err != nil {
+		result, err = in.failed(c, err)
+	}
+	c.writeRecord(t, err)
+	answer := Answer{IsObject: err == nil, IsError: err != nil || c.isError, Problem: c.record.Problem}
+	switch {
+	case err != nil:
+		answer.Text, err = []byte(err.Error()), nil
+	case len(c.added) == 0:
+		answer.Text, err = encode(result)
+	default:
+		answer.Text, err = withFields(result, c.added)
+	}
+	return answer, err
+}
+
+func (t *Tool) attempt(ctx context.Context, c *call, in input, arguments json.RawMessage) (result any, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			c.Trail.Panic(value)
+			result, err = nil, errPanic
+		}
+	}()
+	if !t.Allows(c.Client) {
+		return nil, &policy.Denial{
+			English: fmt.Sprintf("%s needs the scope %s, which the owner has not given to this client.", t.Name, t.Scopes[0]),
+			German:  fmt.Sprintf("Diesem Client fehlt die Berechtigung %s (scopes).", t.Scopes[0]),
+		}
+	}
+	ignored, err := readArguments(arguments, in.params(), t.Pays)
+	if err != nil {
+		return nil, err
+	}
+	if ignored != "" { // else the model would think that a misspelt filter was applied
+		c.added["ignored"] = ignored
+	}
+	return in.run(ctx, c)
+}
+
+// writeRecord writes the call's event, if it has one, and then the one record
+// without an event by which every call is counted.
+func (c *call) writeRecord(t *Tool, err error) {
+	if failure, ok := errors.AsType[*hibiscus.Error](err); ok {
+		c.record.Problem = failure.Problem
+	}
+	r := c.record
+	r.Client, r.Tool, r.Outcome = c.Client.Name, t.Name, cmp.Or(r.Outcome, outcomeOf(err))
+	if r.Event == "" && r.Outcome == "forbidden" {
+		r.Event = "call"
+	}
+	if r.Event != "" {
+		c.Trail.Write(r)
+		r.Event, r.Problem = "", ""
+	}
+	c.Trail.Write(r)
+}
+
+func outcomeOf(err error) string {
+	_, denied := errors.AsType[*policy.Denial](err)
+	_, upstream := errors.AsType[*hibiscus.Error](err)
+	switch {
+	case err == nil:
+		return "ok"
+	case denied:
+		return "forbidden"
+	case errors.Is(err, errPanic):
+		return "panic"
+	case errors.Is(err, transfer.ErrDeleteUnclear):
+		return "unclear"
+	case errors.Is(err, transfer.ErrBusy):
+		return "busy"
+	case errors.Is(err, transfer.ErrSyncRunning):
+		return "sync_running"
+	case errors.Is(err, transfer.ErrNotFound):
+		return "not_found"
+	case errors.Is(err, hibiscus.ErrRefused):
+		return "refused"
+	case upstream:
+		return "unreachable"
+	}
+	return "invalid"
+}
+
+// inTurn makes a large read once it is its turn.
+func inTurn[T any](ctx context.Context, c *call, read func(context.Context) (T, error)) (result T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	release, err := c.Reads.Acquire(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer release()
+	return read(ctx)
+}
