@@ -18,13 +18,9 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 		h := c.handler
 		env := tools.Env{
 			Client: c.client, Hibiscus: c.hibiscus(), Reads: &h.state.reads, Trail: h.trail,
-			Transfers: &h.state.desk, Payer: c.payer(),
+			Transfers: &h.state.transfers, Payer: c.payer(),
 		}
-		env.Payer.AskOwner = c.askOwner
-		if t.Changes {
-			h.state.changing.RLock()
-			defer h.state.changing.RUnlock()
-		}
+		env.Payer.Tool, env.Payer.Approvals = t.Name, c
 		if t.ReachesBank {
 			defer h.reportProgress(ctx, req, &env.Payer)()
 		}
@@ -44,7 +40,7 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 func (c *caller) payer() transfer.Caller {
 	config := &c.handler.config
 	return transfer.Caller{
-		Hibiscus: c.hibiscus().Urgent(), Client: c.client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived,
+		Hibiscus: c.hibiscus().Urgent(), Client: c.client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived, Trail: c.handler.trail,
 		DuplicateDays: max(*config.DuplicateDays, transfer.GuardOff), Secrets: []string{config.Password, c.bearer},
 	}
 }

@@ -37,7 +37,7 @@ func TestCancelBeforeTheStoreStoresNothing(t *testing.T) {
 		go call()
 		<-reading
 		cancel()
-		r.handler.state.desk.Close() // waits for the call, which only the cancel can end
+		r.handler.state.transfers.Close() // waits for the call, which only the cancel can end
 		close(goOn)
 		if stats := r.sim.Stats(); stats.Stores+stats.SyncPosts > 0 {
 			t.Errorf("stateless=%v: %+v", stateless, stats)
@@ -55,7 +55,7 @@ func TestCancelAfterTheStoreStopsNothing(t *testing.T) {
 		}
 	})
 	session.Do(http.MethodPost, numberedTransfer)
-	r.handler.state.desk.Close()
+	r.handler.state.transfers.Close()
 	if paid := r.sim.Payments(); len(paid) != 1 {
 		t.Errorf("paid %+v", paid)
 	}

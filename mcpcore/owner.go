@@ -8,7 +8,6 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -23,31 +22,19 @@ func (h *Handler) newApprovalPages() (*owner.Pages, error) {
 	}, nil
 }
 
-func (c *caller) askOwner(proposal transfer.Proposal) (link string, err error) {
-	return c.handler.approvals.Requests.Ask(approval.Asker{Client: c.client.Name, Token: policy.Hash(c.bearer)}, proposal)
+// File makes the caller a transfer.Approvals.
+func (c *caller) File(plan transfer.Plan) (link string, wait time.Duration, err error) {
+	link, err = c.handler.approvals.Requests.Ask(approval.Asker{Client: c.client.Name, Token: policy.Hash(c.bearer)}, *plan.Bills[0])
+	return link, approval.WaitsFor, err
 }
 
 // payApproved runs the ordinary sequence with the rights that the asker has today.
-func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, request transfer.Request, owner string) (result transfer.Result) {
-	h.state.changing.RLock()
-	defer h.state.changing.RUnlock()
-	defer func() {
-		if value := recover(); value != nil {
-			h.trail.Panic(value)
-			result = transfer.Unclear()
-		}
-		r := tools.TransferRecord(result)
-		r.Event, r.Client, r.Owner = "approval", asker.Client, owner
-		h.trail.Write(r)
-	}()
+func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, payment transfer.Payment, owner string) transfer.Result {
 	client := h.holderOf(asker.Token)
-	if client == nil || client.Name != asker.Client || client.Expired(hibiscus.DateOf(time.Now())) || !client.Has(policy.Transfer) {
-		return transfer.Forbidden(&policy.Denial{
-			English: "The client that asked may no longer make transfers.",
-			German:  "Der anfragende Client darf nicht mehr überweisen.",
-		})
+	if client == nil || client.Name != asker.Client || client.Expired(hibiscus.DateOf(time.Now())) {
+		client = &policy.Client{Name: asker.Client} // with no scope
 	}
 	payer := (&caller{handler: h, client: client}).payer()
-	payer.Approved = true
-	return h.state.desk.Pay(ctx, payer, request)
+	payer.Owner = owner
+	return h.state.transfers.Pay(ctx, payer, transfer.Request{Payments: []transfer.Payment{payment}})[0]
 }

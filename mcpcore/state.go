@@ -17,14 +17,12 @@ import (
 // memory alone.
 type State struct {
 	queue     hibiscus.Queue
-	desk      transfer.Desk
+	transfers transfer.Service
 	approvals approval.Queue
 	reads     inflight.Limiter
 	sessions  sessionTable
 	throttle  throttle
 	key       string
-	// changing is read-locked by each call that changes something, until it is in the audit log.
-	changing sync.RWMutex
 	// sdk is built at the first request, which keeps the start quick.
 	sdk func() *sdk
 }
@@ -40,9 +38,7 @@ func (s *State) Sessions() int { return s.sessions.count() }
 // Close waits for a running transfer, even one whose client has left, and then
 // ends all sessions.
 func (s *State) Close() {
-	s.desk.Close()
-	s.changing.Lock()
-	defer s.changing.Unlock()
+	s.transfers.Close()
 	s.sessions.endAll()
 }
 

@@ -53,7 +53,7 @@ type Request struct {
 	site     string
 	ID       string
 	Asker    Asker
-	Proposal transfer.Proposal
+	Proposal transfer.Bill
 
 	State State
 	// Until is when a waiting request expires, and when one that is over ended.
@@ -71,7 +71,7 @@ type Request struct {
 func (r *Request) Open() bool { return r.State == Waiting || r.State == Paying }
 
 // file gives the id of the open request for a proposal, new or not.
-func (q *Queue) file(site string, asker Asker, proposal transfer.Proposal) (id string, err error) {
+func (q *Queue) file(site string, asker Asker, proposal transfer.Bill) (id string, err error) {
 	now := q.lock()
 	defer q.mu.Unlock()
 	var all, own int
@@ -84,7 +84,7 @@ func (q *Queue) file(site string, asker Asker, proposal transfer.Proposal) (id s
 			continue
 		}
 		own++
-		if r.Proposal.Request == proposal.Request {
+		if r.Proposal.Payment == proposal.Payment {
 			// The client promises the owner the full time again, and may have a new
 			// token. It has just passed every check, so an earlier failure is stale.
 			r.Asker, r.Proposal, r.Until, r.Result = asker, proposal, now.Add(WaitsFor), nil

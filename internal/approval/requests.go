@@ -16,13 +16,13 @@ type Requests struct {
 	Site  string
 	Trail *audit.Trail
 	// Pay runs the ordinary sequence as approved, under today's config, and writes its audit record.
-	Pay func(ctx context.Context, asker Asker, request transfer.Request, owner string) transfer.Result
+	Pay func(ctx context.Context, asker Asker, request transfer.Payment, owner string) transfer.Result
 }
 
 // Ask files a transfer and gives the link to it. While it waits, the same
 // request gets the same link, and its time starts again. The error names the
 // cap that is reached.
-func (rs *Requests) Ask(asker Asker, proposal transfer.Proposal) (link string, err error) {
+func (rs *Requests) Ask(asker Asker, proposal transfer.Bill) (link string, err error) {
 	id, err := rs.Queue.file(rs.Site, asker, proposal)
 	if err != nil {
 		return "", err
@@ -51,7 +51,7 @@ func (rs *Requests) attempt(ctx context.Context, asked Request) {
 			rs.record("rejected", after, after.Rejecter)
 		}
 	}()
-	result = rs.Pay(ctx, asked.Asker, asked.Proposal.Request, asked.Approver)
+	result = rs.Pay(ctx, asked.Asker, asked.Proposal.Payment, asked.Approver)
 }
 
 // Reject ends a request that has stored nothing.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -84,13 +85,13 @@ func (l Lang) storedOutcome(result transfer.Result) *notice {
 			"Hibiscus hat beim Speichern nicht eindeutig geantwortet, der Auftrag ist dort aber zu sehen. Zahlen Sie nicht erneut."))
 	}
 	switch result.SyncStatus {
-	case transfer.SyncFailed:
+	case synclog.Failed:
 		n.Tone = doubt
 		n.add(l.Say("The sync with the bank reported an error.", "Die Synchronisierung mit der Bank hat einen Fehler gemeldet."))
-	case transfer.SyncUnknown:
+	case synclog.Unknown:
 		n.add(l.Say("How the sync with the bank ended is not known.", "Wie die Synchronisierung mit der Bank ausging, ist nicht bekannt."))
 	}
-	if warning := l.Say(result.Warning, result.GermanWarning); warning != "" {
+	if warning := l.Say(result.Warning.English, result.Warning.German); warning != "" {
 		n.Tone = doubt
 		n.add(warning)
 	}
@@ -154,15 +155,15 @@ func (l Lang) failure(result transfer.Result) (n *notice) {
 			"Reject the request, and have the assistant ask again.",
 			"Lehnen Sie die Anfrage ab, und lassen Sie den Assistenten neu anfragen.")
 	}
-	if result.EnglishCause == "" {
+	if result.Why.IsZero() {
 		n.German = result.Message
 	} else {
-		n.add(l.Say(result.EnglishCause, result.Message))
+		n.add(l.Say(result.Why.English, result.Why.German))
 	}
 	return n
 }
 
-func (l Lang) duplicate(twin *transfer.Twin) *notice {
+func (l Lang) duplicate(twin *transfer.Duplicate) *notice {
 	if twin == nil || twin.ID == 0 {
 		return l.notice(doubt, "This transfer may already exist", "Diese Überweisung gibt es vielleicht schon",
 			"An order to the same IBAN for the same amount was just handed to Hibiscus, with no clear answer. Look at the transfers in Hibiscus.",

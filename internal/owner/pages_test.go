@@ -22,7 +22,7 @@ func TestApprove(t *testing.T) {
 		b := g.open(g.ask(household, bill(100)))
 		b.click("approve").says("Sent to the bank", "Order 7", "Approved by mara").hasForm(false)
 		b.click("approve").says("Sent to the bank")
-		if g.wantPayments(1); g.payments[0] != (payment{household, bill(100).Request, "mara"}) {
+		if g.wantPayments(1); g.payments[0] != (payment{household, bill(100).Payment, "mara"}) {
 			t.Errorf("paid %+v", g.payments[0])
 		}
 		g.wantAudits()

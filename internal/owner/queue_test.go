@@ -27,16 +27,16 @@ func TestLinks(t *testing.T) {
 	})
 	run(t, "any difference gets another", func(t *testing.T, g *rig) {
 		links := map[string]bool{g.ask(household, bill(100)): true, g.ask(approval.Asker{Client: "office"}, bill(100)): true}
-		changes := []func(*transfer.Proposal){
-			func(p *transfer.Proposal) { p.Account++ },
-			func(p *transfer.Proposal) { p.Name += "x" },
-			func(p *transfer.Proposal) { p.IBAN = "DE10999500000000002002" },
-			func(p *transfer.Proposal) { p.BIC = "MUSTDEM0XXX" },
-			func(p *transfer.Proposal) { p.Amount++ },
-			func(p *transfer.Proposal) { p.Purpose += "x" },
-			func(p *transfer.Proposal) { p.Date++ },
-			func(p *transfer.Proposal) { p.Instant = true },
-			func(p *transfer.Proposal) { p.RepeatOf++ },
+		changes := []func(*transfer.Bill){
+			func(p *transfer.Bill) { p.Account++ },
+			func(p *transfer.Bill) { p.Name += "x" },
+			func(p *transfer.Bill) { p.IBAN = "DE10999500000000002002" },
+			func(p *transfer.Bill) { p.BIC = "MUSTDEM0XXX" },
+			func(p *transfer.Bill) { p.Amount++ },
+			func(p *transfer.Bill) { p.Purpose += "x" },
+			func(p *transfer.Bill) { p.Date++ },
+			func(p *transfer.Bill) { p.Instant = true },
+			func(p *transfer.Bill) { p.RepeatOf++ },
 		}
 		for _, change := range changes {
 			proposal := bill(100)

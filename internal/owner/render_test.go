@@ -9,7 +9,9 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -52,10 +54,10 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 		return result
 	}
 	warned := func(status transfer.OrderStatus) transfer.Result {
-		return with(sent(), func(r *transfer.Result) { r.OrderStatus, r.Warning, r.GermanWarning = status, "Mind this.", "Achtung." })
+		return with(sent(), func(r *transfer.Result) { r.OrderStatus, r.Warning = status, lang.New("Mind this.", "Achtung.") })
 	}
 	twin := func(id hibiscus.ID) transfer.Result {
-		return with(notStored(transfer.ReasonDuplicate), func(r *transfer.Result) { r.DuplicateOf = &transfer.Twin{ID: id} })
+		return with(notStored(transfer.ReasonDuplicate), func(r *transfer.Result) { r.DuplicateOf = &transfer.Duplicate{ID: id} })
 	}
 	for name, c := range map[string]struct {
 		result          transfer.Result
@@ -64,9 +66,9 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 	}{
 		"sent":      {sent(), good, "Order 7 is marked as executed", "Auftrag 7 ist in Hibiscus als ausgeführt markiert"},
 		"scheduled": {with(sent(), func(r *transfer.Result) { r.OrderStatus = transfer.Scheduled }), good, "Order 7 waits", "Auftrag 7 wartet"},
-		"sent, sync failed": {with(sent(), func(r *transfer.Result) { r.SyncStatus = transfer.SyncFailed }), doubt,
+		"sent, sync failed": {with(sent(), func(r *transfer.Result) { r.SyncStatus = synclog.Failed }), doubt,
 			"reported an error", "einen Fehler gemeldet"},
-		"sent, sync unknown": {with(sent(), func(r *transfer.Result) { r.SyncStatus = transfer.SyncUnknown }), good,
+		"sent, sync unknown": {with(sent(), func(r *transfer.Result) { r.SyncStatus = synclog.Unknown }), good,
 			"is not known", "ist nicht bekannt"},
 		"others were due": {with(sent(), func(r *transfer.Result) {
 			r.AlsoDue = []transfer.Summary{{ID: 3, Name: "Anna", Amount: 1250, Purpose: "Kino"}}
@@ -82,7 +84,7 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 		"unreachable":       {notStored(transfer.ReasonUnreachable), bad, "could not be read", "nicht lesbar"},
 		"duplicate":         {twin(5), doubt, "Order 5 in Hibiscus has the same", "Auftrag 5 in Hibiscus"},
 		"unclear duplicate": {twin(0), doubt, "may already exist", "vielleicht schon"},
-		"forbidden":         {transfer.Forbidden(&policy.Denial{English: "Details.", German: "Einzelheiten."}), bad, "still be valid. Details.", "gültig sein. Einzelheiten."},
+		"forbidden":         {transfer.Forbidden(&policy.Denial{Text: lang.New("Details.", "Einzelheiten.")}), bad, "still be valid. Details.", "gültig sein. Einzelheiten."},
 		"refused":           {notStored(transfer.ReasonRefused), bad, "the order In German: Einzelheiten", "nicht angenommen Einzelheiten"},
 		"invalid":           {notStored(transfer.ReasonInvalid), bad, "like this In German: Einzelheiten", "nicht möglich Einzelheiten"},
 	} {
@@ -128,7 +130,7 @@ func TestTextStaysText(t *testing.T) {
 		check(b.click("approve"), 6)
 
 		result = sent()
-		result.Warning, result.AlsoDue = hostile, []transfer.Summary{{Name: hostile, Purpose: hostile}}
+		result.Warning, result.AlsoDue = lang.New(hostile, hostile), []transfer.Summary{{Name: hostile, Purpose: hostile}}
 		g.answers(result)
 		check(b.click("approve"), 8)
 	})

@@ -15,7 +15,7 @@ const patience = 5 * time.Second
 
 // card is a request as the templates see it.
 type card struct {
-	transfer.Proposal
+	transfer.Bill
 	ID, Client         string
 	Approver, Rejecter string
 	Waiting            bool
@@ -28,7 +28,7 @@ type card struct {
 
 func (v *visit) card(r approval.Request) card {
 	c := card{
-		Proposal: r.Proposal, ID: r.ID, Client: r.Asker.Client, Waiting: r.State == approval.Waiting, Notice: v.outcome(r),
+		Bill: r.Proposal, ID: r.ID, Client: r.Asker.Client, Waiting: r.State == approval.Waiting, Notice: v.outcome(r),
 		MinutesLeft: max(1, int(time.Until(r.Until).Round(time.Minute).Minutes())),
 	}
 	c.TellsHistory = c.Waiting && (r.Result == nil || r.Result.DuplicateOf == nil)

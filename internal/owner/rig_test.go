@@ -20,6 +20,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -31,16 +32,16 @@ var (
 	bankData = []string{"Stadtwerke", "DE37", "DE71", "Abschlag", "Girokonto", "234", "household"}
 )
 
-func bill(cents sepa.Amount) transfer.Proposal {
-	return transfer.Proposal{
-		Request: transfer.Request{Account: 1, Name: "Stadtwerke", IBAN: "DE37999500000000002001", Amount: cents, Purpose: "Abschlag Strom"},
+func bill(cents sepa.Amount) transfer.Bill {
+	return transfer.Bill{
+		Payment: transfer.Payment{Account: 1, Name: "Stadtwerke", IBAN: "DE37999500000000002001", Amount: cents, Purpose: "Abschlag Strom"},
 		From:    hibiscus.Account{ID: 1, Label: "Girokonto", Holder: "Mara Beispiel", IBAN: "DE71999500000000001001"},
 	}
 }
 
 func sent() transfer.Result {
 	return transfer.Result{Stored: new(true), ID: 7, OrderStatus: transfer.Sent, Transfer: &transfer.Summary{ID: 7},
-		SyncReport: transfer.SyncReport{SyncStatus: transfer.SyncCompleted}}
+		Report: synclog.Report{SyncStatus: synclog.Completed}}
 }
 
 func notStored(reason transfer.Reason) transfer.Result {
@@ -49,7 +50,7 @@ func notStored(reason transfer.Reason) transfer.Result {
 
 type payment struct {
 	asker   approval.Asker
-	request transfer.Request
+	request transfer.Payment
 	owner   string
 }
 
@@ -78,7 +79,7 @@ func newRig(t *testing.T, queue *approval.Queue, address string) *rig {
 	})
 	g.Pages = &Pages{URL: u, Owners: []string{"mara", "jonas"}, Trail: trail, Requests: &approval.Requests{
 		Queue: queue, Site: u.String(), Trail: trail,
-		Pay: func(ctx context.Context, asker approval.Asker, request transfer.Request, owner string) transfer.Result {
+		Pay: func(ctx context.Context, asker approval.Asker, request transfer.Payment, owner string) transfer.Result {
 			g.mu.Lock()
 			g.payments = append(g.payments, payment{asker, request, owner})
 			g.mu.Unlock()
@@ -99,7 +100,7 @@ func (g *rig) answers(result transfer.Result) {
 	g.answer = func(context.Context) transfer.Result { return result }
 }
 
-func (g *rig) ask(asker approval.Asker, proposal transfer.Proposal) string {
+func (g *rig) ask(asker approval.Asker, proposal transfer.Bill) string {
 	g.t.Helper()
 	link, err := g.Requests.Ask(asker, proposal)
 	if err != nil {

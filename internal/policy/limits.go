@@ -7,10 +7,15 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // Denial is a limit's refusal, which names the limit.
-type Denial struct{ English, German string }
+type Denial struct{ lang.Text }
+
+func deny(english, german string, values ...any) *Denial {
+	return &Denial{lang.New(english, german).With(values...)}
+}
 
 func (d *Denial) Error() string { return d.English }
 
@@ -35,32 +40,24 @@ func (v View) CheckAccount(account hibiscus.ID) *Denial {
 	if v.Sees(account) {
 		return nil
 	}
-	return &Denial{
-		fmt.Sprintf("The limit accounts does not allow this client to pay from account_id %s.", account),
-		fmt.Sprintf("Konto %s ist für diesen Client nicht freigegeben (accounts).", account),
-	}
+	return deny("The limit accounts does not allow this client to pay from account_id %s.",
+		"Konto %s ist für diesen Client nicht freigegeben (accounts).", account)
 }
 
 // CheckPayment gives nil if a payment is within payees, max_transfer and max_daily.
 func (c *Client) CheckPayment(p Payment) *Denial {
 	if !c.mayPay(p) {
-		return &Denial{
-			"The limit payees does not allow this client to pay this IBAN.",
-			"Dieser Empfänger ist für diesen Client nicht freigegeben (payees).",
-		}
+		return deny("The limit payees does not allow this client to pay this IBAN.",
+			"Dieser Empfänger ist für diesen Client nicht freigegeben (payees).")
 	}
 	if c.MaxTransfer != nil && p.Amount > *c.MaxTransfer {
-		return &Denial{
-			fmt.Sprintf("The limit max_transfer allows at most %s EUR a transfer.", *c.MaxTransfer),
-			fmt.Sprintf("Erlaubt sind höchstens %s EUR je Überweisung (max_transfer).", german(*c.MaxTransfer)),
-		}
+		return deny("The limit max_transfer allows at most %s EUR a transfer.",
+			"Erlaubt sind höchstens %s EUR je Überweisung (max_transfer).", Euros(*c.MaxTransfer))
 	}
 	if c.MaxDaily != nil {
 		if left := max(0, *c.MaxDaily-p.SpentToday); p.Amount > left {
-			return &Denial{
-				fmt.Sprintf("The limit max_daily allows %s EUR a day, and %s EUR is left today.", *c.MaxDaily, left),
-				fmt.Sprintf("Vom Tageslimit von %s EUR sind heute noch %s EUR übrig (max_daily).", german(*c.MaxDaily), german(left)),
-			}
+			return deny("The limit max_daily allows %s EUR a day, and %s EUR is left today.",
+				"Vom Tageslimit von %s EUR sind heute noch %s EUR übrig (max_daily).", Euros(*c.MaxDaily), Euros(left))
 		}
 	}
 	return nil
@@ -82,9 +79,9 @@ func (c *Client) NeedsApproval(amount sepa.Amount) bool {
 func (c *Client) CheckDelete(madeByClient, due bool) *Denial {
 	switch {
 	case c.Named() && !madeByClient:
-		return &Denial{English: "This client may delete only orders that it made. The owner can delete this one in Hibiscus."}
+		return &Denial{lang.Text{English: "This client may delete only orders that it made. The owner can delete this one in Hibiscus."}}
 	case c.MaxDaily != nil && due:
-		return &Denial{English: "With the limit max_daily, a client may delete only orders that are not yet due: this one may have reached the bank. The owner can delete it in Hibiscus."}
+		return &Denial{lang.Text{English: "With the limit max_daily, a client may delete only orders that are not yet due: this one may have reached the bank. The owner can delete it in Hibiscus."}}
 	}
 	return nil
 }
@@ -118,4 +115,7 @@ func (c *Client) DescribeLimits() string {
 	return "Your limits: " + strings.Join(limits, "; ") + ". Never split a payment to get around a limit."
 }
 
-func german(amount sepa.Amount) string { return strings.Replace(amount.String(), ".", ",", 1) }
+// Euros gives an amount with the decimal mark of each language.
+func Euros(amount sepa.Amount) lang.Text {
+	return lang.New(amount.String(), strings.Replace(amount.String(), ".", ",", 1))
+}

@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -22,7 +22,7 @@ type Env struct {
 	Reads    *inflight.Limiter
 	Trail    *audit.Trail
 
-	Transfers *transfer.Desk
+	Transfers *transfer.Service
 	// Payer is the caller as Transfers needs it.
 	Payer transfer.Caller
 }
@@ -41,6 +41,8 @@ type call struct {
 	// record gets a line in the audit log if the tool sets its event. Its outcome,
 	// if the tool sets none, follows from the error.
 	record audit.Record
+	// recorded is true once package transfer has written the call's event.
+	recorded bool
 	// isError marks a result that is an object and yet an error.
 	isError bool
 	// added goes into the result beside the tool's own fields.
@@ -77,10 +79,8 @@ func (t *Tool) attempt(ctx context.Context, c *call, in input, arguments json.Ra
 		}
 	}()
 	if !t.Allows(c.Client) {
-		return nil, &policy.Denial{
-			English: fmt.Sprintf("%s needs the scope %s, which the owner has not given to this client.", t.Name, t.Scopes[0]),
-			German:  fmt.Sprintf("Diesem Client fehlt die Berechtigung %s (scopes).", t.Scopes[0]),
-		}
+		return nil, &policy.Denial{Text: lang.New("%s needs the scope %s, which the owner has not given to this client.",
+			"Diesem Client fehlt die Berechtigung %[2]s (scopes).").With(t.Name, t.Scopes[0])}
 	}
 	ignored, err := readArguments(arguments, in.params(), t.Pays)
 	if err != nil {
@@ -95,45 +95,23 @@ func (t *Tool) attempt(ctx context.Context, c *call, in input, arguments json.Ra
 // writeRecord writes the call's event, if it has one, and then the one record
 // without an event by which every call is counted.
 func (c *call) writeRecord(t *Tool, err error) {
-	if failure, ok := errors.AsType[*hibiscus.Error](err); ok {
-		c.record.Problem = failure.Problem
+	outcome, problem := transfer.OutcomeOf(err, "ok")
+	if errors.Is(err, errPanic) {
+		outcome = "panic"
 	}
+	c.record.Problem = cmp.Or(problem, c.record.Problem)
 	r := c.record
-	r.Client, r.Tool, r.Outcome = c.Client.Name, t.Name, cmp.Or(r.Outcome, outcomeOf(err))
+	r.Client, r.Tool, r.Outcome = c.Client.Name, t.Name, cmp.Or(r.Outcome, outcome)
 	if r.Event == "" && r.Outcome == "forbidden" {
 		r.Event = "call"
 	}
-	if r.Event != "" {
+	if r.Event != "" && !c.recorded {
 		c.Trail.Write(r)
+	}
+	if r.Event != "" || c.recorded {
 		r.Event, r.Problem = "", ""
 	}
 	c.Trail.Write(r)
-}
-
-func outcomeOf(err error) string {
-	_, denied := errors.AsType[*policy.Denial](err)
-	_, upstream := errors.AsType[*hibiscus.Error](err)
-	switch {
-	case err == nil:
-		return "ok"
-	case denied:
-		return "forbidden"
-	case errors.Is(err, errPanic):
-		return "panic"
-	case errors.Is(err, transfer.ErrDeleteUnclear):
-		return "unclear"
-	case errors.Is(err, transfer.ErrBusy):
-		return "busy"
-	case errors.Is(err, transfer.ErrSyncRunning):
-		return "sync_running"
-	case errors.Is(err, transfer.ErrNotFound):
-		return "not_found"
-	case errors.Is(err, hibiscus.ErrRefused):
-		return "refused"
-	case upstream:
-		return "unreachable"
-	}
-	return "invalid"
 }
 
 // inTurn makes a large read once it is its turn.

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -25,7 +24,7 @@ var createTransfer = &Tool{
 	output:      outputSchema[transfer.Result],
 }
 
-type transferInput struct{ transfer.Request }
+type transferInput struct{ transfer.Payment }
 
 func (in *transferInput) params() []param {
 	return []param{
@@ -41,34 +40,22 @@ func (in *transferInput) params() []param {
 	}
 }
 
+func (in *transferInput) request() transfer.Request {
+	return transfer.Request{Payments: []transfer.Payment{in.Payment}}
+}
+
 func (in *transferInput) run(ctx context.Context, c *call) (any, error) {
-	return c.answer(c.Transfers.Pay(ctx, c.Payer, in.Request)), nil
+	return c.answer(c.Transfers.Pay(ctx, c.Payer, in.request())[0]), nil
 }
 
 func (in *transferInput) failed(c *call, err error) (any, error) {
-	result := transfer.Invalid(err)
-	if denial, ok := errors.AsType[*policy.Denial](err); ok {
-		result = transfer.Forbidden(denial)
-	} else if errors.Is(err, errPanic) {
-		result = transfer.Unclear() // it may have come after the store
+	if errors.Is(err, errPanic) { // it may have come after the store
+		return transfer.Unclear(), nil
 	}
-	result.Instant = in.Instant
-	return c.answer(result), nil
+	return c.answer(c.Payer.Refuse(in.request(), err)[0]), nil
 }
 
 func (c *call) answer(result transfer.Result) transfer.Result {
-	c.record, c.isError = TransferRecord(result), result.IsError()
+	c.recorded, c.record.Outcome, c.record.Problem, c.isError = true, result.Outcome(), result.Problem, result.IsError()
 	return result
-}
-
-// TransferRecord gives the audit record of a payment.
-func TransferRecord(result transfer.Result) audit.Record {
-	r := audit.Record{
-		Event: "transfer", Outcome: result.Outcome(), Order: result.ID,
-		OrderStatus: string(result.OrderStatus), SyncStatus: string(result.SyncStatus), Problem: result.Problem,
-	}
-	if result.DuplicateOf != nil {
-		r.DuplicateOf = result.DuplicateOf.ID.String()
-	}
-	return r
 }

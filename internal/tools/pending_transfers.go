@@ -106,10 +106,10 @@ func (in *pendingInput) listOrders(ctx context.Context, c *call) (any, error) {
 }
 
 func deleteOrder(ctx context.Context, c *call, id hibiscus.ID) (any, error) {
-	c.record.Event, c.record.Order = "delete", id
 	if id == 0 {
 		return nil, errors.New("id is required for delete")
 	}
+	c.recorded = true
 	order, warning, err := c.Transfers.Delete(ctx, c.Payer, id)
 	if err != nil {
 		return nil, err

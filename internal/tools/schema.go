@@ -8,6 +8,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 func (p param) schema() *jsonschema.Schema {
@@ -40,6 +41,7 @@ func outputSchema[T any]() *jsonschema.Schema {
 	orNull := []string{"null", "string"}
 	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[sepa.Amount]():   {Type: "string"},
+		reflect.TypeFor[lang.Text]():     {Type: "string"},
 		reflect.TypeFor[hibiscus.ID]():   {Types: orNull},
 		reflect.TypeFor[hibiscus.Date](): {Types: orNull},
 	}})

@@ -41,7 +41,7 @@ type syncState struct {
 
 func (in *syncInput) run(ctx context.Context, c *call) (any, error) {
 	if in.action == "start" {
-		c.record.Event = "sync"
+		c.recorded = true
 		result := c.Transfers.Synchronize(ctx, c.Payer)
 		c.record.Outcome, c.record.Problem = result.Outcome(), result.Problem
 		return result, nil

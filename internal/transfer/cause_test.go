@@ -77,11 +77,11 @@ func TestWhyAnOrderIsStillThere(t *testing.T) {
 				caller.Hibiscus, caller.SyncTimeout = held{client, sim}, time.Millisecond
 			}
 			// The log quotes the name and the purpose, which must not pass for causes.
-			result := new(transfer.Desk).Pay(t.Context(), caller, invoice(func(r *transfer.Request) {
+			result := new(transfer.Service).Pay(t.Context(), caller, one(invoice(func(r *transfer.Payment) {
 				r.Name, r.Purpose, r.Instant = "Fehler beim Empfangen der Daten", "Synchronisierung abgebrochen, detected wrong PIN", true
-			}))
-			equal(t, "result", verdict(result.SyncReport)+" "+string(result.OrderStatus), wants[bank].result)
-			says(t, result.Warning, wants[bank].warning...)
+			})))[0]
+			equal(t, "result", verdict(result.Report)+" "+string(result.OrderStatus), wants[bank].result)
+			says(t, result.Warning.English, wants[bank].warning...)
 			equal(t, "stores and POSTs", [2]int{sim.Stats().Stores, sim.Stats().SyncPosts}, [2]int{1, 1})
 		})
 	}
@@ -91,24 +91,24 @@ func TestCausesInHibiscusItself(t *testing.T) {
 	const stopped = "scheduler has stopped"
 	for _, test := range []struct {
 		name    string
-		arrange func(*simulator.Simulator, *transfer.Request)
+		arrange func(*simulator.Simulator, *transfer.Payment)
 		result  string
 		warning []string
 	}{
-		{"the option is off", func(sim *simulator.Simulator, _ *transfer.Request) {
+		{"the option is off", func(sim *simulator.Simulator, _ *transfer.Payment) {
 			sim.SetTransferOption(simulator.CheckingID, false)
 		}, "completed true pending", []string{"Überfällige SEPA-Überweisungen absenden", "Konten verwalten"}},
-		{"an offline account", func(_ *simulator.Simulator, r *transfer.Request) { r.Account = 3 }, "completed true pending", []string{"offline or disabled"}},
-		{"the scheduler stops in this sync, with REST hidden", func(sim *simulator.Simulator, r *transfer.Request) {
+		{"an offline account", func(_ *simulator.Simulator, r *transfer.Payment) { r.Account = 3 }, "completed true pending", []string{"offline or disabled"}},
+		{"the scheduler stops in this sync, with REST hidden", func(sim *simulator.Simulator, r *transfer.Payment) {
 			sim.SetBank(simulator.BankUnreachable)
 			sim.Inject(simulator.REST, simulator.HTMLPage, simulator.UntilCleared)
 			r.Account = savings
 		}, "failed true pending", []string{"The bank is unreachable", stopped}},
-		{"the scheduler has stopped before a later order", func(sim *simulator.Simulator, r *transfer.Request) {
+		{"the scheduler has stopped before a later order", func(sim *simulator.Simulator, r *transfer.Payment) {
 			sim.SetScheduler(false)
 			r.Date = hibiscus.DateOf(time.Now()) + 10
 		}, "completed true scheduled", []string{stopped}},
-		{"a later order, with REST hidden", func(sim *simulator.Simulator, r *transfer.Request) {
+		{"a later order, with REST hidden", func(sim *simulator.Simulator, r *transfer.Payment) {
 			sim.Inject(simulator.REST, simulator.HTMLPage, simulator.UntilCleared)
 			r.Date = hibiscus.DateOf(time.Now()) + 10
 		}, "completed true scheduled", nil},
@@ -119,9 +119,9 @@ func TestCausesInHibiscusItself(t *testing.T) {
 			caller, request := gateway(), invoice()
 			caller.Hibiscus = client
 			test.arrange(sim, &request)
-			result := new(transfer.Desk).Pay(t.Context(), caller, request)
-			equal(t, "result", verdict(result.SyncReport)+" "+string(result.OrderStatus), test.result)
-			says(t, result.Warning, test.warning...)
+			result := new(transfer.Service).Pay(t.Context(), caller, one(request))[0]
+			equal(t, "result", verdict(result.Report)+" "+string(result.OrderStatus), test.result)
+			says(t, result.Warning.English, test.warning...)
 		})
 	}
 }
@@ -147,16 +147,16 @@ func TestAnExcerptHoldsNoSecret(t *testing.T) {
 			c.caller.Secrets = []string{"", "correct horse"}
 			c.script(logs("ERROR", "HBCICallbackServer", "Meldung der Bank: 9050:Die Nachricht enthält Fehler."), logs("ERROR", "HBCICallbackServer", "Meldung der Bank: "+said))
 			result := c.pay(invoice())
-			says(c.t, result.Warning, `The bank said: "`+want+`"`)
-			says(c.t, result.GermanWarning, "„"+want+"“")
+			says(c.t, result.Warning.English, `The bank said: "`+want+`"`)
+			says(c.t, result.Warning.German, "„"+want+"“")
 		})
 	}
 	atCounter(t, "a client with hidden accounts gets none", func(c *counter) {
 		c.caller.Client.AccountIDs = []hibiscus.ID{checking}
 		c.script(logs("ERROR", "HBCICallbackServer", "Meldung der Bank: 9210:Deckung fehlt."))
 		result := c.pay(invoice())
-		says(c.t, result.Warning, "The bank refused")
-		equal(c.t, "it is quoted", strings.Contains(asJSON(result)+result.GermanWarning, "Deckung"), false)
+		says(c.t, result.Warning.English, "The bank refused")
+		equal(c.t, "it is quoted", strings.Contains(asJSON(result)+result.Warning.German, "Deckung"), false)
 	})
 	atCounter(t, "no other row is quoted", func(c *counter) {
 		c.script(logs("ERROR", "HBCICallbackServer", "detected wrong PIN: tulpe"))

@@ -8,15 +8,19 @@ import (
 	"testing/synctest"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 // today is the day on which every test at a counter begins, at noon.
 var today = hibiscus.DateOf(utc(2027, 1, 15, 11))
 
-// counter is a Desk before a model in which nothing goes wrong by itself.
+// counter is a Service before a model in which nothing goes wrong by itself.
 type counter struct {
 	*model
 	t       *testing.T
@@ -40,25 +44,37 @@ func atCounter(t *testing.T, name string, f func(*counter)) {
 
 func gateway() transfer.Caller {
 	return transfer.Caller{
-		Client:        &policy.Client{Name: policy.Gateway, Scopes: policy.AllScopes},
-		DuplicateDays: 3, SyncTimeout: transfer.MaxSyncTimeout,
+		Client: &policy.Client{Name: policy.Gateway, Scopes: policy.AllScopes},
+		Trail:  audit.NewTrail(zap.NewNop()), DuplicateDays: 3, SyncTimeout: transfer.MaxSyncTimeout,
 	}
 }
 
-func invoice(changes ...func(*transfer.Request)) transfer.Request {
-	request := transfer.Request{Account: checking, Name: "Anna Lindqvist", IBAN: anna, Amount: 12_50, Purpose: "Rechnung 4711"}
+func invoice(changes ...func(*transfer.Payment)) transfer.Payment {
+	request := transfer.Payment{Account: checking, Name: "Anna Lindqvist", IBAN: anna, Amount: 12_50, Purpose: "Rechnung 4711"}
 	for _, change := range changes {
 		change(&request)
 	}
 	return request
 }
 
-func dueIn(days hibiscus.Date) func(*transfer.Request) {
-	return func(r *transfer.Request) { r.Date = today + days }
+func one(payment transfer.Payment) transfer.Request {
+	return transfer.Request{Payments: []transfer.Payment{payment}}
 }
 
-func repeating(id hibiscus.ID) func(*transfer.Request) {
-	return func(r *transfer.Request) { r.RepeatOf = id }
+// filing is a transfer.Approvals that hands each plan to a function.
+type filing func(transfer.Plan) (link string, err error)
+
+func (f filing) File(plan transfer.Plan) (string, time.Duration, error) {
+	link, err := f(plan)
+	return link, 15 * time.Minute, err
+}
+
+func dueIn(days hibiscus.Date) func(*transfer.Payment) {
+	return func(r *transfer.Payment) { r.Date = today + days }
+}
+
+func repeating(id hibiscus.ID) func(*transfer.Payment) {
+	return func(r *transfer.Payment) { r.RepeatOf = id }
 }
 
 func (c *counter) call(f func(transfer.Caller)) {
@@ -69,24 +85,24 @@ func (c *counter) call(f func(transfer.Caller)) {
 	c.last, this.ended = this, time.Now()
 }
 
-func (c *counter) pay(request transfer.Request) (result transfer.Result) {
-	desk, ctx := &c.process.desk, c.ctx
-	c.call(func(caller transfer.Caller) { result = desk.Pay(ctx, caller, request) })
+func (c *counter) pay(payment transfer.Payment) (result transfer.Result) {
+	service, ctx := &c.process.service, c.ctx
+	c.call(func(caller transfer.Caller) { result = service.Pay(ctx, caller, one(payment))[0] })
 	return result
 }
 
 func (c *counter) synchronize() (result transfer.SyncResult) {
-	c.call(func(caller transfer.Caller) { result = c.process.desk.Synchronize(c.ctx, caller) })
+	c.call(func(caller transfer.Caller) { result = c.process.service.Synchronize(c.ctx, caller) })
 	return result
 }
 
 func (c *counter) delete(id hibiscus.ID) (order hibiscus.Order, warning string, err error) {
-	c.call(func(caller transfer.Caller) { order, warning, err = c.process.desk.Delete(c.ctx, caller, id) })
+	c.call(func(caller transfer.Caller) { order, warning, err = c.process.service.Delete(c.ctx, caller, id) })
 	return order, warning, err
 }
 
 // expect pays, and checks the outcome.
-func (c *counter) expect(outcome string, request transfer.Request) transfer.Result {
+func (c *counter) expect(outcome string, request transfer.Payment) transfer.Result {
 	c.t.Helper()
 	result := c.pay(request)
 	if result.Outcome() != outcome {
@@ -142,6 +158,6 @@ func says(t *testing.T, text string, parts ...string) {
 }
 
 // verdict is sync_status and sync_triggered.
-func verdict(report transfer.SyncReport) string {
+func verdict(report synclog.Report) string {
 	return string(report.SyncStatus) + " " + asJSON(report.SyncTriggered)
 }

@@ -43,7 +43,7 @@ type trip struct {
 	swallowed  bool // a POST that a proxy answers with a page of its own
 }
 
-// call is a transfer.Hibiscus for one call of a Desk, and notes what that call
+// call is a transfer.Hibiscus for one call of a Service, and notes what that call
 // sends. It keeps the contract of hibiscus.Client.
 type call struct {
 	model        *model

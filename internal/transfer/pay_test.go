@@ -15,7 +15,7 @@ import (
 
 func TestACompletedTransfer(t *testing.T) {
 	atCounter(t, "in full", func(c *counter) {
-		result := c.pay(invoice(func(r *transfer.Request) { r.BIC, r.Instant = "MUSTDEM0XXX", true }))
+		result := c.pay(invoice(func(r *transfer.Payment) { r.BIC, r.Instant = "MUSTDEM0XXX", true }))
 		equal(c.t, "result", asJSON(result), `{"stored":true,"id":"1","instant":true,"sync_triggered":true,"sync_status":"completed","sync_http_status":200,`+
 			`"message":"Überweisung erstellt und Synchronisierung erfolgreich abgeschlossen.",`+
 			`"next_action":"Report the message to the user. Then stop: do not poll, do not wait for the bank, and do not repeat the call on your own.",`+
@@ -79,33 +79,36 @@ func TestTheResultTable(t *testing.T) {
 		{"the recent orders are unreadable", bent(readOrders, 2, refuseConnection), `unreachable null not_started false`, unreachable, 0, 0, nil},
 		{"the store finds no connection", bent(storeOrder, 1, refuseConnection), `unreachable null not_started false`, unreachable, 0, 0, nil},
 		{"the store's turn comes after 12 s", bent(storeOrder, 1, func(t *trip) { t.wait = 12 * time.Second }), `unreachable null not_started false`, unreachable, 0, 0, nil},
-		{"the Desk is closed", func(c *counter) { c.process.desk.Close() }, `busy null not_started false`, "Dieser MCP verarbeitet bereits eine Überweisung. Kein weiterer Auftrag wurde erstellt.", 0, 0, nil},
+		{"the Service is closed", func(c *counter) { c.process.service.Close() }, `busy null not_started false`, "Dieser MCP verarbeitet bereits eine Überweisung. Kein weiterer Auftrag wurde erstellt.", 0, 0, nil},
 	} {
 		atCounter(t, test.name, func(c *counter) {
 			test.arrange(c)
 			result := c.pay(invoice())
-			equal(c.t, "result", strings.TrimSpace(fmt.Sprintln(result.Outcome(), asJSON(result.ID), verdict(result.SyncReport), result.OrderStatus)), test.want)
+			equal(c.t, "result", strings.TrimSpace(fmt.Sprintln(result.Outcome(), asJSON(result.ID), verdict(result.Report), result.OrderStatus)), test.want)
 			equal(c.t, "message", result.Message, test.message)
 			equal(c.t, "stores", len(c.last.sent[storeOrder]), test.stores)
 			equal(c.t, "POSTs", len(c.last.sent[postSync]), test.posts)
 			equal(c.t, "isError", result.IsError(), result.Reason == transfer.ReasonRefused)
-			equal(c.t, "a German warning too", result.GermanWarning != "", test.warning != nil)
+			equal(c.t, "a German warning too", result.Warning.German != "", test.warning != nil)
 			equal(c.t, "told that it was sent all the same", strings.Contains(result.NextAction, "sent all the same"), result.OrderStatus == transfer.Sent && test.message != completed)
-			says(c.t, result.Warning, test.warning...)
+			says(c.t, result.Warning.English, test.warning...)
 			says(c.t, result.NextAction, "do not repeat the call")
 		})
 	}
 }
 
 func TestWrongInputReachesNothing(t *testing.T) {
-	for want, change := range map[string]func(*transfer.Request){
-		"recipient_name: is empty":                   func(r *transfer.Request) { r.Name = " \n" },
-		"recipient_name: has 71 characters":          func(r *transfer.Request) { r.Name = strings.Repeat("ä", 71) },
-		"purpose: has 141 characters":                func(r *transfer.Request) { r.Purpose = strings.Repeat("€", 47) },
-		"purpose: holds the character '<'":           func(r *transfer.Request) { r.Purpose = "<b>" },
-		"amount: 0.00 is out of range":               func(r *transfer.Request) { r.Amount = 0 },
-		"amount: -12.50 is out of range":             func(r *transfer.Request) { r.Amount = -12_50 },
-		"amount: 1000000000.00 is out of range":      func(r *transfer.Request) { r.Amount = 1_000_000_000_00 },
+	for want, change := range map[string]func(*transfer.Payment){
+		"recipient_name: is empty":                   func(r *transfer.Payment) { r.Name = " \n" },
+		"recipient_name: has 71 characters":          func(r *transfer.Payment) { r.Name = strings.Repeat("ä", 71) },
+		"purpose: has 141 characters":                func(r *transfer.Payment) { r.Purpose = strings.Repeat("€", 47) },
+		"purpose: holds the character '<'":           func(r *transfer.Payment) { r.Purpose = "<b>" },
+		"account_id: is required":                    func(r *transfer.Payment) { r.Account = 0 },
+		"fails its check digits":                     func(r *transfer.Payment) { r.IBAN = "DE38999500000000002001" },
+		"recipient_bic: ":                            func(r *transfer.Payment) { r.BIC = "X" },
+		"amount: 0.00 is out of range":               func(r *transfer.Payment) { r.Amount = 0 },
+		"amount: -12.50 is out of range":             func(r *transfer.Payment) { r.Amount = -12_50 },
+		"amount: 1000000000.00 is out of range":      func(r *transfer.Payment) { r.Amount = 1_000_000_000_00 },
 		"2027-01-13 is in the past (today is 2027-0": dueIn(-2),
 	} {
 		atCounter(t, want, func(c *counter) {
@@ -119,13 +122,13 @@ func TestWrongInputReachesNothing(t *testing.T) {
 
 func TestWhatIsStored(t *testing.T) {
 	atCounter(t, "SEPA spelling", func(c *counter) {
-		result := c.expect("stored", invoice(func(r *transfer.Request) { r.Name, r.Purpose = "René Müßig", "„Café“\r\n5 €" }))
+		result := c.expect("stored", invoice(func(r *transfer.Payment) { r.Name, r.Purpose = "René Müßig", "„Café“\r\n5 €" }))
 		equal(c.t, "stored", c.last.order.Name+"|"+c.last.order.Purpose, "Rene Müßig|'Cafe' 5 EUR")
 		equal(c.t, "told", result.Transfer.Purpose, c.last.order.Purpose)
 	})
 	for _, amount := range []sepa.Amount{1, 999_999_999_99} {
 		atCounter(t, amount.String(), func(c *counter) {
-			c.expect("stored", invoice(func(r *transfer.Request) { r.Amount = amount }))
+			c.expect("stored", invoice(func(r *transfer.Payment) { r.Amount = amount }))
 			equal(c.t, "amount", c.last.order.Amount, amount)
 		})
 	}
@@ -134,7 +137,7 @@ func TestWhatIsStored(t *testing.T) {
 			c.lag = 13 * time.Hour
 			result := c.expect("stored", invoice(dueIn(days)))
 			equal(c.t, "date sent and order_status", c.last.order.Due.String()+" "+string(result.OrderStatus), want)
-			says(c.t, result.Warning)
+			says(c.t, result.Warning.English)
 		})
 	}
 	atCounter(t, "the marker has the day in Berlin on which the call began", func(c *counter) {
@@ -160,7 +163,7 @@ func TestAClientThatLeaves(t *testing.T) {
 	atCounter(t, "during the store stops nothing", func(c *counter) {
 		leaveAt(c, storeOrder, 1)
 		result := c.expect("stored", invoice())
-		equal(c.t, "result", verdict(result.SyncReport)+" "+string(result.OrderStatus), "completed true sent")
+		equal(c.t, "result", verdict(result.Report)+" "+string(result.OrderStatus), "completed true sent")
 	})
 }
 
@@ -181,7 +184,7 @@ func TestTheGate(t *testing.T) {
 		c.after(0, func() { c.pay(invoice()) })
 		c.sleep(100 * time.Millisecond)
 		began := time.Now()
-		c.expect("busy", invoice(func(r *transfer.Request) { r.IBAN = landlord }))
+		c.expect("busy", invoice(func(r *transfer.Payment) { r.IBAN = landlord }))
 		equal(c.t, "sync", c.synchronize().Outcome(), "busy")
 		_, _, err := c.delete(1)
 		equal(c.t, "delete is busy", errors.Is(err, transfer.ErrBusy), true)
@@ -190,15 +193,12 @@ func TestTheGate(t *testing.T) {
 	atCounter(t, "Close waits for the transfer", func(c *counter) {
 		c.after(0, func() { c.pay(invoice()) })
 		c.sleep(time.Millisecond / 2)
-		c.outside(c.process.desk.Close)
+		c.outside(c.process.service.Close)
 		equal(c.t, "orders sent", len(c.records) == 1 && c.records[0].Executed, true)
 	})
 	atCounter(t, "a panic opens it, and leaves the store unclear", func(c *counter) {
 		c.bend(storeOrder, 1, func(*trip) { panic("a bug") })
-		func() {
-			defer func() { equal(c.t, "panic", recover(), "a bug") }()
-			c.pay(invoice())
-		}()
+		c.expect("unclear", invoice())
 		c.expect("duplicate", invoice())
 	})
 	atCounter(t, "50 equal calls at once, and again after a restart, make one order", func(c *counter) {

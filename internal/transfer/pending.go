@@ -4,24 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
 // List gives the caller's unsent orders, the latest due date first. With recent
 // it adds the sent ones that were due in the last 31 days.
 func List(ctx context.Context, caller Caller, recent bool) ([]hibiscus.Order, error) {
-	b, err := caller.allOrders(ctx)
+	h, err := caller.allOrders(ctx)
 	if err != nil {
 		return nil, err
 	}
 	since := hibiscus.DateOf(time.Now()) - recentDays
-	return b.visible(func(o hibiscus.Order) bool { return !o.Executed || recent && o.Due >= since }), nil
+	return h.visible(func(o hibiscus.Order) bool { return !o.Executed || recent && o.Due >= since }), nil
 }
 
-func (c Caller) allOrders(ctx context.Context) (books, error) {
+func (c Caller) allOrders(ctx context.Context) (*history, error) {
 	return c.readOrders(ctx, &hibiscus.Page{}, 0, hibiscus.OrderFilter{})
 }
 
@@ -34,25 +34,31 @@ var (
 )
 
 // Delete removes an unsent order, and gives it as it was. The warning is set if it was due.
-func (d *Desk) Delete(ctx context.Context, caller Caller, id hibiscus.ID) (order hibiscus.Order, warning string, err error) {
+func (s *Service) Delete(ctx context.Context, caller Caller, id hibiscus.ID) (order hibiscus.Order, warning string, err error) {
+	c := s.begin(caller)
+	defer c.end(func(panicked bool) {
+		if panicked {
+			err = ErrDeleteUnclear
+		}
+		c.recordDelete(id, err)
+	})
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	if !d.gate.enter() {
+	if !c.enterGate() {
 		return order, "", ErrBusy
 	}
-	defer d.gate.leave()
 
 	before, err := caller.idlePage(ctx)
 	if err != nil {
 		return order, "", err
 	}
-	b, err := caller.allOrders(ctx)
+	h, err := caller.allOrders(ctx)
 	if err != nil {
 		return order, "", fmt.Errorf("Nothing was deleted. %w", err)
 	}
 	now := time.Now()
-	d.settle(b.orders, now)
-	found := b.visible(func(o hibiscus.Order) bool { return o.ID == id && !o.Executed })
+	s.settle(h.orders, now)
+	found := h.visible(func(o hibiscus.Order) bool { return o.ID == id && !o.Executed })
 	if len(found) == 0 {
 		return order, "", fmt.Errorf("%w: %s", ErrNotFound, id)
 	}
@@ -67,8 +73,7 @@ func (d *Desk) Delete(ctx context.Context, caller Caller, id hibiscus.ID) (order
 	if err != nil {
 		return order, "", err
 	}
-	meanwhile := syncRun{page: before}
-	if meanwhile.see(after); meanwhile.started || meanwhile.doubt != "" && !slices.Equal(before.Log, after.Log) {
+	if synclog.StartedBetween(before, after) {
 		return order, "", ErrSyncRunning
 	}
 

@@ -81,10 +81,10 @@ func TestRecordedSyncs(t *testing.T) {
 			var result transfer.Result
 			c.call(func(caller transfer.Caller) {
 				caller.Hibiscus, caller.SyncTimeout = &recorded{caller.Hibiscus, before, after}, time.Second
-				result = c.process.desk.Pay(c.ctx, caller, invoice(to("DE02500105170137075030")))
+				result = c.process.service.Pay(c.ctx, caller, one(invoice(to("DE02500105170137075030"))))[0]
 			})
-			equal(c.t, "verdict", verdict(result.SyncReport), wants[name].verdict)
-			says(c.t, result.SyncDetail+" "+result.Warning, wants[name].text...)
+			equal(c.t, "verdict", verdict(result.Report), wants[name].verdict)
+			says(c.t, result.SyncDetail+" "+result.Warning.English, wants[name].text...)
 		})
 	}
 }

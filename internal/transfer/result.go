@@ -2,10 +2,14 @@ package transfer
 
 import (
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
 // Result is the answer of create_transfer.
@@ -13,13 +17,25 @@ type Result struct {
 	Stored  *bool       `json:"stored" jsonschema:"Whether the order is in Hibiscus. Null: unknown, so never repeat the call."`
 	ID      hibiscus.ID `json:"id" jsonschema:"The order's id, where known."`
 	Instant bool        `json:"instant"`
-	SyncReport
+	synclog.Report
 	Advice
 
 	OrderStatus OrderStatus `json:"order_status,omitempty" jsonschema:"sent, scheduled (due later), pending or unknown. Pending never means unpaid."`
 	Transfer    *Summary    `json:"transfer,omitempty" jsonschema:"The values as stored."`
-	DuplicateOf *Twin       `json:"duplicate_of,omitempty"`
+	DuplicateOf *Duplicate  `json:"duplicate_of,omitempty"`
 	ApprovalURL string      `json:"approval_url,omitempty" jsonschema:"The page where the owner approves this transfer."`
+}
+
+// Results has a Result for each bill of a request, in its order.
+type Results []Result
+
+// answerAll gives each bill the same answer.
+func (r Request) answerAll(result Result) (results Results) {
+	for _, payment := range r.Payments {
+		result.Instant = payment.Instant
+		results = append(results, result)
+	}
+	return results
 }
 
 // Advice is what a model should make of a transfer or a sync.
@@ -27,13 +43,12 @@ type Advice struct {
 	Reason     Reason    `json:"reason,omitempty" jsonschema:"Why nothing was done: invalid, refused, forbidden, duplicate, busy, sync_running, unreachable or approval_required."`
 	Message    string    `json:"message" jsonschema:"For the user, in German."`
 	NextAction string    `json:"next_action" jsonschema:"What you should do now."`
-	Warning    string    `json:"warning,omitempty" jsonschema:"Pass this on to the user."`
+	Warning    lang.Text `json:"warning,omitzero" jsonschema:"Pass this on to the user."`
 	AlsoDue    []Summary `json:"also_due,omitempty" jsonschema:"Other orders that were due when the sync started, so that it may have sent them too. At most 50."`
 	MoreDue    int       `json:"also_due_more,omitempty" jsonschema:"How many more than those were due."`
 
-	// For the owner's page: Warning in German, and in English why a request is invalid or forbidden.
-	GermanWarning string `json:"-"`
-	EnglishCause  string `json:"-"`
+	// Why tells the owner what is invalid or forbidden.
+	Why lang.Text `json:"-"`
 	// Problem is the kind of Hibiscus's failure, if any. It is safe to log.
 	Problem hibiscus.Problem `json:"-"`
 }
@@ -114,9 +129,9 @@ const (
 	passOnAdvice = "Pass the warning on to the user. "
 )
 
-func (a *Advice) warn(warning text) {
-	if warning.english != "" {
-		a.Warning, a.GermanWarning, a.NextAction = warning.english, warning.german, passOnAdvice+a.NextAction
+func (a *Advice) warn(warning lang.Text) {
+	if !warning.IsZero() {
+		a.Warning, a.NextAction = warning, passOnAdvice+a.NextAction
 	}
 }
 
@@ -127,16 +142,16 @@ func (a *Advice) listDue(due []Summary) {
 	a.AlsoDue, a.MoreDue = due[:min(len(due), maxAlsoDue)], max(0, len(due)-maxAlsoDue)
 }
 
-func stored(run *syncRun, order hibiscus.Order, status OrderStatus, alsoDue []Summary) Result {
-	result := Result{Stored: new(true), ID: order.ID, SyncReport: run.report(), OrderStatus: status, Transfer: new(summarize(order))}
-	result.Message = map[SyncStatus]string{
-		SyncCompleted: "Überweisung erstellt und Synchronisierung erfolgreich abgeschlossen.",
-		SyncFailed:    "Überweisung gespeichert; bei der Synchronisierung ist ein Fehler aufgetreten.",
-		SyncUnknown:   "Überweisung gespeichert; Abschluss der Synchronisierung derzeit nicht feststellbar.",
+func storedAs(order hibiscus.Order, status OrderStatus, sync synclog.Report, alsoDue []Summary) Result {
+	result := Result{Stored: new(true), ID: order.ID, Report: sync, OrderStatus: status, Transfer: new(summarize(order))}
+	result.Message = map[synclog.Status]string{
+		synclog.Completed: "Überweisung erstellt und Synchronisierung erfolgreich abgeschlossen.",
+		synclog.Failed:    "Überweisung gespeichert; bei der Synchronisierung ist ein Fehler aufgetreten.",
+		synclog.Unknown:   "Überweisung gespeichert; Abschluss der Synchronisierung derzeit nicht feststellbar.",
 	}[result.SyncStatus]
 	result.NextAction = "Report the message to the user."
 	switch {
-	case status == Sent && result.SyncStatus != SyncCompleted:
+	case status == Sent && result.SyncStatus != synclog.Completed:
 		result.NextAction += " Tell them that the order was sent all the same: Hibiscus marks it as executed."
 	case status == Scheduled:
 		result.NextAction += " Tell them that the order waits in Hibiscus until a sync on or after its date."
@@ -150,7 +165,7 @@ func stored(run *syncRun, order hibiscus.Order, status OrderStatus, alsoDue []Su
 
 // Unclear is the answer when the order may or may not be in Hibiscus.
 func Unclear() Result {
-	return Result{SyncReport: noSync(), Advice: Advice{
+	return Result{Report: synclog.NoSync(), Advice: Advice{
 		Message:    "Keine eindeutige Antwort beim Speichern des Auftrags.",
 		NextAction: "Report the message to the user: the order may be in Hibiscus, where the next sync would send it, so they should look at the pending transfers before paying again." + thenStop,
 	}}
@@ -164,13 +179,13 @@ func unclearButFound(order hibiscus.Order, status OrderStatus) Result {
 }
 
 func notStored(reason Reason, message, advice string) Result {
-	return Result{Stored: new(false), SyncReport: noSync(), Advice: Advice{Reason: reason, Message: message, NextAction: advice + thenStop}}
+	return Result{Stored: new(false), Report: synclog.NoSync(), Advice: Advice{Reason: reason, Message: message, NextAction: advice + thenStop}}
 }
 
-// Invalid is the answer to a wrong argument. err names the field and the cure.
-func Invalid(err error) Result {
+// invalid is the answer to a wrong argument. err names the field and the cure.
+func invalid(err error) Result {
 	result := notStored(ReasonInvalid, "Ungültige Eingabe; kein Auftrag erstellt. "+err.Error(), "")
-	result.EnglishCause = err.Error()
+	result.Why = lang.New(err.Error(), result.Message)
 	result.NextAction = "Nothing was stored. " + err.Error() + ". Correct that only from what the user has told you; otherwise report it and stop. Do not repeat the call unchanged."
 	return result
 }
@@ -179,7 +194,7 @@ func Invalid(err error) Result {
 func Forbidden(denial *policy.Denial) Result {
 	result := notStored(ReasonForbidden, denial.German+" Kein Auftrag erstellt.",
 		denial.English+" Nothing was stored. Report this to the user, and do not try to get around it.")
-	result.EnglishCause = denial.English
+	result.Why = lang.New(denial.English, result.Message)
 	return result
 }
 
@@ -214,9 +229,9 @@ func statusUnreadable(err error) Result {
 	return result
 }
 
-func approvalRequired(link string) Result {
+func approvalRequired(link string, wait time.Duration) Result {
 	result := notStored(ReasonApprovalRequired, "Diese Überweisung braucht eine Freigabe; noch kein Auftrag erstellt.",
-		"Nothing is stored yet. Hand approval_url to the user: the owner signs in there within 15 minutes, and approving makes the transfer. Do not open the link yourself, and do not split the payment.")
+		fmt.Sprintf("Nothing is stored yet. Hand approval_url to the user: the owner signs in there within %.0f minutes, and approving makes the transfer. Do not open the link yourself, and do not split the payment.", wait.Minutes()))
 	result.ApprovalURL = link
 	return result
 }

@@ -4,12 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -17,7 +23,7 @@ import (
 type bill struct {
 	number  int
 	client  *policy.Client
-	request transfer.Request
+	request transfer.Payment
 	// repeatOf is the twin of which the user has said that this is another bill.
 	repeatOf hibiscus.ID
 }
@@ -26,16 +32,16 @@ type bill struct {
 type purpose struct {
 	client    *policy.Client
 	bill      *bill
-	request   transfer.Request
+	request   transfer.Payment
 	approval  *link
 	cancelled time.Time
-	result    *transfer.Result     // of a payment
-	sync      *transfer.SyncReport // of a payment or a sync
+	result    *transfer.Result // of a payment
+	sync      *synclog.Report  // of a payment or a sync
 }
 
 func (w *world) drawBill() *bill {
 	b := &bill{number: len(w.bills) + 1, client: w.clients[pick(w, 0, 0, 0, 1, 2)]}
-	b.request = transfer.Request{
+	b.request = transfer.Payment{
 		Account: pick(w, checking, checking, checking, savings), Name: "Empfänger", Purpose: fmt.Sprint("Rechnung ", b.number),
 		IBAN: pick(w, anna, landlord, dentist), Amount: pick[sepa.Amount](w, 30_00, 45_00, 55_00, 80_00) + sepa.Amount(b.number),
 	}
@@ -81,6 +87,8 @@ func (w *world) wasEverSent(b *bill) bool {
 	return slices.ContainsFunc(w.calls, func(c *call) bool { return c.bill == b && len(c.sent[storeOrder]) > 0 })
 }
 
+var errorsOnly = zapcore.NewCore(zapcore.NewJSONEncoder(zapcore.EncoderConfig{}), zapcore.AddSync(io.Discard), zap.ErrorLevel)
+
 // call runs f as one call of a client, which may cancel it or leave at any moment.
 func (w *world) call(in *process, p purpose, f func(context.Context, transfer.Caller)) *call {
 	c := &call{model: w.model, process: in, began: time.Now(), sent: map[endpoint][]time.Time{}, purpose: p}
@@ -97,8 +105,15 @@ func (w *world) call(in *process, p purpose, f func(context.Context, transfer.Ca
 		})
 	}
 	caller := transfer.Caller{
-		Hibiscus: c, Client: p.client, DuplicateDays: w.duplicateDays, SyncTimeout: w.syncTimeout, Approved: p.approval != nil,
-		AskOwner: func(proposal transfer.Proposal) (string, error) { return w.askOwner(c, proposal) },
+		Hibiscus: c, Client: p.client, DuplicateDays: w.duplicateDays, SyncTimeout: w.syncTimeout,
+		Approvals: filing(func(plan transfer.Plan) (string, error) { return w.askOwner(c, plan) }),
+		Trail: audit.NewTrail(zap.New(zapcore.RegisterHooks(errorsOnly, func(e zapcore.Entry) error {
+			w.fail(noPanic, "%s", e.Message)
+			return nil
+		}))),
+	}
+	if p.approval != nil {
+		caller.Owner = owner
 	}
 	defer func() {
 		c.ended = time.Now()
@@ -112,9 +127,11 @@ func (w *world) call(in *process, p purpose, f func(context.Context, transfer.Ca
 
 func (w *world) pay(in *process, p purpose) (result transfer.Result) {
 	w.tell("%s pays bill %d: %+v", p.client.Name, p.bill.number, p.request)
-	c := w.call(in, p, func(ctx context.Context, caller transfer.Caller) { result = in.desk.Pay(ctx, caller, p.request) })
+	c := w.call(in, p, func(ctx context.Context, caller transfer.Caller) {
+		result = in.service.Pay(ctx, caller, one(p.request))[0]
+	})
 	if c != nil {
-		c.result, c.sync = &result, &result.SyncReport
+		c.result, c.sync = &result, &result.Report
 		w.tell("bill %d: %s, id %q, sync %s, order %q. %s", p.bill.number, result.Outcome(), result.ID, result.SyncStatus, result.OrderStatus, result.SyncDetail)
 		w.checkHidden(p.client, result)
 	}
@@ -125,8 +142,8 @@ func (w *world) synchronize(client *policy.Client) {
 	w.tell("%s asks for a sync", client.Name)
 	var result transfer.SyncResult
 	in := w.process
-	if c := w.call(in, purpose{client: client}, func(ctx context.Context, caller transfer.Caller) { result = in.desk.Synchronize(ctx, caller) }); c != nil {
-		c.sync = &result.SyncReport
+	if c := w.call(in, purpose{client: client}, func(ctx context.Context, caller transfer.Caller) { result = in.service.Synchronize(ctx, caller) }); c != nil {
+		c.sync = &result.Report
 	}
 	w.tell("sync: %s", result.Outcome())
 	w.reach("sync " + result.Outcome())
@@ -148,7 +165,7 @@ func (w *world) delete(client *policy.Client, id hibiscus.ID) {
 	)
 	in := w.process
 	c := w.call(in, purpose{client: client}, func(ctx context.Context, caller transfer.Caller) {
-		order, warning, err = in.desk.Delete(ctx, caller, id)
+		order, warning, err = in.service.Delete(ctx, caller, id)
 	})
 	if c == nil {
 		return

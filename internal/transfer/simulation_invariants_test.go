@@ -12,6 +12,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -194,7 +195,7 @@ func (w *world) checkResult(c *call) {
 		w.require(status == transfer.Sent || !by(r.executed, lookedUp), trueStatus, c, "a sent order was called unsent")
 		if status == transfer.Pending && by(r.paid, lookedUp) {
 			w.reach("order pending but paid")
-			w.require(strings.Contains(result.Warning, "check the account"), trueStatus, c, "the bank has the order, and the warning does not say to check")
+			w.require(strings.Contains(result.Warning.English, "check the account"), trueStatus, c, "the bank has the order, and the warning does not say to check")
 		}
 	}
 	switch status {
@@ -203,7 +204,7 @@ func (w *world) checkResult(c *call) {
 	case transfer.Scheduled:
 		w.require(r.Due > c.day(), trueStatus, c, "scheduled, but due")
 	case transfer.Pending, transfer.Unknown:
-		w.require(result.Warning != "" && strings.Contains(result.NextAction, "warning"), trueStatus, c, "no warning to pass on")
+		w.require(result.Warning.English != "" && strings.Contains(result.NextAction, "warning"), trueStatus, c, "no warning to pass on")
 	}
 }
 
@@ -218,13 +219,13 @@ func (w *world) checkSync(c *call) {
 	}
 	posted := len(c.sent[postSync]) > 0
 	switch c.sync.SyncStatus {
-	case transfer.SyncCompleted:
+	case synclog.Completed:
 		w.require(posted && slices.ContainsFunc(w.syncs, func(run *modelSync) bool {
 			return run.began.After(since) && by(run.finished, c.ended) && !errorBetween(run.began, run.finished)
 		}), trueSync, c, "completed, with no fresh and clean sync")
-	case transfer.SyncFailed:
+	case synclog.Failed:
 		w.require(posted && errorBetween(since, c.ended), trueSync, c, "failed, with no fresh error")
-	case transfer.SyncNotStarted:
+	case synclog.NotStarted:
 		w.require(!posted, trueSync, c, "not_started after a POST")
 	}
 	if triggered := c.sync.SyncTriggered; triggered != nil {
@@ -286,7 +287,7 @@ func (w *world) noteOutcomes(c *call) {
 	first := w.records[twin.ID-1]
 	if first.Account == savings && c.client.AccountIBANs != nil {
 		w.reach("twin hidden")
-		w.require(*twin == transfer.Twin{ID: twin.ID}, staysHidden, c, "more than the id of a hidden twin")
+		w.require(*twin == transfer.Duplicate{ID: twin.ID}, staysHidden, c, "more than the id of a hidden twin")
 	}
 	w.reachIf(first.by.bill == c.bill && c.request.RepeatOf != 0 && first.by.request.RepeatOf == c.request.RepeatOf, "repeat_of replayed")
 	w.reachIf(c.request.Date == 0 && int(first.Due-c.day()) > w.duplicateDays, "twin without its date")

@@ -23,10 +23,10 @@ const owner = "mara"
 
 // process is one life of our server.
 type process struct {
-	desk   transfer.Desk
-	pages  ownerpages.Pages
-	links  []*link
-	killed bool
+	service transfer.Service
+	pages   ownerpages.Pages
+	links   []*link
+	killed  bool
 }
 
 // link is a request for approval, and what the owner has clicked on it.
@@ -34,7 +34,7 @@ type link struct {
 	url, formToken     string
 	client             *policy.Client
 	bill               *bill
-	request            transfer.Request
+	request            transfer.Payment
 	approved, rejected bool
 	attempts           int // that are under way
 }
@@ -45,7 +45,7 @@ func (w *world) newProcess() *process {
 	p.pages = ownerpages.Pages{URL: site, Owners: []string{owner}, Trail: trail}
 	p.pages.Requests = &approval.Requests{
 		Queue: new(approval.Queue), Site: site.String(), Trail: trail,
-		Pay: func(_ context.Context, asker approval.Asker, request transfer.Request, _ string) transfer.Result {
+		Pay: func(_ context.Context, asker approval.Asker, request transfer.Payment, _ string) transfer.Result {
 			w.turn.Lock()
 			defer w.turn.Unlock()
 			for _, l := range slices.Backward(p.links) {
@@ -70,15 +70,15 @@ func (w *world) payApproved(in *process, l *link) transfer.Result {
 }
 
 // askOwner hands the link to an owner who may be slow, undecided or heavy on the button.
-func (w *world) askOwner(c *call, proposal transfer.Proposal) (string, error) {
+func (w *world) askOwner(c *call, plan transfer.Plan) (string, error) {
 	w.turn.Lock()
 	defer w.turn.Unlock()
 	in := c.process
-	address, err := in.pages.Requests.Ask(approval.Asker{Client: c.client.Name}, proposal)
+	address, err := in.pages.Requests.Ask(approval.Asker{Client: c.client.Name}, *plan.Bills[0])
 	if err != nil || slices.ContainsFunc(in.links, func(l *link) bool { return l.url == address }) {
 		return address, err
 	}
-	l := &link{url: address, client: c.client, bill: c.bill, request: proposal.Request}
+	l := &link{url: address, client: c.client, bill: c.bill, request: plan.Bills[0].Payment}
 	in.links = append(in.links, l)
 	wait := w.span(time.Second, 20*time.Minute)
 	for range w.random.IntN(4) {

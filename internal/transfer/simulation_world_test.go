@@ -184,7 +184,7 @@ func (w *world) disturb() {
 		w.tell("our server is stopped")
 		old := w.process
 		w.outside(func() {
-			old.desk.Close()
+			old.service.Close()
 			time.Sleep(time.Nanosecond) // the call that it waited for goes first
 		})
 		if old.killed = true; w.process == old {

@@ -5,12 +5,15 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
 // SyncResult is the answer to starting a sync.
 type SyncResult struct {
-	SyncReport
+	synclog.Report
 	Advice
 }
 
@@ -23,29 +26,34 @@ func (r SyncResult) Outcome() string {
 }
 
 // Synchronize starts one sync, which sends every due order, and watches it.
-func (d *Desk) Synchronize(ctx context.Context, caller Caller) SyncResult {
-	today := hibiscus.DateOf(time.Now())
-	early, late, cancel := caller.deadlines(ctx)
+func (s *Service) Synchronize(ctx context.Context, caller Caller) (result SyncResult) {
+	c := s.begin(caller)
+	defer c.end(func(panicked bool) {
+		if panicked {
+			result = synchronized(synclog.Report{SyncStatus: synclog.Unknown})
+		}
+		c.record(audit.Record{Event: "sync", Tool: c.Tool, Outcome: result.Outcome(), Problem: result.Problem})
+	})
+	untilStart, afterStart, cancel := c.deadlines(ctx)
 	defer cancel()
 
-	if !d.gate.enter() {
+	if !c.enterGate() {
 		return notStarted(ReasonBusy, "Dieser MCP verarbeitet bereits einen Auftrag; keine Synchronisierung gestartet.")
 	}
-	defer d.gate.leave()
 
-	page, err := caller.Hibiscus.Status(early)
+	page, err := c.Hibiscus.Status(untilStart)
 	var due []Summary
-	if err == nil && !page.Running && caller.Client.Has(policy.Transfer) {
+	if err == nil && !page.Running && c.Client.Has(policy.Transfer) {
 		// Unreadable orders stop no sync: it may be meant to refresh balances alone.
-		brief, cancel := context.WithTimeout(early, 5*time.Second)
+		brief, cancel := context.WithTimeout(untilStart, 5*time.Second)
 		defer cancel()
-		if b, err := caller.readOrders(brief, page, today, hibiscus.OrderFilter{From: today - recentDays, To: today}); err == nil {
-			due = b.due(today)
+		if h, err := c.readOrders(brief, page, c.today, hibiscus.OrderFilter{From: c.today - recentDays, To: c.today}); err == nil {
+			due = h.due(c.today)
 		}
-		page, err = caller.Hibiscus.Status(early)
+		page, err = c.Hibiscus.Status(untilStart)
 	}
 	if err != nil {
-		result := notStarted(ReasonUnreachable, "Sync-Status nicht lesbar; keine Synchronisierung gestartet.")
+		result = notStarted(ReasonUnreachable, "Sync-Status nicht lesbar; keine Synchronisierung gestartet.")
 		result.SyncDetail, result.SyncHTTPStatus, result.Problem = describe(err)
 		return result
 	}
@@ -53,24 +61,25 @@ func (d *Desk) Synchronize(ctx context.Context, caller Caller) SyncResult {
 		return notStarted(ReasonSyncRunning, "Hibiscus synchronisiert bereits; keine weitere Synchronisierung gestartet.")
 	}
 
-	run := caller.runSync(late, page)
-	result := SyncResult{SyncReport: run.report(), Advice: Advice{NextAction: "Report the message to the user." + thenStop}}
-	result.Message = map[SyncStatus]string{
-		SyncCompleted: "Synchronisierung erfolgreich abgeschlossen.",
-		SyncFailed:    "Bei der Synchronisierung ist ein Fehler aufgetreten.",
-		SyncUnknown:   "Abschluss der Synchronisierung derzeit nicht feststellbar.",
-	}[result.SyncStatus]
+	run := c.runSync(afterStart, page)
+	result = synchronized(run.Report())
 	if result.listDue(due); len(due) > 0 {
 		result.NextAction = "A sync can end well and send nothing, so look once with pending_transfers before you say that the orders in also_due went out. " + result.NextAction
 	}
-	if result.SyncStatus != SyncCompleted {
-		warning := caller.aboutOthers(run)
-		warning.add(caller.schedulerNote(late, run))
-		result.warn(warning)
+	if result.SyncStatus != synclog.Completed {
+		result.warn(lang.Join(c.aboutOthers(run), c.schedulerNote(afterStart, run)))
 	}
 	return result
 }
 
+func synchronized(sync synclog.Report) SyncResult {
+	return SyncResult{Report: sync, Advice: Advice{NextAction: "Report the message to the user." + thenStop, Message: map[synclog.Status]string{
+		synclog.Completed: "Synchronisierung erfolgreich abgeschlossen.",
+		synclog.Failed:    "Bei der Synchronisierung ist ein Fehler aufgetreten.",
+		synclog.Unknown:   "Abschluss der Synchronisierung derzeit nicht feststellbar.",
+	}[sync.SyncStatus]}}
+}
+
 func notStarted(reason Reason, message string) SyncResult {
-	return SyncResult{SyncReport: noSync(), Advice: Advice{Reason: reason, Message: message, NextAction: "No sync was started. Report the message to the user." + thenStop}}
+	return SyncResult{Report: synclog.NoSync(), Advice: Advice{Reason: reason, Message: message, NextAction: "No sync was started. Report the message to the user." + thenStop}}
 }

@@ -31,11 +31,11 @@ func TestSynchronize(t *testing.T) {
 			order := c.add(like(0, false, ""))
 			test.arrange(c)
 			result := c.synchronize()
-			equal(c.t, "result", strings.TrimSpace(string(result.Reason)+" "+verdict(result.SyncReport)), test.want)
+			equal(c.t, "result", strings.TrimSpace(string(result.Reason)+" "+verdict(result.Report)), test.want)
 			equal(c.t, "POSTs", len(c.last.sent[postSync]), test.posts)
 			equal(c.t, "also_due", len(result.AlsoDue), test.alsoDue)
 			equal(c.t, "sent", order.Executed, test.want == "completed true")
-			says(c.t, result.Warning, test.warning...)
+			says(c.t, result.Warning.English, test.warning...)
 		})
 	}
 }

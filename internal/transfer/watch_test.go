@@ -89,7 +89,7 @@ func TestTheVerdictOnALog(t *testing.T) {
 			together(test.old...)(c.model)
 			c.script(test.fresh...)
 			result := c.expect("stored", invoice())
-			equal(c.t, "verdict", verdict(result.SyncReport), test.want)
+			equal(c.t, "verdict", verdict(result.Report), test.want)
 			says(c.t, result.SyncDetail, slices.DeleteFunc([]string{test.cause}, func(s string) bool { return s == "" })...)
 			equal(c.t, "stores and POSTs", [2]int{len(c.last.sent[storeOrder]), len(c.last.sent[postSync])}, [2]int{1, 1})
 		})
@@ -101,7 +101,7 @@ func TestTheWatchOutlastsTheVerdict(t *testing.T) {
 		c.plan = func() syncPlan { return syncPlan{takes: 20 * time.Second} }
 		c.after(time.Second, func() { c.write("ERROR", "UmsatzServiceImpl", "error while parsing parameter") })
 		result := c.expect("stored", invoice())
-		equal(c.t, "result", verdict(result.SyncReport)+" "+string(result.OrderStatus), "failed true sent")
+		equal(c.t, "result", verdict(result.Report)+" "+string(result.OrderStatus), "failed true sent")
 	})
 }
 
@@ -122,7 +122,7 @@ func TestPolling(t *testing.T) {
 		atCounter(t, fmt.Sprint("the end of a silent sync of ", takes), func(c *counter) {
 			c.route = func(endpoint) trip { return trip{out: 4 * time.Millisecond, back: 3 * time.Millisecond} }
 			c.plan = func() syncPlan { return syncPlan{takes: takes} }
-			equal(c.t, "verdict", verdict(c.pay(invoice()).SyncReport), "completed true")
+			equal(c.t, "verdict", verdict(c.pay(invoice()).Report), "completed true")
 			if late := c.last.ended.Sub(c.syncs[0].finished); late > 100*time.Millisecond {
 				c.t.Errorf("answered %v after the end, want at most 100 ms", late)
 			}

@@ -11,12 +11,12 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-func over(amount sepa.Amount) func(*transfer.Request) {
-	return func(r *transfer.Request) { r.Amount = amount }
+func over(amount sepa.Amount) func(*transfer.Payment) {
+	return func(r *transfer.Payment) { r.Amount = amount }
 }
 
-func to(payee sepa.IBAN) func(*transfer.Request) {
-	return func(r *transfer.Request) { r.IBAN = payee }
+func to(payee sepa.IBAN) func(*transfer.Payment) {
+	return func(r *transfer.Payment) { r.IBAN = payee }
 }
 
 func household(maxDaily sepa.Amount) *policy.Client {
@@ -28,7 +28,7 @@ func TestMaxDaily(t *testing.T) {
 		c.expect("stored", invoice(over(500_00))) // another client's
 		c.caller.Client = household(100_00)
 		c.expect("stored", invoice(over(60_00), to(landlord), dueIn(400)))
-		c.expect("stored", invoice(over(25_00), to(dentist), func(r *transfer.Request) { r.Account = savings }))
+		c.expect("stored", invoice(over(25_00), to(dentist), func(r *transfer.Payment) { r.Account = savings }))
 		c.process = new(process)
 		refusal := c.expect("forbidden", invoice(over(15_01)))
 		says(c.t, refusal.NextAction, "max_daily", "15.00 EUR is left")
@@ -86,29 +86,29 @@ func TestAccountsAndPayees(t *testing.T) {
 }
 
 func TestApproveAbove(t *testing.T) {
-	asking := func(c *counter) *[]transfer.Proposal {
-		var asked []transfer.Proposal
+	asking := func(c *counter) *[]transfer.Bill {
+		var asked []transfer.Bill
 		c.caller.Client = household(200_00)
 		c.caller.Client.ApproveAbove = new(sepa.Amount(50_00))
-		c.caller.AskOwner = func(p transfer.Proposal) (string, error) {
-			asked = append(asked, p)
+		c.caller.Approvals = filing(func(p transfer.Plan) (string, error) {
+			asked = append(asked, *p.Bills[0])
 			return "https://mcp.example/approvals/A", nil
-		}
+		})
 		return &asked
 	}
 	atCounter(t, "asks, and checks everything again once approved", func(c *counter) {
 		asked := asking(c)
-		result := c.expect("approval_required", invoice(over(50_01), dueIn(0), func(r *transfer.Request) { r.Purpose = "5 €" }))
+		result := c.expect("approval_required", invoice(over(50_01), dueIn(0), func(r *transfer.Payment) { r.Purpose = "5 €" }))
 		equal(c.t, "link", result.ApprovalURL, "https://mcp.example/approvals/A")
 		equal(c.t, "isError", result.IsError(), false)
 		equal(c.t, "orders", len(c.records), 0)
 		proposal := (*asked)[0]
-		equal(c.t, "request", proposal.Request, invoice(over(50_01), func(r *transfer.Request) { r.Purpose = "5 EUR" }))
+		equal(c.t, "request", proposal.Payment, invoice(over(50_01), func(r *transfer.Payment) { r.Purpose = "5 EUR" }))
 		equal(c.t, "account", proposal.From.IBAN, checkingIBAN)
 
-		c.caller.Approved = true
-		c.expect("stored", proposal.Request)
-		c.expect("duplicate", proposal.Request)
+		c.caller.Owner = owner
+		c.expect("stored", proposal.Payment)
+		c.expect("duplicate", proposal.Payment)
 		c.expect("forbidden", invoice(over(150_00)))
 	})
 	atCounter(t, "never asks for what needs no approval, or could not be paid", func(c *counter) {
@@ -117,7 +117,7 @@ func TestApproveAbove(t *testing.T) {
 		c.expect("stored", invoice(over(50_00)))
 		c.expect("duplicate", invoice(over(60_00)))
 		c.expect("forbidden", invoice(over(150_01)))
-		c.expect("invalid", invoice(over(70_00), func(r *transfer.Request) { r.Account = 99 }))
+		c.expect("invalid", invoice(over(70_00), func(r *transfer.Payment) { r.Account = 99 }))
 		equal(c.t, "requests", len(*asked), 0)
 	})
 	atCounter(t, "tells whether the IBAN was ever paid", func(c *counter) {
@@ -131,7 +131,7 @@ func TestApproveAbove(t *testing.T) {
 	})
 	atCounter(t, "stores nothing if the owner cannot be asked", func(c *counter) {
 		asking(c)
-		c.caller.AskOwner = func(transfer.Proposal) (string, error) { return "", errors.New("too many are waiting") }
+		c.caller.Approvals = filing(func(transfer.Plan) (string, error) { return "", errors.New("too many are waiting") })
 		says(c.t, c.expect("forbidden", invoice(over(70_00))).NextAction, "approve_above", "too many are waiting")
 	})
 }

@@ -13,7 +13,7 @@ func like(days hibiscus.Date, sent bool, marker string) hibiscus.Order {
 	return hibiscus.Order{IBAN: anna, Amount: 12_50, Purpose: "in other words", Due: today + days, Executed: sent, PaymentInfoID: marker}
 }
 
-func TestWhatIsATwin(t *testing.T) {
+func TestWhatIsADuplicate(t *testing.T) {
 	const (
 		sent, unsent = true, false
 		atOnce       = hibiscus.Date(0)
@@ -63,13 +63,13 @@ func TestWhatIsATwin(t *testing.T) {
 		atCounter(t, test.name, func(c *counter) {
 			c.add(test.order)
 			c.caller.DuplicateDays = test.window
-			c.expect(map[bool]string{true: "duplicate", false: "stored"}[test.twin], invoice(func(r *transfer.Request) { r.Date = test.date }))
+			c.expect(map[bool]string{true: "duplicate", false: "stored"}[test.twin], invoice(func(r *transfer.Payment) { r.Date = test.date }))
 			equal(c.t, "a store was sent", len(c.last.sent[storeOrder]) > 0, !test.twin)
 		})
 	}
 }
 
-func TestTheRefusalOfATwin(t *testing.T) {
+func TestTheRefusalOfADuplicate(t *testing.T) {
 	for status, test := range map[string]struct {
 		order  hibiscus.Order
 		advice []string
@@ -146,7 +146,7 @@ func TestAnUnclearStore(t *testing.T) {
 	atCounter(t, "lets other payments through", func(c *counter) {
 		c.bend(storeOrder, 1, loseRequest)
 		c.expect("unclear", invoice())
-		c.expect("stored", invoice(func(r *transfer.Request) { r.Amount++ }))
+		c.expect("stored", invoice(func(r *transfer.Payment) { r.Amount++ }))
 	})
 	atCounter(t, "is also one that was confirmed and does not show", func(c *counter) {
 		c.bend(storeOrder, 1, func(t *trip) { t.rolledBack = true })

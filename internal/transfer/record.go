@@ -1,0 +1,72 @@
+package transfer
+
+import (
+	"errors"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+)
+
+// Refuse answers and records a request that does not get as far as Pay. why is
+// a *policy.Denial, or names a wrong argument and its cure.
+func (c Caller) Refuse(request Request, why error) Results {
+	result := invalid(why)
+	if denial, ok := errors.AsType[*policy.Denial](why); ok {
+		result = Forbidden(denial)
+	}
+	results := request.answerAll(result)
+	c.recordPayments(results)
+	return results
+}
+
+func (c Caller) recordPayments(results Results) {
+	for _, result := range results {
+		r := audit.Record{
+			Event: "transfer", Tool: c.Tool, Outcome: result.Outcome(), Order: result.ID, Problem: result.Problem,
+			OrderStatus: string(result.OrderStatus), SyncStatus: string(result.SyncStatus),
+		}
+		if c.Owner != "" {
+			r.Event = "approval"
+		}
+		if result.DuplicateOf != nil {
+			r.DuplicateOf = result.DuplicateOf.ID.String()
+		}
+		c.record(r)
+	}
+	if c.Owner != "" { // no tool call counts this one
+		c.record(audit.Record{Tool: "create_transfer", Outcome: results[0].Outcome()})
+	}
+}
+
+func (c Caller) recordDelete(id hibiscus.ID, err error) {
+	r := audit.Record{Event: "delete", Tool: c.Tool, Order: id}
+	r.Outcome, r.Problem = OutcomeOf(err, "deleted")
+	c.record(r)
+}
+
+// OutcomeOf gives the word for a call's end in logs and metrics, and Hibiscus's part in it.
+func OutcomeOf(err error, success string) (outcome string, problem hibiscus.Problem) {
+	if failure, ok := errors.AsType[*hibiscus.Error](err); ok {
+		problem = failure.Problem
+	}
+	switch _, denied := errors.AsType[*policy.Denial](err); {
+	case err == nil:
+		return success, ""
+	case denied:
+		return "forbidden", ""
+	case errors.Is(err, ErrDeleteUnclear):
+		return "unclear", problem
+	case errors.Is(err, ErrBusy):
+		return "busy", ""
+	case errors.Is(err, ErrSyncRunning):
+		return "sync_running", ""
+	case errors.Is(err, ErrNotFound):
+		return "not_found", ""
+	case problem == hibiscus.ErrRefused:
+		return "refused", problem
+	case problem != "":
+		return "unreachable", problem
+	}
+	return "invalid", ""
+}
