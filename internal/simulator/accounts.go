@@ -14,13 +14,14 @@ type Account struct {
 	Label       string // bezeichnung
 	Holder      string // name
 	IBAN, BIC   string
+	Number      string // kontonummer, for an account without an IBAN
 	Currency    string // the default is EUR
 	Balance     int64
 	Available   *int64    // nil if the bank tells none
 	BalanceDate time.Time // zero if it was never synced
 	Comment     string
-	// Offline accounts take orders and never send them.
-	Offline bool
+	// Offline and disabled accounts take orders and never send them.
+	Offline, Disabled bool
 	// TransferOption is "Überfällige SEPA-Überweisungen absenden".
 	TransferOption bool
 	// FetchStatements puts the account into every sync, with about 110 log rows,
@@ -44,6 +45,24 @@ func (s *Simulator) Accounts() []Account {
 func (s *Simulator) SetAccounts(accounts []Account) {
 	defer s.lock()()
 	s.accounts = slices.Clone(accounts)
+}
+
+// AddAccounts adds accounts.
+func (s *Simulator) AddAccounts(accounts ...Account) {
+	defer s.lock()()
+	s.accounts = append(s.accounts, accounts...)
+}
+
+// DollarAccount is account 4. Its orders reach the bank as dollars.
+func DollarAccount() Account {
+	return Account{ID: "4", Label: "Dollarkonto", Holder: holder, IBAN: IBAN(1004), BIC: householdBIC, Currency: "USD",
+		Balance: 900_00, BalanceDate: dayOf(time.Now()), TransferOption: true}
+}
+
+// CardAccount is account 5, a credit card: it has no IBAN, so it takes no order.
+func CardAccount() Account {
+	return Account{ID: "5", Label: "Kreditkarte", Holder: holder, Number: "4998000011112222", Currency: "EUR",
+		Balance: -310_50, BalanceDate: dayOf(time.Now()), Offline: true}
 }
 
 // SetTransferOption decides whether a sync sends an account's due orders. An
@@ -83,6 +102,15 @@ func nationalParts(iban string) (bankCode, number string) {
 	return iban[4:12], strings.TrimLeft(iban[12:], "0")
 }
 
+func (a Account) national() (bankCode, number string) {
+	if a.IBAN == "" && a.Number != "" {
+		return "99950000", a.Number
+	}
+	return nationalParts(a.IBAN)
+}
+
+func (a Account) currency() string { return cmp.Or(a.Currency, "EUR") }
+
 func (a Account) longName() string {
 	iban := a.IBAN
 	if len(iban) > 12 {
@@ -92,15 +120,15 @@ func (a Account) longName() string {
 }
 
 func (s *Simulator) findAccounts(call invocation, out *encoder) error {
-	writeList(s, out, s.accounts, func(*Account) bool { return true }, func(a *Account) {
+	writeList(s, out, each(s.accounts), func(a *Account) {
 		available := ""
 		if a.Available != nil {
 			available = s.options.Locale.format(*a.Available)
 		}
-		bankCode, number := nationalParts(a.IBAN)
+		bankCode, number := a.national()
 		out.members("saldo_available", available, "bezeichnung", a.Label, "saldo", s.options.Locale.format(a.Balance),
 			"unterkonto", "", "blz", bankCode, "kundennummer", "7654321", "kontonummer", number, "iban", a.IBAN,
-			"name", a.Holder, "waehrung", cmp.Or(a.Currency, "EUR"), "saldo_datum", call.date(a.BalanceDate),
+			"name", a.Holder, "waehrung", a.currency(), "saldo_datum", call.date(a.BalanceDate),
 			"id", a.ID, "bic", a.BIC, "kommentar", a.Comment)
 	})
 	return nil
@@ -109,15 +137,15 @@ func (s *Simulator) findAccounts(call invocation, out *encoder) error {
 func (s *Simulator) findAddresses(call invocation, out *encoder) error {
 	matches := like(asText(call.args[0]))
 	rows := slices.DeleteFunc(slices.Clone(s.addresses), func(a Address) bool {
-		return !matches(a.IBAN, a.Category, a.Name, a.Comment)
+		return !slices.ContainsFunc([]string{a.IBAN, a.Category, a.Name, a.Comment}, matches)
 	})
 	slices.SortStableFunc(rows, func(a, b Address) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	for _, a := range s.accounts {
-		if bankCode, number := nationalParts(a.IBAN); matches(number, bankCode, a.Holder, a.Comment) {
+		if bankCode, number := nationalParts(a.IBAN); slices.ContainsFunc([]string{number, bankCode, a.Holder, a.Comment}, matches) {
 			rows = append(rows, Address{Name: a.Holder, IBAN: a.IBAN, BIC: a.BIC, Category: "Eigenes Konto", Comment: a.Label})
 		}
 	}
-	writeList(s, out, rows, func(*Address) bool { return true }, func(a *Address) {
+	writeList(s, out, each(rows), func(a *Address) {
 		var bankCode, number string
 		if a.ID == "" {
 			bankCode, number = nationalParts(a.IBAN)

@@ -13,10 +13,10 @@
 // # What it serves
 //
 // POST /xmlrpc/ has the methods konto.find, sepaueberweisung.create, .find and
-// .delete, umsatz.list and address.find, each after "hibiscus.xmlrpc.".
-// /hibiscus/ is the status page, and a POST of action=execute to it starts a
-// sync. Under /webadmin/rest/ are log/last, hibiscus/jobs/list and
-// plugins/hibiscus.server/services/scheduler/status.
+// .delete, sepasammelueberweisung.find, umsatz.list and address.find, each after
+// "hibiscus.xmlrpc.". /hibiscus/ is the status page, and a POST of
+// action=execute to it starts a sync. Under /webadmin/rest/ are the log, the
+// plugins, the scheduler's status, the jobs, accounts, open orders and recent bookings.
 //
 // # It is no kinder than the real one
 //
@@ -24,18 +24,24 @@
 //     still finishes cleanly.
 //   - An unsent order may have been paid, and every sync sends it again: see
 //     [BankDrop] and [Simulator.Payments].
+//   - A sent order may be unpaid: see [BankExecutedUnpaid] and [Order.AtBank].
+//   - One order can hold up the others of its account, and an app approval can
+//     pay an order that Hibiscus has given up on: see [Simulator.ApprovePush].
 //   - An order deleted during a sync is still paid.
 //   - A refusal by create or delete is a plain string, or with
 //     [Options.ReturnIDs] a fault.
-//   - XML-RPC calls that overlap get wrong dates, and count in [Stats].
+//   - XML-RPC calls that overlap get wrong dates, and count in [Stats]. A
+//     call stays at work after its client has left.
 //   - The page is ISO-8859-1 and comes without a Content-Type.
 //   - A sync logs about 110 rows an account into a ring of 200.
 //   - Lists end silently after 10,001 rows.
 //
 // # Steering it
 //
-// [Simulator.SetBank] picks how the bank answers, [Simulator.SetOddity] bends
-// the log of a run, and [Simulator.Inject] breaks an endpoint. Tests wait on
+// [Simulator.SetBank] and [Simulator.SetBankFor] pick how the bank answers,
+// [Simulator.SetTAN] how it wants orders confirmed, and [Simulator.PayOutside]
+// pays without Hibiscus. [Simulator.SetOddity] bends the
+// log of a run, and [Simulator.Inject] breaks an endpoint. Tests wait on
 // [Simulator.OnRequest], [Simulator.WaitHeld] and [Simulator.WaitIdle], and
 // assert on [Simulator.Stats], [Simulator.Calls], [Simulator.Orders] and
 // [Simulator.Payments]. Amounts are cents. Dates are days in Europe/Berlin.

@@ -14,7 +14,10 @@ const (
 )
 
 // encoder writes the one value of a reply.
-type encoder struct{ body []byte }
+type encoder struct {
+	body []byte
+	odd  map[string]string // what replaces members of the row at hand
+}
 
 func (e *encoder) raw(markup string) {
 	if e.body == nil {
@@ -56,7 +59,11 @@ func (e *encoder) members(pairs ...string) {
 		e.raw("<member><name>")
 		e.raw(pairs[i])
 		e.raw("</name><value>")
-		e.text(pairs[i+1])
+		if raw, odd := e.odd[pairs[i]]; odd {
+			e.text(raw)
+		} else {
+			e.text(pairs[i+1])
+		}
 		e.raw("</value></member>")
 	}
 }
@@ -77,12 +84,12 @@ func (e *encoder) lines(name string, lines []string) {
 
 func (e *encoder) reply() reply {
 	e.raw("</value></param></params></methodResponse>")
-	return reply{http.StatusOK, xmlType, e.body}
+	return reply{status: http.StatusOK, contentType: xmlType, body: e.body}
 }
 
 func faultReply(err error) reply {
-	e := encoder{[]byte(responseHead + "<fault><value><struct><member><name>faultCode</name><value><i4>0</i4></value></member>")}
+	e := encoder{body: []byte(responseHead + "<fault><value><struct><member><name>faultCode</name><value><i4>0</i4></value></member>")}
 	e.members("faultString", err.Error())
 	e.raw("</struct></value></fault></methodResponse>")
-	return reply{http.StatusOK, xmlType, e.body}
+	return reply{status: http.StatusOK, contentType: xmlType, body: e.body}
 }

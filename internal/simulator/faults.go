@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 // The endpoints. An XML-RPC method may also be given by its full name.
@@ -18,6 +19,7 @@ const (
 	DeleteOrder      = "sepaueberweisung.delete"
 	ListTransactions = "umsatz.list"
 	FindAddresses    = "address.find"
+	FindBatches      = "sepasammelueberweisung.find"
 	Page             = "page" // the status page
 	SyncPost         = "sync" // the POST that starts a sync
 	REST             = "rest" // all under /webadmin/rest/
@@ -141,6 +143,7 @@ func (s *Simulator) answer(w http.ResponseWriter, r *http.Request, endpoint stri
 	}
 
 	out := func() reply { defer s.lock()(); return handle() }()
+	s.work(out.work)
 	switch fault {
 	case HangAfter:
 		s.hang(r, cleared)
@@ -181,14 +184,15 @@ type reply struct {
 	status      int
 	contentType string
 	body        []byte
+	work        time.Duration // what its rows take
 }
 
-var loginPage = reply{http.StatusOK, "text/html", []byte("<!DOCTYPE html><html><body><h1>Please sign in</h1></body></html>\n")}
+var loginPage = reply{status: http.StatusOK, contentType: "text/html", body: []byte("<!DOCTYPE html><html><body><h1>Please sign in</h1></body></html>\n")}
 
 func errorPage(status int) reply {
 	title := fmt.Sprint(status, " ", http.StatusText(status))
-	return reply{status, "text/html;charset=iso-8859-1",
-		fmt.Appendf(nil, "<html>\n<head><title>Error %s</title></head>\n<body><h2>HTTP ERROR %[1]s</h2></body>\n</html>\n", title)}
+	return reply{status: status, contentType: "text/html;charset=iso-8859-1",
+		body: fmt.Appendf(nil, "<html>\n<head><title>Error %s</title></head>\n<body><h2>HTTP ERROR %[1]s</h2></body>\n</html>\n", title)}
 }
 
 func (r reply) send(w http.ResponseWriter) {
@@ -207,7 +211,7 @@ func (r reply) sendPadded(w http.ResponseWriter) {
 		mebibytes = 65
 	}
 	at := max(0, bytes.LastIndexByte(r.body, '<'))
-	reply{r.status, r.contentType, r.body[:at]}.send(w)
+	reply{status: r.status, contentType: r.contentType, body: r.body[:at]}.send(w)
 	padding := bytes.Repeat([]byte{' '}, 1<<20)
 	for range mebibytes {
 		if _, err := w.Write(padding); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,12 +29,11 @@ var (
 		"datum":  func(t *Transaction) time.Time { return t.Date },
 		"valuta": func(t *Transaction) time.Time { return t.ValueDate },
 	}
-	textColumns = map[string]func(*Transaction) []string{
-		"empfaenger_name":  func(t *Transaction) []string { return []string{t.Name} },
-		"empfaenger_konto": func(t *Transaction) []string { return []string{t.IBAN} },
-		"empfaenger_blz":   func(t *Transaction) []string { return []string{t.BIC} },
-		"kommentar":        func(t *Transaction) []string { return []string{t.Comment} },
-		"zweck":            func(t *Transaction) []string { return t.Purpose },
+	textColumns = map[string]func(*Transaction) string{
+		"empfaenger_name":  func(t *Transaction) string { return t.Name },
+		"empfaenger_konto": func(t *Transaction) string { return t.IBAN },
+		"empfaenger_blz":   func(t *Transaction) string { return t.BIC },
+		"kommentar":        func(t *Transaction) string { return t.Comment },
 	}
 )
 
@@ -60,12 +60,17 @@ func (s *Simulator) readFilter(key string, value any) (filter, error) {
 			cmp.Or(err, refuseIf(limit.IsZero(), "java.lang.NullPointerException"))
 	case bound != "":
 		s.write(warn(transactionService, "parameter "+key+" does not support :min or :max, skipping"))
+	case key == "zweck":
+		matches := like(text)
+		return func(t *Transaction) bool { return slices.ContainsFunc(t.Purpose, matches) }, nil
 	case textColumns[key] != nil:
-		matches, columns := like(text), textColumns[key]
-		return func(t *Transaction) bool { return matches(columns(t)...) }, nil
+		matches, column := like(text), textColumns[key]
+		return func(t *Transaction) bool { return matches(column(t)) }, nil
 	case key == "art":
 		return func(t *Transaction) bool { return t.Kind == text }, nil
-	case key == "primanota" || key == "customer_ref":
+	case key == "customer_ref":
+		return func(t *Transaction) bool { return t.CustomerRef != "" && t.CustomerRef == text }, nil
+	case key == "primanota":
 		return func(*Transaction) bool { return false }, nil // no transaction here has one
 	case key == "umsatz_typ":
 		// Categories have no ids here, so a number names none, and a name breaks the query.

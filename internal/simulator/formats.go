@@ -110,9 +110,12 @@ func asText(value any) string {
 	return fmt.Sprint(value)
 }
 
-// like is SQL's case-blind LIKE '%text%' over several columns: % and _ are
+// like is SQL's case-blind LIKE '%text%' for a column: % and _ are
 // wildcards, and a backslash escapes.
-func like(text string) func(columns ...string) bool {
+func like(text string) func(column string) bool {
+	if upper := strings.ToUpper(text); !strings.ContainsAny(text, `%_\`) { // quick for IBANs, which are in capitals
+		return func(column string) bool { return upper == "" || strings.Contains(strings.ToUpper(column), upper) }
+	}
 	pattern, escaped := []byte("(?s)"), false
 	for _, r := range strings.ToLower(text) {
 		switch {
@@ -126,12 +129,5 @@ func like(text string) func(columns ...string) bool {
 		escaped = r == '\\' && !escaped
 	}
 	expression := regexp.MustCompile(string(pattern))
-	return func(columns ...string) bool {
-		for _, column := range columns {
-			if text == "" || expression.MatchString(strings.ToLower(column)) {
-				return true
-			}
-		}
-		return false
-	}
+	return func(column string) bool { return expression.MatchString(strings.ToLower(column)) }
 }

@@ -61,7 +61,7 @@ func (s *Simulator) serve(listener net.Listener) {
 	n := &s.network
 	if n.server == nil {
 		n.server = &http.Server{
-			Handler:     s.withStats(),
+			Handler:     s.withControl(),
 			IdleTimeout: 30 * time.Second,
 			ErrorLog:    log.New(io.Discard, "", 0), // a client that refuses the certificate is no news
 			ConnState:   s.trackConnection,

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	orderLimit = 10_000 // euros
-
 	capitals     = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	bicLetters   = capitals + "0123456789"
 	ibanLetters  = bicLetters + "abcdefghijklmnopqrstuvwxyz"
@@ -38,7 +36,7 @@ func (s *Simulator) readOrder(fields map[string]any) (Order, error) {
 	order := Order{
 		AccountID: asText(fields["konto"]),
 		Cents:     int64(math.RoundToEven(euros * 100)),
-		Instant:   strings.EqualFold(asText(fields["instantpayment"]), "true"),
+		Instant:   !s.options.OldServer && strings.EqualFold(asText(fields["instantpayment"]), "true"),
 	}
 	if _, err := strconv.Atoi(order.AccountID); err != nil {
 		return order, s.createFailed(s.sqlError(order.AccountID))
@@ -95,7 +93,11 @@ func (s *Simulator) readAmount(value any) (euros float64, err error) {
 			return 0, fmt.Errorf("Ungültiger Betrag: %v", value)
 		}
 	}
-	return euros, refuseIf(euros > orderLimit, "Auftragslimit überschritten: "+s.options.Locale.format(orderLimit*100)+" EUR ")
+	return euros, refuseIf(euros > float64(s.limit)/100, s.overLimit("EUR"))
+}
+
+func (s *Simulator) overLimit(currency string) string {
+	return "Auftragslimit überschritten: " + s.options.Locale.format(s.limit) + " " + currency + " "
 }
 
 // createFailed is a refusal that Hibiscus did not foresee, and logs.

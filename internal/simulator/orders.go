@@ -29,6 +29,9 @@ type Order struct {
 	EndToEndID  string    `json:"endtoendid"`
 	PurposeCode string    `json:"purposecode"`
 	Executed    bool      `json:"executed"` // ausgefuehrt
+	// AtBank is a Terminüberweisung: the next sync sends it whatever its date,
+	// and the bank pays it on that day. Only REST and the list of jobs show it.
+	AtBank bool `json:"at_bank"`
 }
 
 // Orders returns the stored orders, oldest first.
@@ -41,6 +44,39 @@ func (s *Simulator) Orders() []Order {
 // next id, which replaces its own. By default it is on account 1 and due today.
 func (s *Simulator) AddOrder(order Order) (id string) {
 	defer s.lock()()
+	return s.addOrder(order)
+}
+
+// AddOrders stores many orders as AddOrder does.
+func (s *Simulator) AddOrders(orders ...Order) {
+	defer s.lock()()
+	for _, order := range orders {
+		s.addOrder(order)
+	}
+}
+
+// ManyOrders returns n sent orders to 500 suppliers, spread evenly over the ten
+// years before a day.
+func ManyOrders(n int, day time.Time) []Order {
+	many := make([]Order, n)
+	for i := range many {
+		many[i] = Order{Name: fmt.Sprint("Lieferant ", i%500), IBAN: IBAN(5000 + i%500), Cents: int64(100 + i%90_000),
+			Purpose: fmt.Sprint("Rechnung ", i+1), Due: dayOf(day).AddDate(0, 0, -1-(n-1-i)*3650/n), Executed: true}
+	}
+	return many
+}
+
+// CopyOrder duplicates an order as the owner does in Hibiscus: the copy is unsent
+// and due today, and keeps all else, its pmtinfid too. It returns the copy's id,
+// or nothing for an unknown order.
+func (s *Simulator) CopyOrder(id string) (copyID string) {
+	defer s.lock()()
+	i := s.orderIndex(id)
+	if i < 0 {
+		return ""
+	}
+	order := s.orders[i]
+	order.Executed, order.Due = false, time.Time{}
 	return s.addOrder(order)
 }
 
@@ -116,6 +152,17 @@ func (s *Simulator) acknowledge(out *encoder, id string, refusal error) error {
 	return nil
 }
 
+// ordersWhere sorts as Hibiscus's lists do: the latest due date first, then the newest id.
+func (s *Simulator) ordersWhere(wanted func(*Order) bool) (rows []Order) {
+	for i := len(s.orders) - 1; i >= 0; i-- {
+		if wanted(&s.orders[i]) {
+			rows = append(rows, s.orders[i])
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b Order) int { return b.Due.Compare(a.Due) })
+	return rows
+}
+
 func (s *Simulator) findOrders(call invocation, out *encoder) error {
 	matches := like(asText(call.args[0]))
 	from, fromErr := parseDate(call.args[1])
@@ -123,18 +170,18 @@ func (s *Simulator) findOrders(call invocation, out *encoder) error {
 	if err := cmp.Or(fromErr, toErr); err != nil {
 		return err
 	}
-	var rows []Order
-	for _, o := range slices.Backward(s.orders) {
-		if !o.Due.Before(from) && (to.IsZero() || !o.Due.After(to)) && matches(o.Name, o.IBAN, o.Purpose) {
-			rows = append(rows, o)
-		}
-	}
-	slices.SortStableFunc(rows, func(a, b Order) int { return b.Due.Compare(a.Due) })
-	writeList(s, out, rows, func(*Order) bool { return true }, func(o *Order) {
+	rows := s.ordersWhere(func(o *Order) bool {
+		return !o.Due.Before(from) && (to.IsZero() || !o.Due.After(to)) && (matches(o.IBAN) || matches(o.Name) || matches(o.Purpose))
+	})
+	writeList(s, out, each(rows), func(o *Order) {
+		out.odd = s.odd[rowKey{FindOrders, o.ID}]
 		out.members("purposecode", o.PurposeCode, "ausgefuehrt", strconv.FormatBool(o.Executed),
 			"betrag", s.options.Locale.format(o.Cents), "termin", call.date(o.Due), "textschluessel", "", "blz", o.BIC,
-			"konto", o.AccountID, "kontonummer", o.IBAN, "endtoendid", o.EndToEndID,
-			"instantpayment", strconv.FormatBool(o.Instant), "name", o.Name, "id", o.ID, "pmtinfid", o.PmtInfID)
+			"konto", o.AccountID, "kontonummer", o.IBAN, "endtoendid", o.EndToEndID)
+		if !s.options.OldServer {
+			out.members("instantpayment", strconv.FormatBool(o.Instant))
+		}
+		out.members("name", o.Name, "id", o.ID, "pmtinfid", o.PmtInfID)
 		var purpose []string
 		if o.Purpose != "" {
 			purpose = []string{o.Purpose}

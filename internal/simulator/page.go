@@ -48,12 +48,12 @@ func (s *Simulator) renderPage() []byte {
 <tr><th>Bezeichnung</th></tr>
 `)
 	for _, job := range s.jobs() { // names are not escaped
-		if job.Class == transferJob {
+		if job.Class != statementJob {
 			job.Name = "<b>" + job.Name + "</b>"
 		}
 		page.raw("<tr><td>", job.Name, "</td></tr>\n")
 	}
-	page.raw("</table>\n</td>\n<td>\n<h2>Status</h2>\n", `<div class="note">Server-Version: 2.12.4</div>`, "\n")
+	page.raw("</table>\n</td>\n<td>\n<h2>Status</h2>\n", `<div class="note">Server-Version: `, s.version(), "</div>\n")
 	if s.run != nil && !s.run.finishing {
 		page.raw(`<div class="note"><b>Synchronisierung läuft...</b></div>`)
 	} else {

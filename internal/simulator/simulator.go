@@ -14,13 +14,22 @@ import (
 type Options struct {
 	// Password is the master password. The default is "secret".
 	Password string
-	// Locale decides how amounts are written and read.
+	// Locale decides how amounts are written and read, and the log's language.
 	Locale Locale
 	// ReturnIDs is xmlrpc.supports.null=false: create and delete answer with
 	// the id, and refuse with a fault.
 	ReturnIDs bool
 	// Latency is added to every XML-RPC call.
 	Latency time.Duration
+	// RowLatency is added for every row of a list. A real server needs about 0.5 ms.
+	RowLatency time.Duration
+	// OldServer is version 2.10.24: it ignores instantpayment, its orders lack
+	// that key, and its bookings endtoendid.
+	OldServer bool
+	// Control serves POST /simulator/control: see [Simulator.Control].
+	Control bool
+	// TANTransport reaches the TAN handler in memory, as testing/synctest needs.
+	TANTransport http.RoundTripper
 	// SyncDuration is the time over which a sync spreads its rows. The default
 	// is 50 ms.
 	SyncDuration time.Duration
@@ -48,18 +57,33 @@ type Simulator struct {
 	unshared     map[string]bool
 	accounts     []Account
 	addresses    []Address
-	transactions []Transaction // newest first
+	transactions []Transaction // oldest first
+	lastBooking  int           // the highest id among them
 	orders       []Order
 	lastOrderID  int
-	payments     []Payment
+	batches      []Batch
+	odd          map[rowKey]map[string]string
+	limit        int64
+	restHidden   bool
+
+	bank      Bank
+	bankFor   map[string]Bank
+	tan       TAN
+	pushes    []*push
+	bookings  Bookings
+	payments  []Payment
+	unfetched []Payment
+
+	latency, rowLatency time.Duration
+	working             int // calls that are spending their latency
 
 	log       []LogRow // oldest first
 	banner    LogRow
 	flooded   int
 	nextSync  time.Time // zero while the scheduler is stopped
-	bank      Bank
 	oddity    Oddity
 	hold      chan struct{}
+	release   func() // ends that hold
 	run       *run
 	injected  []*injection
 	onRequest func(endpoint string)
@@ -77,13 +101,18 @@ func New(options Options) *Simulator {
 		options.Now = time.Now
 	}
 	s := &Simulator{
-		options:   options,
-		password:  cmp.Or(options.Password, "secret"),
-		sessions:  map[string]bool{},
-		unshared:  map[string]bool{},
-		inFlight:  map[*http.Request]bool{},
-		stats:     Stats{Calls: map[string]int{}},
-		addresses: householdAddresses(),
+		options:    options,
+		password:   cmp.Or(options.Password, "secret"),
+		limit:      10_000_00,
+		latency:    options.Latency,
+		rowLatency: options.RowLatency,
+		odd:        map[rowKey]map[string]string{},
+		bankFor:    map[string]Bank{},
+		sessions:   map[string]bool{},
+		unshared:   map[string]bool{},
+		inFlight:   map[*http.Request]bool{},
+		stats:      Stats{Calls: map[string]int{}},
+		addresses:  householdAddresses(),
 	}
 	s.changed = sync.NewCond(&s.mu)
 	s.closed, s.cancel = context.WithCancel(context.Background())
@@ -149,6 +178,13 @@ func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Simulator) Today() time.Time { return dayOf(s.now()) }
 
 func (s *Simulator) now() time.Time { return s.options.Now().In(berlin) }
+
+func (s *Simulator) version() string {
+	if s.options.OldServer {
+		return "2.10.24"
+	}
+	return "2.12.4"
+}
 
 func (s *Simulator) lock() (unlock func()) {
 	s.mu.Lock()

@@ -1,9 +1,7 @@
 package simulator
 
 import (
-	"encoding/json"
 	"maps"
-	"net/http"
 	"slices"
 )
 
@@ -67,17 +65,4 @@ func (s *Simulator) recordCall(call Call) {
 	}
 	s.calls = append(s.calls, call)
 	s.calls = s.calls[max(0, len(s.calls)-keptCalls):]
-}
-
-// withStats adds GET /simulator/stats for checks in other languages. It asks
-// for no password, and counts as nothing but a connection.
-func (s *Simulator) withStats() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != s.options.PathPrefix+"/simulator/stats" {
-			s.ServeHTTP(w, r)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(map[string]any{"stats": s.Stats(), "orders": s.Orders(), "payments": s.Payments()})
-	})
 }

@@ -3,6 +3,7 @@ package simulator
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -12,8 +13,6 @@ const (
 	executeService = "ExecuteServiceImpl"
 	worker         = "AbstractSynchronizeBackend$Worker"
 	console        = "ConsoleMonitor"
-	// slicesPerRun is the number of bursts in which a run logs.
-	slicesPerRun = 10
 )
 
 var (
@@ -35,22 +34,22 @@ const (
 	NoRows              // the run logs nothing
 )
 
-// run is a sync under way. Its steps are planned at the start, which is why an
-// order that is deleted later is still paid.
+// run is a sync under way. It picks its orders and settings at the start, which
+// is why an order that is deleted later is still paid. It holds the simulator's
+// lock, except in pause and await.
 type run struct {
-	steps     []step
-	stop      context.CancelFunc
-	approved  chan struct{}
-	heldBy    <-chan struct{}
-	finishing bool // the status box is idle again, and the finish row is yet to come
-	silent    bool
-}
+	s      *Simulator
+	ctx    context.Context
+	stop   context.CancelFunc
+	bank   Bank
+	tan    TAN
+	oddity Oddity
 
-// step does one of three things.
-type step struct {
-	row  LogRow
-	do   func()
-	wait <-chan struct{}
+	pauses    int // still to come
+	timeLeft  time.Duration
+	heldBy    <-chan struct{}
+	approved  bool // ApprovePush was called
+	finishing bool // the status box is idle again, and the finish row is yet to come
 }
 
 // SetOddity applies to every sync that starts from now on.
@@ -72,20 +71,19 @@ func (s *Simulator) StartSync() bool {
 func (s *Simulator) HoldSync() (release func()) {
 	defer s.lock()()
 	hold := make(chan struct{})
-	s.hold = hold
-	return sync.OnceFunc(func() { close(hold) })
+	s.hold, s.release = hold, sync.OnceFunc(func() { close(hold) })
+	return s.release
 }
 
-// ApprovePush gives the approval that the running sync needs under BankPushWaiting.
-func (s *Simulator) ApprovePush() {
+func (s *Simulator) releaseHold() {
 	defer s.lock()()
-	if s.run != nil && !isClosed(s.run.approved) {
-		close(s.run.approved)
+	if s.release != nil {
+		s.release()
 	}
 }
 
-// WaitHeld returns once a sync stands still, for HoldSync or BankPushWaiting, or
-// the simulator is closed. If none has started yet, it waits for one.
+// WaitHeld returns once a sync stands still, for HoldSync, an app approval or a
+// TAN handler, or the simulator is closed. If none has started yet, it waits for one.
 func (s *Simulator) WaitHeld() {
 	defer s.lock()()
 	for (s.run == nil || s.run.heldBy == nil || isClosed(s.run.heldBy)) && s.closed.Err() == nil {
@@ -123,124 +121,117 @@ func (s *Simulator) startSync() bool {
 		return false
 	}
 	s.stats.Syncs++
-	ctx, stop := context.WithCancel(s.closed)
-	r := &run{stop: stop, approved: make(chan struct{}), silent: s.oddity == NoRows}
+	r := &run{s: s, bank: s.bank, tan: s.tan, oddity: s.oddity, timeLeft: s.options.SyncDuration}
+	r.ctx, r.stop = context.WithCancel(s.closed)
 	s.run = r
-	batches := s.batches()
-	s.planStart(r, batches)
-	s.perform(r, r.steps...)
-	r.steps = nil
-	if len(batches) == 0 && (s.hold == nil || isClosed(s.hold)) {
-		s.finish(r)
-		s.say(r, info(executeService, "backend FinTS/HBCI contains no jobs, skipping"))
-		return true
+	workloads := s.workloads()
+	r.begin(workloads)
+	if len(workloads) == 0 && (s.hold == nil || isClosed(s.hold)) {
+		r.finish()
+		r.log(info(executeService, "backend FinTS/HBCI contains no jobs, skipping"))
+		s.endRun()
+	} else {
+		go r.play(workloads, s.hold)
 	}
-	s.planAccounts(r, batches)
-	go s.play(ctx, r)
 	return true
 }
 
-func (r *run) log(rows ...LogRow) {
-	for _, row := range rows {
-		r.steps = append(r.steps, step{row: row})
-	}
-}
-
-func (r *run) then(do func()) { r.steps = append(r.steps, step{do: do}) }
-
-func (s *Simulator) planStart(r *run, batches []batch) {
-	if s.oddity == EqualRows {
-		r.then(s.writeEqualRows)
+func (r *run) begin(workloads []workload) {
+	if r.oddity == EqualRows {
+		r.s.writeEqualRows()
 	}
 	r.log(info(statusBar, "Synchronisierung läuft"))
-	if s.oddity != NoStartRow {
+	if r.oddity != NoStartRow {
 		r.log(startRow)
 	}
-	if jobs := len(s.jobs()); jobs > 0 {
+	jobs := 0
+	r.pauses = 3
+	for _, w := range workloads {
+		jobs, r.pauses = jobs+len(w.jobs), r.pauses+3+len(w.turns)
+	}
+	if running := r.s.tr("Synchronisierung via FinTS/HBCI läuft"); jobs > 0 {
 		r.log(info(executeService, fmt.Sprintf("synchronizing backend FinTS/HBCI with %d jobs", jobs)),
 			info("AbstractSynchronizeBackend", "starting FinTS/HBCI synchronization"),
-			info(worker, fmt.Sprintf("accounts to synchronize: %d, jobs: %d", len(batches), jobs)),
-			info(worker, "updating synchronization status to: RUNNING"),
-			info(console, "Synchronisierung via FinTS/HBCI läuft"),
-			info(statusBar, "Synchronisierung via FinTS/HBCI läuft"))
+			info(worker, fmt.Sprintf("accounts to synchronize: %d, jobs: %d", len(workloads), jobs)),
+			info(worker, "updating synchronization status to: RUNNING"), info(console, running), info(statusBar, running))
 	}
-	if s.oddity == RingOverflow {
-		r.then(func() { s.flood(ringSize + 50) })
+	if r.oddity == RingOverflow {
+		r.s.flood(ringSize + 50)
 	}
 }
 
-func (s *Simulator) planAccounts(r *run, batches []batch) {
-	r.steps = append(r.steps, step{wait: s.hold})
-	switch s.oddity {
+func (r *run) play(workloads []workload, hold <-chan struct{}) {
+	defer r.s.lock()()
+	if r.pause(); hold != nil {
+		r.await(hold)
+	}
+	switch r.oddity {
 	case SecondRun:
 		r.log(info(statusBar, "Synchronisierung läuft"), startRow)
 	case LateOverflow:
-		r.then(func() { s.flood(ringSize + 50) })
+		r.s.flood(ringSize + 50)
 	case EqualRows:
-		r.then(s.writeEqualRows)
+		r.s.writeEqualRows()
 	}
-	for i, b := range batches {
-		r.log(info(worker, fmt.Sprintf("BEGIN synchronization of account %d/%d", i+1, len(batches))))
-		d := dialog{s: s, run: r, batch: b, last: i == len(batches)-1}
-		d.plan()
-		r.log(info(worker, fmt.Sprintf("END synchronization of account %d/%d", i+1, len(batches))))
+	for i, w := range workloads {
+		r.log(info(worker, fmt.Sprintf("BEGIN synchronization of account %d/%d", i+1, len(workloads))))
+		if d := (dialog{run: r, workload: w, last: i == len(workloads)-1}); !d.hold() {
+			r.s.endRun()
+			return
+		}
+		r.log(info(worker, fmt.Sprintf("END synchronization of account %d/%d", i+1, len(workloads))))
 	}
+	r.pause()
 	r.log(info(worker, "updating synchronization status to: DONE"),
-		info(console, "Synchronisierung via FinTS/HBCI erfolgreich beendet"),
+		info(console, r.s.tr("Synchronisierung via FinTS/HBCI erfolgreich beendet")),
 		info(worker, "stopping synchronization"), info(worker, "finished"))
-	r.then(func() { r.finishing = true })
+	r.finishing = true
+	r.pause()
+	r.finish()
+	r.s.endRun()
+}
+
+func (r *run) finish() {
+	r.log(info(executeService, "backend Scripting contains no jobs, skipping"), finishRow, info(statusBar, "Synchronisierung beendet"))
+}
+
+// pause spends an equal share of SyncDuration.
+func (r *run) pause() {
+	share := r.timeLeft / time.Duration(r.pauses)
+	r.timeLeft, r.pauses = r.timeLeft-share, r.pauses-1
+	r.unlocked(func() { sleep(r.ctx, share) })
+}
+
+func (r *run) await(signal <-chan struct{}) {
+	r.heldBy = signal
+	r.s.changed.Broadcast()
+	r.unlocked(func() {
+		select {
+		case <-signal:
+		case <-r.ctx.Done():
+		}
+	})
+}
+
+// unlocked does not return if Hibiscus was restarted or closed meanwhile: the run
+// dies where it stands.
+func (r *run) unlocked(wait func()) {
+	r.s.mu.Unlock()
+	wait()
+	r.s.mu.Lock()
+	if r.ctx.Err() != nil {
+		runtime.Goexit()
+	}
+}
+
+func (r *run) log(rows ...LogRow) {
+	if r.oddity != NoRows {
+		r.s.write(rows...)
+	}
 }
 
 func (s *Simulator) writeEqualRows() {
 	s.write(slices.Repeat([]LogRow{info(callback, "Warte auf Antwortdaten")}, 12)...)
-}
-
-// play spreads the steps over SyncDuration.
-func (s *Simulator) play(ctx context.Context, r *run) {
-	bursts := slices.Collect(slices.Chunk(r.steps, len(r.steps)/slicesPerRun+1))
-	pause := s.options.SyncDuration / time.Duration(len(bursts)+1)
-	for _, burst := range append(bursts, []step{{do: func() { s.finish(r) }}}) {
-		sleep(ctx, pause)
-		s.mu.Lock()
-		for _, next := range burst {
-			if ctx.Err() == nil && next.wait != nil {
-				r.heldBy = next.wait
-				s.changed.Broadcast()
-				s.mu.Unlock()
-				select {
-				case <-next.wait:
-				case <-ctx.Done():
-				}
-				s.mu.Lock()
-			}
-			if ctx.Err() == nil {
-				s.perform(r, next)
-			}
-		}
-		s.mu.Unlock()
-	}
-}
-
-func (s *Simulator) perform(r *run, steps ...step) {
-	for _, next := range steps {
-		if next.do != nil {
-			next.do()
-		} else if next.row.Level != "" {
-			s.say(r, next.row)
-		}
-	}
-}
-
-// say logs for a run from within a step.
-func (s *Simulator) say(r *run, rows ...LogRow) {
-	if !r.silent {
-		s.write(rows...)
-	}
-}
-
-func (s *Simulator) finish(r *run) {
-	s.say(r, info(executeService, "backend Scripting contains no jobs, skipping"), finishRow, info(statusBar, "Synchronisierung beendet"))
-	s.endRun()
 }
 
 func (s *Simulator) endRun() {

@@ -19,7 +19,7 @@ func TestSyncSendsDueOrdersOnce(t *testing.T) {
 		w.call(CreateOrder, bill("termin", w.Today().AddDate(0, 0, 1).Format(time.DateOnly)))
 		w.call(CreateOrder, bill("konto", OfflineID))
 		began := time.Now()
-		w.expect(logText(w.sync()), started, finished, "[aueberweisung:1] (Miete $jahr) - executed: true", "!ERROR")
+		w.expect(logText(w.sync()), started, finished, "[aueberweisung:1] (Miete 2000) - executed: true", "!ERROR")
 		w.equal("duration", time.Since(began).Round(time.Millisecond), 50*time.Millisecond)
 		w.sync()
 		w.equal("payments", len(w.Payments()), 1)

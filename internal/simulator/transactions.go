@@ -3,9 +3,11 @@ package simulator
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -25,18 +27,27 @@ type Transaction struct {
 	Purpose   []string // zweck_raw: the stored lines, with any SEPA tags
 	Category  string   // umsatz_typ
 	Comment   string
+
+	EndToEndID  string // the default is the purpose's EREF+
+	CustomerRef string // customer_ref; a bank may return an order's pmtinfid there
+	GVCode      string
+	// Only REST shows these.
+	MandateID, CreditorID string
+	Pending               bool
 }
 
 // Transactions returns all transactions, newest first.
 func (s *Simulator) Transactions() []Transaction {
 	defer s.lock()()
-	return slices.Clone(s.transactions)
+	all := slices.Clone(s.transactions)
+	slices.Reverse(all)
+	return all
 }
 
 // SetTransactions replaces all transactions. Balances of accounts stay.
 func (s *Simulator) SetTransactions(transactions []Transaction) {
 	defer s.lock()()
-	s.transactions = nil
+	s.transactions, s.lastBooking = nil, 0
 	s.addTransactions(transactions...)
 }
 
@@ -47,21 +58,36 @@ func (s *Simulator) AddTransactions(transactions ...Transaction) {
 }
 
 func (s *Simulator) addTransactions(added ...Transaction) {
-	all, lastID := slices.Concat(s.transactions, added), 0
-	for i := range all {
-		lastID = max(lastID, all[i].ID)
+	for i := range added {
+		s.lastBooking = max(s.lastBooking, added[i].ID)
 	}
-	for i := len(s.transactions); i < len(all); i++ {
-		t := &all[i]
+	known := len(s.transactions)
+	s.transactions = append(s.transactions, added...)
+	for t := range each(s.transactions[known:]) {
 		if t.ID == 0 {
-			lastID++
-			t.ID = lastID
+			s.lastBooking++
+			t.ID = s.lastBooking
 		}
 		t.AccountID = cmp.Or(t.AccountID, "1")
 		t.Date, t.ValueDate = dayOf(t.Date), dayOf(cmp.Or(t.ValueDate, t.Date))
 	}
-	slices.SortFunc(all, func(a, b Transaction) int { return cmp.Or(b.Date.Compare(a.Date), b.ID-a.ID) })
-	s.transactions = all
+	byAge := func(a, b Transaction) int { return cmp.Or(a.Date.Compare(b.Date), a.ID-b.ID) }
+	if !slices.IsSortedFunc(s.transactions[max(0, known-1):], byAge) {
+		slices.SortFunc(s.transactions, byAge)
+	}
+}
+
+// bookedBetween yields the newest first, and looks at no other day. Zero is no bound.
+func (s *Simulator) bookedBetween(from, to time.Time) iter.Seq[*Transaction] {
+	all := s.transactions
+	end := sort.Search(len(all), func(i int) bool { return !to.IsZero() && all[i].Date.After(to) })
+	return func(yield func(*Transaction) bool) {
+		for i := end - 1; i >= 0 && !all[i].Date.Before(from); i-- {
+			if !yield(&all[i]) {
+				return
+			}
+		}
+	}
 }
 
 var sepaTag = regexp.MustCompile(`(EREF|KREF|MREF|CRED|DBET|SVWZ|ABWA|IBAN|BIC)\+`)
@@ -107,10 +133,18 @@ func (s *Simulator) listTransactions(call invocation, out *encoder) error {
 			filters = append(filters, f)
 		}
 	}
-	matches := func(t *Transaction) bool {
-		return !slices.ContainsFunc(filters, func(f filter) bool { return !f(t) })
+	from, _ := parseDate(options["datum:min"])
+	to, _ := parseDate(options["datum:max"])
+	matching := func(yield func(*Transaction) bool) {
+		for t := range s.bookedBetween(from, to) {
+			if !slices.ContainsFunc(filters, func(f filter) bool { return !f(t) }) && !yield(t) {
+				return
+			}
+		}
 	}
-	writeList(s, out, s.transactions, matches, func(t *Transaction) {
+	writeList(s, out, matching, func(t *Transaction) {
+		id := strconv.Itoa(t.ID)
+		out.odd = s.odd[rowKey{ListTransactions, id}]
 		purpose, endToEndID := t.untagged()
 		out.members("datum", t.Date.Format(time.DateOnly), "art", t.Kind, "valuta", t.ValueDate.Format(time.DateOnly),
 			"empfaenger_konto", t.IBAN, "primanota", "", "betrag", s.options.Locale.format(t.Cents))
@@ -119,11 +153,14 @@ func (s *Simulator) listTransactions(call invocation, out *encoder) error {
 		} else {
 			out.lines("zweck_raw", t.Purpose)
 		}
-		out.members("konto_id", t.AccountID, "empfaenger_name", t.Name, "saldo", javaDouble(t.Balance), "gvcode", "")
+		out.members("konto_id", t.AccountID, "empfaenger_name", t.Name, "saldo", javaDouble(t.Balance), "gvcode", t.GVCode)
 		if t.Category != "" {
 			out.members("umsatz_typ", t.Category)
 		}
-		out.members("endtoendid", endToEndID, "id", strconv.Itoa(t.ID), "empfaenger_blz", t.BIC, "customer_ref", "",
+		if !s.options.OldServer {
+			out.members("endtoendid", cmp.Or(t.EndToEndID, endToEndID))
+		}
+		out.members("id", id, "empfaenger_blz", t.BIC, "customer_ref", t.CustomerRef,
 			"zweck", purpose, "kommentar", t.Comment)
 	})
 	return nil

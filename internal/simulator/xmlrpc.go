@@ -1,10 +1,10 @@
 package simulator
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"net/http"
 	"slices"
 	"strings"
@@ -17,7 +17,7 @@ const (
 	listLimit     = 10_001
 )
 
-var services = []string{"konto", "umsatz", "address", "sepaueberweisung"}
+var services = []string{"konto", "umsatz", "address", "sepaueberweisung", "sepasammelueberweisung"}
 
 // invocation is a call on its way to a method.
 type invocation struct {
@@ -35,10 +35,11 @@ var methods = map[string]struct {
 	DeleteOrder:      {"SepaUeberweisungServiceImpl", javaString, (*Simulator).deleteOrder},
 	ListTransactions: {"UmsatzServiceImpl", javaMap, (*Simulator).listTransactions},
 	FindAddresses:    {"AddressServiceImpl", javaString, (*Simulator).findAddresses},
+	FindBatches:      {"SepaSammelUeberweisungServiceImpl", javaMap, (*Simulator).findBatches},
 }
 
-// Share turns one of the XML-RPC services konto, umsatz, address and
-// sepaueberweisung on or off. Any other name panics.
+// Share turns one of the XML-RPC services konto, umsatz, address,
+// sepaueberweisung and sepasammelueberweisung on or off. Any other name panics.
 func (s *Simulator) Share(service string, on bool) {
 	service = strings.TrimPrefix(service, methodPrefix)
 	if !slices.Contains(services, service) {
@@ -63,7 +64,7 @@ func (s *Simulator) serveRPC(w http.ResponseWriter, r *http.Request) {
 	garbled := s.linger(r, endpoint)
 	s.answer(w, r, endpoint, func() reply {
 		var out encoder
-		err := unreadable
+		err, served := unreadable, s.stats.Rows
 		if err == nil {
 			err = s.invoke(name, invocation{args, garbled}, &out)
 		}
@@ -71,42 +72,24 @@ func (s *Simulator) serveRPC(w http.ResponseWriter, r *http.Request) {
 			s.write(failure("XmlRpcStreamServer", "execute: Error while performing request\norg.apache.xmlrpc.XmlRpcException: "+err.Error()+stackTrace))
 			return faultReply(err)
 		}
-		return out.reply()
+		answer := out.reply()
+		answer.work = time.Duration(s.stats.Rows-served) * s.rowLatency
+		return answer
 	})
 }
 
-// linger spends the time of the hook and the latency, and reports whether
-// another call did so meanwhile. A call whose client has left no longer counts:
-// that client cannot know when it ends.
-func (s *Simulator) linger(r *http.Request, endpoint string) (overlapped bool) {
-	s.mu.Lock()
-	met := false
-	for other := range s.inFlight {
-		if other.Context().Err() == nil {
-			s.inFlight[other], met = true, true
-		}
-	}
-	if s.inFlight[r] = met; met {
-		s.stats.Overlaps++
-	}
-	s.mu.Unlock()
-	defer func() {
-		defer s.lock()()
-		overlapped = s.inFlight[r]
-		delete(s.inFlight, r)
-	}()
-	s.callHook(endpoint)
-	sleep(s.closed, s.options.Latency)
-	return false
-}
+// rowKey names one row of a list.
+type rowKey struct{ endpoint, id string }
 
-func sleep(ctx context.Context, d time.Duration) {
-	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
-		}
+// SetField makes an odd row: in the replies of FindOrders, FindBatches or
+// ListTransactions, the row with this id has raw as the value of the member name.
+func (s *Simulator) SetField(endpoint, id, name, raw string) {
+	key := rowKey{knownEndpoint(endpoint), id}
+	defer s.lock()()
+	if s.odd[key] == nil {
+		s.odd[key] = map[string]string{}
 	}
+	s.odd[key][name] = raw
 }
 
 func (s *Simulator) invoke(name string, call invocation, out *encoder) error {
@@ -138,14 +121,21 @@ func (c invocation) date(day time.Time) string {
 	return day.In(berlin).Format(germanDate)
 }
 
-// writeList writes the rows that match, up to the limit that only the log mentions.
-func writeList[Row any](s *Simulator, out *encoder, rows []Row, matches func(*Row) bool, members func(*Row)) {
+func each[Row any](rows []Row) iter.Seq[*Row] {
+	return func(yield func(*Row) bool) {
+		for i := range rows {
+			if !yield(&rows[i]) {
+				return
+			}
+		}
+	}
+}
+
+// writeList writes rows up to the limit that only the log mentions.
+func writeList[Row any](s *Simulator, out *encoder, rows iter.Seq[*Row], members func(*Row)) {
 	out.raw("<array>")
 	count := 0
-	for i := range rows {
-		if !matches(&rows[i]) {
-			continue
-		}
+	for row := range rows {
 		if count == listLimit {
 			s.write(warn("AbstractServiceImpl", "result size limited to 10000 items"))
 			break
@@ -154,7 +144,7 @@ func writeList[Row any](s *Simulator, out *encoder, rows []Row, matches func(*Ro
 			out.raw("<data>")
 		}
 		out.raw("<value><struct>")
-		members(&rows[i])
+		members(row)
 		out.raw("</struct></value>")
 	}
 	s.stats.Rows += count
