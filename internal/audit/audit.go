@@ -24,6 +24,8 @@ type Record struct {
 	OrderStatus, SyncStatus, Cause string
 	// Problem is the kind of a failed call to Hibiscus.
 	Problem hibiscus.Problem
+	// Page is the path of the owner's page to which a notification links. It is not logged.
+	Page string
 }
 
 // Trail is where the records of one handler go.
