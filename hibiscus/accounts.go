@@ -2,6 +2,7 @@ package hibiscus
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
@@ -51,7 +52,7 @@ type Address struct {
 	Comment  string
 }
 
-// Addresses lists the whole address book.
+// Addresses lists the whole address book. One that Hibiscus has cut is an error.
 func (c *Client) Addresses(ctx context.Context) ([]Address, error) {
 	rows, err := c.list(ctx, "address.find", "")
 	if err != nil {
@@ -59,6 +60,17 @@ func (c *Client) Addresses(ctx context.Context) ([]Address, error) {
 	}
 	if len(rows) >= cutAt {
 		return nil, cutList("addresses")
+	}
+	// The owner's own accounts, which have no id, come last. So a lower limit takes them first.
+	if len(rows) > 0 && rows[len(rows)-1]["id"] != nil {
+		accounts, err := c.Accounts(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if len(accounts) > 0 {
+			return nil, &Error{Problem: ErrNonsense, text: fmt.Sprintf("Hibiscus has cut its address book after %d entries. "+
+				"Raise xmlrpc.result.limit in its cfg/de.willuhn.jameica.hbci.xmlrpc.Plugin.properties.", len(rows))}
+		}
 	}
 	return readRows(rows, func(f *fields) Address {
 		return Address{

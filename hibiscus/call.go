@@ -16,6 +16,8 @@ const (
 	maxReplyMiB   = 64
 	readTimeout   = 20 * time.Second // waiting for the turn included
 	writeTimeout  = 10 * time.Second // from the start of its turn
+	// overdueLimit is how long after its start a call that timed out is taken to be still running.
+	overdueLimit = 60 * time.Second
 
 	// cutAt is the length from which a list may be incomplete: Hibiscus ends it
 	// after 10,001 rows and does not say so.
@@ -29,19 +31,58 @@ func mayBeCut(rows int) bool { return rows >= cutAt || rows > 100 && rows%100 ==
 // list calls a method that changes nothing and returns rows. Other callers may
 // get the same rows, so they must not be modified.
 func (c *Client) list(ctx context.Context, method string, args ...any) ([]row, error) {
+	reply, err := c.listIn(ctx, c.lane(), method, args...)
+	return reply.rows, err
+}
+
+// listing is a list, and how long it took once its turn had come.
+type listing struct {
+	rows []row
+	took time.Duration
+}
+
+func (c *Client) listIn(ctx context.Context, lane int, method string, args ...any) (listing, error) {
 	r, err := encodeCall(method, args)
 	if err != nil {
-		return nil, err
+		return listing{}, err
 	}
 	r.timeout = readTimeout
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	key := sha256.Sum256(fmt.Appendf(nil, "%p %q %s", c.link, c.password, r.body))
-	reply, err := c.queue.do(ctx, key, c.urgent, func(turn context.Context) (any, error) { return c.call(turn, r) })
-	if err != nil {
-		return nil, err
+	reply, err := c.queue.do(ctx, job{
+		key:  sha256.Sum256(fmt.Appendf(nil, "%p %q %s", c.link, c.password, r.body)),
+		lane: lane, alone: c.urgent || strings.HasPrefix(method, "sepa"), // a garbled due date could cost money
+		run: func(turn context.Context, overdue func()) (any, error) {
+			start := time.Now()
+			reply, err := c.call(turn, r, overdue)
+			if err != nil {
+				return nil, err
+			}
+			rows, err := rowsOf(reply)
+			took := time.Since(start)
+			if err == nil && len(rows) < 50 {
+				c.callTime.Store(int64(took))
+			}
+			return listing{rows, took}, err
+		},
+	})
+	list, _ := reply.(listing)
+	return list, err
+}
+
+func (c *Client) lane() int {
+	if c.urgent {
+		return urgentLane
 	}
-	return rowsOf(reply)
+	return shortLane
+}
+
+// laneFor places a call of a list. One without a first day is the whole history.
+func (c *Client) laneFor(long bool, from Date) int {
+	if long && (!c.urgent || from == 0) {
+		return longLane
+	}
+	return c.lane()
 }
 
 // write calls create or delete, once. It returns the id if Hibiscus names one.
@@ -53,7 +94,9 @@ func (c *Client) write(ctx context.Context, method string, args ...any) (ID, err
 	r.timeout, r.write = writeTimeout, true
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	reply, err := c.queue.do(ctx, readKey{}, c.urgent, func(context.Context) (any, error) { return c.call(ctx, r) })
+	reply, err := c.queue.do(ctx, job{lane: c.lane(), alone: true, run: func(_ context.Context, overdue func()) (any, error) {
+		return c.call(ctx, r, overdue)
+	}})
 	if err != nil {
 		return 0, err
 	}
@@ -76,7 +119,8 @@ func encodeCall(method string, args []any) (request, error) {
 	return request{name: method, path: "/xmlrpc/", contentType: "text/xml; charset=utf-8", body: body, maxMiB: maxReplyMiB}, err
 }
 
-func (c *Client) call(ctx context.Context, r request) (any, error) {
+func (c *Client) call(ctx context.Context, r request, overdue func()) (any, error) {
+	r.overdue = overdue
 	body, err := c.send(ctx, r)
 	if err != nil {
 		return nil, err

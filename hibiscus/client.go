@@ -15,6 +15,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
@@ -52,6 +53,8 @@ type link struct {
 	queue   *Queue
 	observe func(string, time.Duration)
 	cookies cookies
+	// callTime is what the latest call with few rows took.
+	callTime atomic.Int64
 	// Transports, not http.Clients: these follow no redirect.
 	keptAlive, oneShot *http.Transport
 }
@@ -94,6 +97,7 @@ func (c *Client) WithPassword(password string) *Client {
 }
 
 // Urgent gives a client whose calls go before those that are waiting their turn.
+// Reading all orders or transactions, of any payee and age, is never urgent.
 func (c *Client) Urgent() *Client {
 	return &Client{link: c.link, password: c.password, urgent: true}
 }

@@ -73,6 +73,10 @@ func (n Names) wrongCertificate() *Error {
 		text: "Hibiscus's certificate does not match " + cmp.Or(n.Pin, "the pin") + ". If it was renewed, pin the fingerprint that `hibiscus-mcp doctor` prints."}
 }
 
+func timedOut(connected bool) *Error {
+	return &Error{Problem: ErrTimeout, NoEffect: !connected, text: "Hibiscus did not answer in time. It may be busy or hanging; try again later."}
+}
+
 func refusal(words string) *Error {
 	words = fmt.Sprintf("%.300s", words)
 	return &Error{Problem: ErrRefused, Words: words, NoEffect: true, text: "Hibiscus refused: " + words}

@@ -1,9 +1,10 @@
 package hibiscus
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"slices"
-	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
@@ -21,10 +22,20 @@ type Order struct {
 	// means Hibiscus's own today.
 	Due     Date
 	Instant bool
+	// InstantUnknown is true if Hibiscus is too old to know instant payments. It sends an ordinary one.
+	InstantUnknown bool
+	// AtBank marks an order that the bank schedules: the next sync sends it whatever
+	// Due says. [Client.Orders] cannot tell, and CreateOrder cannot make one.
+	AtBank bool
+	// EndToEndID is a reference that reaches the payee: see [sepa.Reference].
+	EndToEndID string
 	// PaymentInfoID is a reference that the payee does not see.
 	PaymentInfoID string
 	// Executed is false also when the line dropped after the bank got the order.
 	Executed bool
+	// Unreadable names the fields of an odd row that could not be read, as Hibiscus
+	// calls them: "termin", or "konto, betrag". Their values are zero here.
+	Unreadable string
 	// Fields is the row as Hibiscus sent it. Do not modify it.
 	Fields map[string]any
 }
@@ -35,47 +46,91 @@ type OrderFilter struct {
 	IBAN sepa.IBAN
 	// From and To limit the due date, both ends included.
 	From, To Date
+	// Name is a part of the name, in any letter case. It finds mentions too, and is ignored beside IBAN.
+	Name string
 }
 
 // Orders lists the matching orders, sent or not, the latest due date first.
-// The list is complete, or there is an error.
-func (c *Client) Orders(ctx context.Context, filter OrderFilter) ([]Order, error) {
-	var all []Order
-	for {
-		rows, err := c.list(ctx, "sepaueberweisung.find", string(filter.IBAN), filter.From.Format(germanDate), filter.To.Format(germanDate))
+// The list is complete, or there is an error. A long period takes several calls.
+func (c *Client) Orders(ctx context.Context, filter OrderFilter) (all []Order, err error) {
+	for order, err := range c.orders(ctx, filter) {
 		if err != nil {
 			return nil, err
 		}
-		orders, err := readRows(rows, readOrder)
-		if err != nil {
-			return nil, err
-		}
-		if !mayBeCut(len(orders)) {
-			return append(all, orders...), nil
-		}
-		// The cut fell into the earliest day: read on from that day.
-		cutDay := orders[len(orders)-1].Due
-		latestFirst := slices.IsSortedFunc(orders, func(a, b Order) int { return int(b.Due - a.Due) })
-		switch {
-		case latestFirst && (filter.To == 0 || cutDay < filter.To):
-			all = append(all, slices.DeleteFunc(orders, func(o Order) bool { return o.Due == cutDay })...)
-			filter.To = cutDay
-		case latestFirst && cutDay == filter.To && len(orders) < cutAt:
-			// One day can have such a number by chance, which must not stop all transfers.
-			all, filter.To = append(all, orders...), cutDay-1
-		default:
-			return nil, cutList("orders that are due on one day")
+		all = append(all, order)
+	}
+	return all, nil
+}
+
+func (c *Client) orders(ctx context.Context, filter OrderFilter) iter.Seq2[Order, error] {
+	return func(yield func(Order, error) bool) {
+		seen := map[ID]bool{} // the day on which a list was cut is read again
+		for s := range c.slices(filter.From, filter.To, namesOnePayee(filter.IBAN, filter.Name)) {
+			orders, err := c.orderSlice(ctx, filter, s)
+			if err != nil {
+				yield(Order{}, err)
+				return
+			}
+			for _, order := range orders {
+				if !seen[order.ID] && filter.mentionedIn(order) && !yield(order, nil) {
+					return
+				}
+				seen[order.ID] = true
+			}
 		}
 	}
 }
 
-func readOrder(f *fields) Order {
-	return Order{
-		ID: f.id("id"), Account: f.id("konto"), Name: f.text("name"), IBAN: f.iban("kontonummer"), BIC: sepa.BIC(f.text("blz")),
-		Amount: f.amount("betrag"), Purpose: strings.Join(f.lines("verwendungszweck"), " "), Due: f.date("termin"),
-		Instant: optional(f, "instantpayment", f.boolean), PaymentInfoID: f.text("pmtinfid"),
-		Executed: f.boolean("ausgefuehrt"), Fields: f.row,
+func (f OrderFilter) mentionedIn(o Order) bool {
+	return f.IBAN == "" || holdsIBAN(string(o.IBAN), f.IBAN) || holdsIBAN(o.Name, f.IBAN) || holdsIBAN(o.Purpose, f.IBAN)
+}
+
+func (c *Client) orderSlice(ctx context.Context, filter OrderFilter, s *slice) ([]Order, error) {
+	text := cmp.Or(likeIBAN(filter.IBAN), likeName.Replace(filter.Name))
+	list, err := c.listIn(ctx, c.laneFor(s.part, filter.From), "sepaueberweisung.find", text, s.from.Format(germanDate), s.to.Format(germanDate))
+	if err != nil {
+		return nil, err
 	}
+	orders, err := readRows(list.rows, readOrder)
+	if err != nil {
+		return nil, err
+	}
+	var days []Date
+	for _, order := range orders {
+		if order.Due != 0 {
+			days = append(days, order.Due)
+		}
+	}
+	if len(days) > 0 {
+		s.note(len(orders), days[0], list.took)
+	}
+	if !mayBeCut(len(orders)) {
+		return orders, nil
+	}
+	// The cut fell into the earliest day: read on from that day.
+	if slices.Reverse(days); len(days) > 0 && slices.IsSorted(days) {
+		switch cutDay := days[0]; {
+		case s.to == 0 || cutDay < s.to:
+			s.from = cutDay + 1
+			return orders, nil
+		case cutDay == s.to && len(orders) < cutAt:
+			// One day can have such a number by chance, which must not stop all transfers.
+			s.from = cutDay
+			return orders, nil
+		}
+	}
+	return nil, cutList("orders that are due on one day")
+}
+
+func readOrder(f *fields) Order {
+	order := Order{
+		Account: f.id("konto"), Name: f.text("name"), IBAN: f.iban("kontonummer"), BIC: sepa.BIC(f.text("blz")),
+		Amount: f.amount("betrag"), Purpose: f.joined("verwendungszweck"), Due: f.date("termin"),
+		Instant: optional(f, "instantpayment", f.boolean), InstantUnknown: f.text("instantpayment") == "",
+		PaymentInfoID: f.text("pmtinfid"), EndToEndID: f.text("endtoendid"), Executed: f.boolean("ausgefuehrt"), Fields: f.row,
+	}
+	order.Unreadable, order.ID = f.forgive(), f.id("id")
+	return order
 }
 
 // CreateOrder stores an order. The id is zero unless Hibiscus is set to return
@@ -93,6 +148,9 @@ func (c *Client) CreateOrder(ctx context.Context, order Order) (ID, error) {
 	}
 	if order.BIC != "" {
 		params["blz"] = string(order.BIC)
+	}
+	if order.EndToEndID != "" {
+		params["endtoendid"] = order.EndToEndID
 	}
 	if order.Due != 0 {
 		params["termin"] = order.Due.Format(germanDate)

@@ -31,7 +31,7 @@ func TestAnOrderComesBackAsStoredInEveryLocaleAndReplyStyle(t *testing.T) {
 			sim, client := inMemory(t, simulator.Options{Locale: locale, ReturnIDs: returnIDs})
 			want := Order{
 				Account: 2, Name: "O'Neill & Söhne", IBAN: simulator.AnnaIBAN, BIC: "MARKDEF1100", Amount: 1234_56,
-				Purpose: "Maß 1/2 (50%)", Due: day("2031-02-03"), Instant: true, PaymentInfoID: "marker",
+				Purpose: "Maß 1/2 (50%)", Due: day("2031-02-03"), Instant: true, PaymentInfoID: "marker", EndToEndID: "RE-1",
 			}
 			if id := must(client.CreateOrder(t.Context(), want)); id != wantID {
 				t.Errorf("got the id %d, want %d", id, wantID)
@@ -146,9 +146,9 @@ func TestAListOfALengthThatALowerLimitLeavesIsReadOn(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			sim, client := inMemory(t, simulator.Options{})
 			for i := range 101 {
-				sim.AddOrder(simulator.Order{Due: simulator.Day(2026, time.January, 1+i/perDay)})
+				sim.AddOrder(simulator.Order{IBAN: simulator.AnnaIBAN, Due: simulator.Day(2026, time.January, 1+i/perDay)})
 			}
-			if got := must(client.Orders(t.Context(), OrderFilter{})); len(got) != 101 || len(methods(sim)) != calls {
+			if got := must(client.Orders(t.Context(), OrderFilter{IBAN: simulator.AnnaIBAN})); len(got) != 101 || len(methods(sim)) != calls {
 				t.Errorf("%d a day: %d orders in %d calls, want 101 in %d", perDay, len(got), len(methods(sim)), calls)
 			}
 		})
@@ -171,15 +171,25 @@ func TestACutListThatCannotBeReadOnIsAnError(t *testing.T) {
 	}
 }
 
-func TestOneUnreadableRowFailsTheList(t *testing.T) {
+func TestAnOddOrderIsNamedAndTheRestIsRead(t *testing.T) {
 	for _, field := range [][]string{
-		{"id", ""}, {"konto", "x"}, {"betrag", "1,0"}, {"betrag", "<ex:nil/>"}, {"termin", "31.02.2026"},
+		{"konto", "x"}, {"betrag", "1,0"}, {"betrag", ""}, {"betrag", "<ex:nil/>"}, {"termin", "31.02.2026"}, {"termin", "15.01.20277"},
 		{"ausgefuehrt", ""}, {"ausgefuehrt", "1"}, {"instantpayment", "ja"},
 	} {
-		got, err := answering(t, replyOf(arrayOf(orderRow(), orderRow(field...)))).Orders(t.Context(), OrderFilter{})
-		if got != nil || !strings.Contains(fmt.Sprint(err), "readable "+field[0]) {
-			t.Errorf("%q: got %v, %v", field, got, err)
+		got := must(answering(t, replyOf(arrayOf(orderRow("id", "2"), orderRow(field...)))).Orders(t.Context(), OrderFilter{}))
+		if len(got) != 2 || got[0].Unreadable != "" || got[1].Unreadable != field[0] ||
+			(got[1].Amount == 0) != (field[0] == "betrag") || (got[1].Due == 0) != (field[0] == "termin") {
+			t.Errorf("%q: got %+v", field, got)
 		}
+	}
+	got := must(answering(t, replyOf(arrayOf(orderRow("betrag", "", "termin", "")))).Orders(t.Context(), OrderFilter{}))
+	same(t, got[0].Unreadable, "betrag, termin")
+}
+
+func TestWhatIsNoListOfOrdersIsAnError(t *testing.T) {
+	got, err := answering(t, replyOf(arrayOf(orderRow(), orderRow("id", "")))).Orders(t.Context(), OrderFilter{})
+	if got != nil || !strings.Contains(fmt.Sprint(err), "readable id") {
+		t.Errorf("got %v, %v", got, err)
 	}
 	for _, value := range []string{"<ex:nil/>", "text", orderRow(), arrayOf(orderRow(), "<ex:nil/>")} {
 		wantFailure(t, errorOf(answering(t, replyOf(value)).Orders(t.Context(), OrderFilter{})), ErrNonsense, false)

@@ -19,6 +19,10 @@ type Page struct {
 	ListsJobs bool
 	// Payees has the IBAN of each transfer that the next sync will send.
 	Payees []sepa.IBAN
+	// AtBank has those of Payees whose transfer the bank is to schedule.
+	AtBank []sepa.IBAN
+	// Batches has the total of each batch that the next sync will send.
+	Batches []sepa.Amount
 	// Log is the ring of the latest log rows, the newest first.
 	Log []LogRow
 }
@@ -35,6 +39,8 @@ var (
 	logLevels = []string{"INFO", "WARN", "ERROR", "FATAL", "DEBUG", "TRACE"}
 	// Purpose and name may hold an IBAN too, but only the payee's has no digit after it.
 	jobPayee   = regexp.MustCompile(`\(([A-Za-z]{2}\d\d[A-Za-z\d ]{11,40})\)\D*?</b>`)
+	jobAtBank  = regexp.MustCompile(`\d\d \w{3} per \d\d\.\d\d\.\d{4} (?:an|transfer to) [^<]*$`)
+	jobBatch   = regexp.MustCompile(`\) ([^()<]+) \w{3} (?:als SEPA-Sammel\S+ absenden|process as SEPA Collective Credit Transfer)\s*</b>`)
 	jobHeading = regexp.MustCompile(`<h2>(?:Anstehende|Keine anstehenden) `)
 	logHeading = []byte("<h2>System-Log</h2>")
 	// "Synchronisierung läuft...", however a proxy may have spelled the umlaut.
@@ -57,17 +63,30 @@ func parsePage(body []byte) (*Page, error) {
 	statusStart := max(0, bytes.LastIndex(body[:logStart], []byte("<h2>Status</h2>")))
 	page := &Page{Running: syncRunning.Match(body[statusStart:logStart])}
 
-	page.ListsJobs = jobHeading.Match(body[:statusStart])
-	for _, match := range jobPayee.FindAllSubmatch(body[:statusStart], -1) {
-		if iban, err := sepa.ParseIBAN(string(match[1])); err == nil {
-			page.Payees = append(page.Payees, iban)
-		}
-	}
+	page.readJobs(body[:statusStart])
 	var err error
 	if page.Log, err = parseLog(legalXML(body[logStart:])); err != nil {
 		return nil, err
 	}
 	return page, nil
+}
+
+func (p *Page) readJobs(list []byte) {
+	p.ListsJobs = jobHeading.Match(list)
+	jobStart := 0
+	for _, at := range jobPayee.FindAllSubmatchIndex(list, -1) {
+		if iban, err := sepa.ParseIBAN(string(list[at[2]:at[3]])); err == nil {
+			p.Payees = append(p.Payees, iban)
+			if jobAtBank.Match(list[jobStart:at[0]]) {
+				p.AtBank = append(p.AtBank, iban)
+			}
+		}
+		jobStart = at[1]
+	}
+	for _, match := range jobBatch.FindAllSubmatch(list, -1) {
+		total := fields{row: row{"betrag": string(match[1])}}
+		p.Batches = append(p.Batches, total.amount("betrag"))
+	}
 }
 
 // parseLog reads the first table. A row that it cannot read fails the page,

@@ -9,49 +9,83 @@ import (
 )
 
 // Queue lets one XML-RPC call at a time through to a Hibiscus, which garbles
-// dates when calls overlap. Equal reads that are still waiting share one turn;
-// a read that has started is never joined, so no answer is older than its
-// question. The zero Queue is ready to use.
+// dates when calls overlap. Urgent calls go first and slices of long lists
+// last, but a kind of call that is kept waiting gets a quarter of the time.
+// Equal reads that are still waiting share one turn; a read that has started is
+// never joined, so no answer is older than its question. The zero Queue is
+// ready to use.
 type Queue struct {
-	mu      sync.Mutex
-	working bool
-	waiting []*turn // the urgent ones first
-	reads   map[readKey]*turn
+	mu    sync.Mutex
+	lanes [longLane + 1]lane
+	reads map[readKey]*turn
 
-	urgentCame chan<- struct{}
+	running *turn
+	// overdue counts the calls that have run out of time, and that Hibiscus may still be working on.
+	overdue int
+	// Until reserved, only an urgent call starts. Otherwise a slow read would
+	// get in between each two calls of a transfer.
+	reserved time.Time
+
+	lastLane int
+	settled  time.Time
 }
+
+const (
+	urgentLane = iota
+	shortLane
+	longLane
+)
+
+type lane struct {
+	waiting []*turn
+	// credit grows by a third of the time for which other lanes keep this one
+	// waiting, and shrinks by the time that it takes itself.
+	credit time.Duration
+}
+
+// overtakesAt is the credit from which a lane goes first.
+var overtakesAt = [...]time.Duration{shortLane: 500 * time.Millisecond, longLane: 2 * time.Second}
+
+const (
+	urgentPause = 100 * time.Millisecond
+	// leastTurn is how long a started read keeps its turn though its callers have given up.
+	leastTurn = 3 * time.Second
+)
 
 // readKey is equal for equal calls with equal passwords to one URL. It is zero for a write.
 type readKey [sha256.Size]byte
 
-type turn struct {
-	key    readKey
-	urgent bool
-	run    func(context.Context) (any, error)
+// job is a call that needs a turn.
+type job struct {
+	key  readKey
+	lane int
+	// alone makes it wait for overdue calls too.
+	alone bool
+	// run calls overdue if its time is up and it goes on waiting for Hibiscus.
+	run func(ctx context.Context, overdue func()) (any, error)
+}
 
-	callers  int
-	deadline time.Time // the latest of its callers
-	started  bool
+type turn struct {
+	job
+	callers           int
+	arrived, deadline time.Time // the first and the latest of its callers
+	started           bool
 
 	done  chan struct{}
 	value any
 	err   error
 }
 
-// leastTurn is how long a started read may run though its callers have given
-// up. Hanging up does not stop Hibiscus, so the next call would overlap it.
-const leastTurn = 3 * time.Second
-
-// do runs a call when its turn has come. ctx must have a deadline.
-func (q *Queue) do(ctx context.Context, key readKey, urgent bool, run func(context.Context) (any, error)) (any, error) {
+// do runs a job when its turn has come. ctx must have a deadline.
+func (q *Queue) do(ctx context.Context, j job) (any, error) {
 	if ctx.Err() != nil {
 		return nil, transportError(ctx, ctx.Err(), false)
 	}
-	t := q.join(ctx, key, urgent, run)
+	t := q.join(ctx, j)
 	select {
 	case <-t.done:
 	case <-ctx.Done():
-		if started := q.leave(t); !started || key != (readKey{}) {
+		if started := q.leave(t); !started || j.key != (readKey{}) {
 			return nil, transportError(ctx, ctx.Err(), started)
 		}
 		<-t.done // only the write itself knows whether it was sent
@@ -59,42 +93,26 @@ func (q *Queue) do(ctx context.Context, key readKey, urgent bool, run func(conte
 	return t.value, t.err
 }
 
-func (q *Queue) join(ctx context.Context, key readKey, urgent bool, run func(context.Context) (any, error)) *turn {
+func (q *Queue) join(ctx context.Context, j job) *turn {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	t := q.reads[key]
-	if t == nil || urgent {
-		t = &turn{key: key, urgent: urgent, run: run, done: make(chan struct{})}
-		q.insert(t)
+	t := q.reads[j.key]
+	if t == nil || t.lane != j.lane {
+		t = &turn{job: j, arrived: time.Now(), done: make(chan struct{})}
+		q.lanes[j.lane].waiting = append(q.lanes[j.lane].waiting, t)
+		if j.lane != urgentLane && j.key != (readKey{}) {
+			if q.reads == nil {
+				q.reads = map[readKey]*turn{}
+			}
+			q.reads[j.key] = t
+		}
 	}
 	t.callers++
 	if deadline, _ := ctx.Deadline(); deadline.After(t.deadline) {
 		t.deadline = deadline
 	}
-	if !q.working {
-		q.working = true
-		go q.work()
-	}
+	q.startNext()
 	return t
-}
-
-func (q *Queue) insert(t *turn) {
-	place := len(q.waiting)
-	if t.urgent {
-		for place = 0; place < len(q.waiting) && q.waiting[place].urgent; {
-			place++
-		}
-		select {
-		case q.urgentCame <- struct{}{}:
-		default:
-		}
-	} else if t.key != (readKey{}) {
-		if q.reads == nil {
-			q.reads = map[readKey]*turn{}
-		}
-		q.reads[t.key] = t
-	}
-	q.waiting = slices.Insert(q.waiting, place, t)
 }
 
 func (q *Queue) leave(t *turn) (started bool) {
@@ -107,56 +125,100 @@ func (q *Queue) leave(t *turn) (started bool) {
 }
 
 func (q *Queue) remove(t *turn) {
-	q.waiting = slices.DeleteFunc(q.waiting, func(other *turn) bool { return other == t })
+	l := &q.lanes[t.lane]
+	l.waiting = slices.DeleteFunc(l.waiting, func(other *turn) bool { return other == t })
 	if q.reads[t.key] == t {
 		delete(q.reads, t.key)
 	}
 }
 
-func (q *Queue) work() {
-	for t := q.next(); t != nil; t = q.next() {
-		if t.take(); t.urgent {
-			q.awaitUrgent()
-		}
+func (q *Queue) startNext() {
+	if q.running != nil {
+		return
+	}
+	q.settleCredit()
+	if t := q.choose(); t != nil {
+		q.remove(t)
+		t.started, q.running, q.lastLane = true, t, t.lane
+		go q.take(t)
 	}
 }
 
-// awaitUrgent gives an urgent caller a moment to make its next call. Otherwise
-// a slow read would get in between each two calls of a transfer.
-func (q *Queue) awaitUrgent() {
-	q.mu.Lock()
-	readIsNext := len(q.waiting) > 0 && !q.waiting[0].urgent
-	cameBack := make(chan struct{}, 1)
-	q.urgentCame = cameBack
-	q.mu.Unlock()
-	if readIsNext {
-		select {
-		case <-cameBack:
-		case <-time.After(100 * time.Millisecond):
+func (q *Queue) settleCredit() {
+	now := time.Now()
+	for i := shortLane; i <= longLane; i++ {
+		if l := &q.lanes[i]; i == q.lastLane {
+			l.credit = max(0, l.credit-now.Sub(q.settled))
+		} else if len(l.waiting) > 0 {
+			waited := min(now.Sub(q.settled), now.Sub(l.waiting[0].arrived))
+			l.credit = min(l.credit+waited/3, overtakesAt[i]*5/4)
 		}
 	}
+	q.settled = now
 }
 
-func (q *Queue) next() *turn {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.working = len(q.waiting) > 0; !q.working {
-		return nil
-	}
-	t := q.waiting[0]
-	q.remove(t)
-	t.started = true
-	return t
-}
-
-func (t *turn) take() {
-	defer close(t.done)
-	defer func() {
-		if recover() != nil { // it would end every site of a shared Caddy
-			t.value, t.err = nil, nonsense("it could not be processed")
+func (q *Queue) choose() *turn {
+	for i := shortLane; i <= longLane; i++ {
+		if t := q.first(i); t != nil && q.lanes[i].credit >= overtakesAt[i] {
+			return t
 		}
-	}()
+	}
+	for i := range q.lanes {
+		if t := q.first(i); t != nil && (i == urgentLane || !time.Now().Before(q.reserved)) {
+			return t
+		}
+	}
+	return nil
+}
+
+func (q *Queue) first(lane int) *turn {
+	for _, t := range q.lanes[lane].waiting {
+		if !t.alone || q.overdue == 0 {
+			return t
+		}
+	}
+	return nil
+}
+
+func (q *Queue) take(t *turn) {
 	ctx, cancel := context.WithTimeout(context.Background(), max(time.Until(t.deadline), leastTurn))
 	defer cancel()
-	t.value, t.err = t.run(ctx)
+	var value any
+	var err error
+	defer func() {
+		if recover() != nil { // it would end every site of a shared Caddy
+			value, err = nil, nonsense("it could not be processed")
+		}
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if q.running == t {
+			q.end(t, value, err)
+		} else {
+			q.overdue--
+		}
+		q.startNext()
+	}()
+	value, err = t.run(ctx, func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if q.running == t {
+			q.overdue++
+			q.end(t, nil, timedOut(true))
+			q.startNext()
+		}
+	})
+}
+
+// end answers the callers of the running turn.
+func (q *Queue) end(t *turn, value any, err error) {
+	q.running, t.value, t.err = nil, value, err
+	close(t.done)
+	if t.lane == urgentLane && len(q.lanes[shortLane].waiting)+len(q.lanes[longLane].waiting) > 0 {
+		q.reserved = time.Now().Add(urgentPause)
+		time.AfterFunc(urgentPause, func() {
+			q.mu.Lock()
+			defer q.mu.Unlock()
+			q.startNext()
+		})
+	}
 }

@@ -58,7 +58,7 @@ func TestOneCallAtATimeOverAllClientsOfAQueue(t *testing.T) {
 		var callers sync.WaitGroup
 		for i := range 60 {
 			client := []*Client{first, second, second.Urgent()}[i%3]
-			callers.Go(func() { must(client.Orders(t.Context(), OrderFilter{From: unixEpoch + Date(i)})) })
+			callers.Go(func() { must(client.Orders(t.Context(), OrderFilter{From: DateOf(time.Now()) + Date(i)})) })
 			callers.Go(func() { must(client.CreateOrder(t.Context(), rent)) })
 		}
 		callers.Wait()
@@ -181,7 +181,7 @@ func TestAThousandWaitersOnAHangingServer(t *testing.T) {
 		var callers sync.WaitGroup
 		for i := range 1000 {
 			callers.Go(func() {
-				_, err := client.Orders(t.Context(), OrderFilter{From: unixEpoch + Date(i/2)})
+				_, err := client.Orders(t.Context(), OrderFilter{From: DateOf(start) + Date(i/2)})
 				if took := time.Since(start); !errors.Is(err, ErrTimeout) || took != readTimeout {
 					t.Errorf("got %v after %v", err, took)
 				}
@@ -191,8 +191,8 @@ func TestAThousandWaitersOnAHangingServer(t *testing.T) {
 		time.Sleep(leastTurn)
 		synctest.Wait()
 		client.queue.mu.Lock()
-		if q := client.queue; q.working || len(q.waiting) > 0 || len(q.reads) > 0 {
-			t.Errorf("working is %v, with %d turns and %d reads left", q.working, len(q.waiting), len(q.reads))
+		if q := client.queue; q.running != nil || len(q.lanes[shortLane].waiting) > 0 || len(q.reads) > 0 {
+			t.Errorf("%v is running, with %d turns and %d reads left", q.running, len(q.lanes[shortLane].waiting), len(q.reads))
 		}
 		client.queue.mu.Unlock()
 		if got := methods(sim); len(got) > 2 {

@@ -43,10 +43,14 @@ var expectations = map[string]expectation{
 	},
 	"sepa.find-empty.xml": hasOrders(),
 	"sepa.find-all.xml": hasOrders(
-		Order{110, 1, "Jürgen Müller", "DE02100100100006820101", "", 1234_50, "Miete Königstraße", day("2027-01-15"), false, "", false, nil},
-		Order{109, 1, "Jürgen Müller", recordedPayee, "INGDDEFFXXX", 1234_50, "Miete Königstraße", day("2026-12-25"), true, recordedMarker, false, nil},
-		Order{108, 1, "Jürgen Müller", recordedPayee, "INGDDEFFXXX", 1234_50, "Miete Königstraße", day("2026-12-25"), true, recordedMarker, true, nil},
-		Order{111, 2, "Jürgen Müller", recordedPayee, "INGDDEFFXXX", 1234_50, "", day("2026-12-01"), true, recordedMarker, false, nil},
+		Order{ID: 110, Account: 1, Name: "Jürgen Müller", IBAN: "DE02100100100006820101", BIC: "", Amount: 1234_50, Purpose: "Miete Königstraße",
+			Due: day("2027-01-15"), Instant: false, PaymentInfoID: "", Executed: false},
+		Order{ID: 109, Account: 1, Name: "Jürgen Müller", IBAN: recordedPayee, BIC: "INGDDEFFXXX", Amount: 1234_50, Purpose: "Miete Königstraße",
+			Due: day("2026-12-25"), Instant: true, PaymentInfoID: recordedMarker, Executed: false},
+		Order{ID: 108, Account: 1, Name: "Jürgen Müller", IBAN: recordedPayee, BIC: "INGDDEFFXXX", Amount: 1234_50, Purpose: "Miete Königstraße",
+			Due: day("2026-12-25"), Instant: true, PaymentInfoID: recordedMarker, Executed: true},
+		Order{ID: 111, Account: 2, Name: "Jürgen Müller", IBAN: recordedPayee, BIC: "INGDDEFFXXX", Amount: 1234_50, Purpose: "",
+			Due: day("2026-12-01"), Instant: true, PaymentInfoID: recordedMarker, Executed: false},
 	),
 
 	"sepa.create-ok.xml":                succeeds(0),

@@ -29,6 +29,9 @@ type request struct {
 	// A write goes over a fresh connection. The caller's context can stop it
 	// only until that is open; from then on the reply is worth waiting for.
 	write bool
+	// overdue, if set, is called instead of hanging up on a request that has left.
+	// Hanging up would not stop Hibiscus, and only its answer tells that it is done.
+	overdue func()
 }
 
 func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
@@ -45,10 +48,18 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 
 	exchange, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer cancel(nil)
-	detach := context.AfterFunc(ctx, func() { cancel(ctx.Err()) })
-	defer detach()
-	defer time.AfterFunc(r.timeout, func() { cancel(context.DeadlineExceeded) }).Stop()
 	var connected atomic.Bool
+	giveUp := func(cause error) {
+		if r.overdue != nil && connected.Load() {
+			r.overdue()
+		} else {
+			cancel(cause)
+		}
+	}
+	detach := context.AfterFunc(ctx, func() { giveUp(ctx.Err()) })
+	defer detach()
+	defer time.AfterFunc(r.timeout, func() { giveUp(context.DeadlineExceeded) }).Stop()
+	defer time.AfterFunc(overdueLimit, func() { cancel(context.DeadlineExceeded) }).Stop()
 	exchange = httptrace.WithClientTrace(exchange, &httptrace.ClientTrace{GetConn: func(string) {
 		if !r.write {
 			connected.Store(false) // a read that is repeated fails or succeeds with its last connection
@@ -154,7 +165,7 @@ func transportError(ctx context.Context, err error, connected bool) *Error {
 	}](err)
 	switch {
 	case errors.Is(context.Cause(ctx), context.DeadlineExceeded), canTimeOut && timeout.Timeout():
-		failure.Problem, failure.text = ErrTimeout, "Hibiscus did not answer in time. It may be busy or hanging; try again later."
+		return timedOut(connected)
 	case ctx.Err() != nil:
 		failure.Problem, failure.text = ErrCancelled, "The call was cancelled before Hibiscus answered."
 	case connected:

@@ -1,6 +1,7 @@
 package hibiscus
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func readRows[T any](rows []row, read func(*fields) T) ([]T, error) {
 	return typed, nil
 }
 
-// fields reads the values of a row, and notes one that it cannot read.
+// fields reads the values of a row. One that it cannot read is zero, and noted.
 type fields struct {
 	row        row
 	unreadable string
@@ -45,8 +46,14 @@ type fields struct {
 
 func (f *fields) check(name string, ok bool) {
 	if !ok {
-		f.unreadable = name
+		f.unreadable = strings.TrimPrefix(f.unreadable+", "+name, ", ")
 	}
+}
+
+// forgive names the fields that were unreadable so far, which then do not fail the list.
+func (f *fields) forgive() (names string) {
+	names, f.unreadable = f.unreadable, ""
+	return names
 }
 
 // text gives "" for a field that is absent.
@@ -69,6 +76,8 @@ func (f *fields) lines(name string) []string {
 	}
 	return lines
 }
+
+func (f *fields) joined(name string) string { return strings.Join(f.lines(name), " ") }
 
 func (f *fields) iban(name string) sepa.IBAN { return sepa.IBAN(sepa.Compact(f.text(name))) }
 
@@ -105,8 +114,25 @@ func (f *fields) amount(name string) sepa.Amount {
 		}
 		return r
 	}, text), 10, 48)
-	f.check(name, err == nil && localAmount.MatchString(text))
+	if err != nil || !localAmount.MatchString(text) {
+		f.check(name, false)
+		return 0
+	}
 	return sepa.Amount(cents)
+}
+
+// double reads an amount that Java wrote as a double. Like Hibiscus, it rounds to cents.
+func (f *fields) double(name string) sepa.Amount {
+	euros, err := strconv.ParseFloat(f.text(name), 64)
+	amount, tooLarge := sepa.FromEuros(math.RoundToEven(euros*100) / 100)
+	f.check(name, err == nil && tooLarge == nil)
+	return amount
+}
+
+func (f *fields) number(name string) int {
+	number, err := strconv.Atoi(f.text(name))
+	f.check(name, err == nil)
+	return number
 }
 
 // optional reads a field that may be empty, and then gives the zero value.

@@ -2,7 +2,6 @@ package hibiscus
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 )
 
@@ -34,19 +33,4 @@ func (c *Client) StartSync(ctx context.Context) (*Page, error) {
 	}
 	page, _ := parsePage(body) // the log will tell whether a run began
 	return page, nil
-}
-
-// SchedulerRunning reports whether Hibiscus starts syncs by itself. A proxy may
-// hide the route that tells, so an error means little.
-func (c *Client) SchedulerRunning(ctx context.Context) (bool, error) {
-	const path = "/webadmin/rest/plugins/hibiscus.server/services/scheduler/status"
-	body, err := c.send(ctx, request{name: "scheduler", path: path, maxMiB: 1, timeout: pageTimeout})
-	if err != nil {
-		return false, err
-	}
-	var status struct{ Started string }
-	if json.Unmarshal(body, &status) != nil || status.Started != "true" && status.Started != "false" {
-		return false, nonsense("no scheduler status")
-	}
-	return status.Started == "true", nil
 }

@@ -36,6 +36,8 @@ type Transaction struct {
 	// Card marks a payment or withdrawal by card. DirectDebit marks money that the
 	// other party collected, other than for a card payment.
 	Card, DirectDebit bool
+	// Unreadable is as in an [Order], and set only with [TransactionFilter.KeepOdd].
+	Unreadable string
 }
 
 func readTransaction(f *fields) Transaction {

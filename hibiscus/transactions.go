@@ -5,6 +5,8 @@ import (
 	"context"
 	"iter"
 	"slices"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
 // TransactionFilter narrows a list of transactions. Zero fields do not. It has
@@ -15,58 +17,83 @@ type TransactionFilter struct {
 	// From and To limit the booking date, both ends included.
 	From, To Date
 	MaxID    ID
+	// IBAN and Name are parts of the other party's, in any letter case.
+	IBAN sepa.IBAN
+	Name string
+	// KeepOdd yields a row with an unreadable account, date or amount, marked as
+	// Unreadable, where it would otherwise end the list.
+	KeepOdd bool
 }
 
 // Transactions yields the matching transactions by falling date, then falling
-// id. It reads on where Hibiscus cuts a list, and holds one reply at a time.
-// The list is complete, or it ends with an error.
+// id. It reads a long period in slices, reads on where Hibiscus cuts a list, and
+// holds one reply at a time. The list is complete, or it ends with an error.
 func (c *Client) Transactions(ctx context.Context, filter TransactionFilter) iter.Seq2[Transaction, error] {
 	return func(yield func(Transaction, error) bool) {
-		for unread := []TransactionFilter{filter}; len(unread) > 0; {
-			chunk, rest, err := c.transactionChunk(ctx, unread[0])
-			if err != nil {
-				yield(Transaction{}, err)
-				return
-			}
-			for _, t := range chunk {
-				if !yield(t, nil) {
+		onePayee := namesOnePayee(filter.IBAN, filter.Name)
+		lane := c.laneFor(!onePayee, filter.From)
+		for s := range c.slices(filter.From, filter.To, onePayee) {
+			unread := filter
+			unread.From, unread.To = s.from, s.to
+			for more := true; more; {
+				chunk, cutAfter, err := c.transactionChunk(ctx, lane, unread, s)
+				if err != nil {
+					yield(Transaction{}, err)
 					return
 				}
+				for _, t := range chunk {
+					if (filter.IBAN == "" || holdsIBAN(string(t.IBAN), filter.IBAN)) && !yield(t, nil) {
+						return
+					}
+				}
+				if cutAfter.ID != 0 { // read the rest of its day now, and leave earlier days to the next slice
+					s.from = cutAfter.Date
+					unread.From, unread.To, unread.MaxID = s.from, s.from, cutAfter.ID-1
+				}
+				more = cutAfter.ID > 1
 			}
-			unread = append(rest, unread[1:]...)
 		}
 	}
 }
 
-// transactionChunk makes one call. rest asks for what the cut may have taken.
-func (c *Client) transactionChunk(ctx context.Context, filter TransactionFilter) (chunk []Transaction, rest []TransactionFilter, err error) {
-	rows, err := c.list(ctx, "umsatz.list", filter.params())
+// transactionChunk makes one call. If Hibiscus may have cut the list, it also gives the last row.
+func (c *Client) transactionChunk(ctx context.Context, lane int, filter TransactionFilter, s *slice) (chunk []Transaction, cutAfter Transaction, err error) {
+	list, err := c.listIn(ctx, lane, "umsatz.list", filter.params())
 	if err != nil {
-		return nil, nil, err
+		return nil, cutAfter, err
 	}
-	if chunk, err = readRows(rows, readTransaction); err != nil {
-		return nil, nil, err
+	if chunk, err = readRows(list.rows, filter.read); err != nil {
+		return nil, cutAfter, err
 	}
-	if !mayBeCut(len(chunk)) {
+	// Rows without a date have no place in the order, so they come first.
+	var undated []Transaction
+	chunk = slices.DeleteFunc(chunk, func(t Transaction) bool {
+		if t.Date == 0 {
+			undated = append(undated, t)
+		}
+		return t.Date == 0
+	})
+	switch {
+	case !mayBeCut(len(list.rows)):
 		slices.SortFunc(chunk, newestFirst)
-		return slices.DeleteFunc(chunk, filter.excludes), nil, nil
+		chunk = slices.DeleteFunc(chunk, filter.excludes)
+	case len(chunk) == 0 || slices.ContainsFunc(chunk, filter.excludes) || !slices.IsSortedFunc(chunk, newestFirst):
+		return nil, cutAfter, nonsense("a long list of transactions that is not filtered and sorted as asked, so it cannot be read whole")
+	default:
+		cutAfter = chunk[len(chunk)-1]
 	}
-	if slices.ContainsFunc(chunk, filter.excludes) || !slices.IsSortedFunc(chunk, newestFirst) {
-		return nil, nil, nonsense("a long list of transactions that is not filtered and sorted as asked, so it cannot be read whole")
+	if len(chunk) > 0 {
+		s.note(len(chunk), chunk[0].Date, list.took)
 	}
-	return chunk, filter.after(chunk[len(chunk)-1]), nil
+	return slices.Insert(chunk, 0, undated...), cutAfter, nil
 }
 
-// after gives filters for what follows last: the rest of its day, then the
-// earlier days. One filter cannot say that, since ids need not follow dates.
-func (f TransactionFilter) after(last Transaction) (rest []TransactionFilter) {
-	if last.ID > 1 {
-		rest = append(rest, TransactionFilter{Account: f.Account, From: last.Date, To: last.Date, MaxID: last.ID - 1})
+func (f TransactionFilter) read(row *fields) Transaction {
+	t := readTransaction(row)
+	if f.KeepOdd && t.ID != 0 {
+		t.Unreadable = row.forgive()
 	}
-	if f.To = last.Date - 1; f.To >= f.From {
-		rest = append(rest, f)
-	}
-	return rest
+	return t
 }
 
 // params leaves out what is not set: Hibiscus logs an error for an empty date.
@@ -74,6 +101,7 @@ func (f TransactionFilter) params() map[string]any {
 	params := map[string]any{}
 	for key, value := range map[string]string{
 		"konto_id": f.Account.String(), "datum:min": f.From.String(), "datum:max": f.To.String(), "id:max": f.MaxID.String(),
+		"empfaenger_konto": likeIBAN(f.IBAN), "empfaenger_name": likeName.Replace(f.Name),
 	} {
 		if value != "" {
 			params[key] = value
@@ -83,7 +111,7 @@ func (f TransactionFilter) params() map[string]any {
 }
 
 func (f TransactionFilter) excludes(t Transaction) bool {
-	return f.Account != 0 && t.Account != f.Account || t.Date < f.From || f.To != 0 && t.Date > f.To || f.MaxID != 0 && t.ID > f.MaxID
+	return f.Account != 0 && t.Account != 0 && t.Account != f.Account || t.Date < f.From || f.To != 0 && t.Date > f.To || f.MaxID != 0 && t.ID > f.MaxID
 }
 
 func newestFirst(a, b Transaction) int {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
@@ -70,10 +71,11 @@ func TestTransactionsAreReadPastTheCut(t *testing.T) {
 func TestTransactionsSendOnlyWhatIsSet(t *testing.T) {
 	sim := simulator.New(simulator.Options{NoTransactions: true})
 	defer sim.Close()
-	day := DateOf(simulator.Day(2026, 3, 1))
+	day, from := DateOf(simulator.Day(2026, 3, 1)), DateOf(time.Now())+9
 	for filter, want := range map[TransactionFilter]map[string]any{
-		{}:        {},
-		{To: day}: {"datum:max": "2026-03-01"},
+		{From: from}:                                    {"datum:min": from.String()},
+		{IBAN: "DE89370400440532013000"}:                {"empfaenger_konto": "DE89%3704%0044%0532%0130%00"},
+		{To: day, Name: `100% A\B`}:                     {"datum:max": "2026-03-01", "empfaenger_name": "100_ A_B"},
 		{Account: 2, From: day, To: day + 30, MaxID: 9}: {"konto_id": "2", "datum:min": "2026-03-01", "datum:max": "2026-03-31", "id:max": "9"},
 	} {
 		sim.ResetStats()

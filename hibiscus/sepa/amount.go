@@ -27,6 +27,7 @@ var (
 	errFraction = errors.New("has a fraction of a cent; give at most two decimals")
 
 	currencyMark   = regexp.MustCompile(`(?i)^(?:€|eur) ?| ?(?:€|euros?|eur)$`)
+	noCents        = regexp.MustCompile(`(\d[.,]) ?[-–—]{1,2}$`)
 	ambiguousShape = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	amountShapes   = []*regexp.Regexp{
 		regexp.MustCompile(`^(\d+)(?:[.,](\d+))?$`),
@@ -37,13 +38,14 @@ var (
 )
 
 // ParseAmount reads euros as people write them: "12.50", "12,50", "1.234,56",
-// "-5 €". It refuses "1.234" and "1,234", which are a thousand times apart
+// "-5 €", "12,-". It refuses "1.234" and "1,234", which are a thousand times apart
 // depending on who wrote them.
 func ParseAmount(text string) (Amount, error) {
 	if len(text) > 64 {
 		return 0, errors.New("is longer than 64 characters; write it like 1234.50")
 	}
 	number := currencyMark.ReplaceAllString(strings.Join(strings.Fields(text), " "), "")
+	number = noCents.ReplaceAllString(number, "${1}00")
 	number, negative := strings.CutPrefix(strings.Replace(number, "−", "-", 1), "-")
 	if !negative {
 		number = strings.TrimPrefix(number, "+")

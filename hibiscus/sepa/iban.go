@@ -40,7 +40,7 @@ var countriesByLength = map[int]string{
 var (
 	ibanShape = regexp.MustCompile(`^[A-Z]{2}\d\d[A-Z0-9]+$`)
 	// decoration is what comes along when an IBAN is copied from an invoice.
-	decoration = regexp.MustCompile(`^IBAN:?|[-\p{Cf}]`)
+	decoration = regexp.MustCompile(`^IBAN:?|[\p{Pd}−\p{Cf}]`)
 	bicShape   = regexp.MustCompile(`^[A-Z]{6}[A-Z0-9]{2}([A-Z0-9]{3})?$`)
 )
 
@@ -99,6 +99,14 @@ func mod97(text string) int {
 		}
 	}
 	return rest
+}
+
+// sepaCountries follows the European Payments Council's list. Territories use their country's IBANs.
+const sepaCountries = "AD AL AT BE BG CH CY CZ DE DK EE ES FI FR GB GI GR HR HU IE IS IT LI LT LU LV MC MD ME MK MT NL NO PL PT RO RS SE SI SK SM VA"
+
+// InSEPA reports whether the IBAN's country takes SEPA transfers.
+func (i IBAN) InSEPA() bool {
+	return len(i) > 2 && slices.Contains(strings.Fields(sepaCountries), string(i[:2]))
 }
 
 // Grouped gives the IBAN in groups of four, for people to read.
