@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	//go:embed *.html *.css
+	//go:embed *.html *.css *.js
 	files embed.FS
 
 	style     = inline("frame.css")
@@ -22,7 +22,7 @@ var (
 	}).ParseFS(files, "*.html"))
 
 	headers = map[string]string{
-		"Content-Security-Policy":      "default-src 'none'; style-src " + source(style) + "; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+		"Content-Security-Policy":      "default-src 'none'; style-src " + source(style) + "; img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 		"Cache-Control":                "no-store",
 		"Cross-Origin-Opener-Policy":   "same-origin", // or whoever opened the tab could swap its request for another
 		"Cross-Origin-Resource-Policy": "same-origin",
@@ -67,8 +67,10 @@ type visit struct {
 	Title  string
 	Notice *notice
 	// Script comes from inline, and is the only one that may run.
-	Script  template.JS
-	Reloads bool
+	Script template.JS
+	// Live pages update themselves. Without scripts only those do that Reloads, which must have nothing to fill in.
+	Live, Reloads bool
+	Questions     []question
 	// Page is the page's own data.
 	Page any
 }
@@ -79,6 +81,9 @@ func (p *Pages) visit(w http.ResponseWriter, r *http.Request, owner string) *vis
 	}
 	return &visit{Pages: p, Lang: chooseLanguage(r.Header.Get("Accept-Language")), w: w, r: r, Owner: owner}
 }
+
+// RequestID is that of the request whose page this is, or "".
+func (v *visit) RequestID() string { return v.asked.ID }
 
 // link leads to a page.
 type link struct{ Href, Text string }

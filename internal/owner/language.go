@@ -2,6 +2,8 @@ package owner
 
 import (
 	"strings"
+	"sync"
+	"time"
 
 	"golang.org/x/text/language"
 
@@ -60,4 +62,18 @@ func (l Lang) Euros(amount sepa.Amount) string {
 // Day spells the month out in English, where its place differs by country.
 func (l Lang) Day(date hibiscus.Date) string {
 	return date.Format(l.Say("2 January 2006", "02.01.2006"))
+}
+
+var berlin = sync.OnceValue(func() *time.Location {
+	zone, _ := time.LoadLocation("Europe/Berlin") // package hibiscus embeds the zones
+	return zone
+})
+
+// Clock gives the time of day in Berlin, and the day too unless it is today.
+func (l Lang) Clock(t time.Time) string {
+	clock := t.In(berlin()).Format("15:04")
+	if day := hibiscus.DateOf(t); day != hibiscus.DateOf(time.Now()) {
+		return l.Day(day) + ", " + clock
+	}
+	return clock
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 )
 
 const maxForm = 16 << 10
@@ -30,7 +31,9 @@ type Pages struct {
 	// Owners may see and decide. Letter case matters, as it does to basic_auth.
 	Owners   []string
 	Requests *approval.Requests
-	Trail    *audit.Trail
+	// TANs is nil without a TAN handler.
+	TANs  *tan.Requests
+	Trail *audit.Trail
 
 	// guard is nil where the server in front signs the owners in.
 	guard guard

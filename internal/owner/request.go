@@ -42,11 +42,15 @@ func (v *visit) card(r approval.Request) card {
 }
 
 func showRequest(v *visit) {
+	v.awaitBeat()
+	v.asked, _ = v.Requests.Get(v.path)
 	c, status := v.card(v.asked), http.StatusOK
 	v.Title, v.Notice = v.Say("Approve this transfer?", "Diese Überweisung freigeben?"), c.Notice
 	v.Reloads = v.asked.State == approval.Paying
 	if v.asked.State == approval.Expired {
 		status = http.StatusGone
+	} else {
+		v.live()
 	}
 	v.show(status, "request", c)
 }

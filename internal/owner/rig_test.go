@@ -21,6 +21,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -77,7 +78,7 @@ func newRig(t *testing.T, queue *approval.Queue, address string) *rig {
 		defer g.mu.Unlock()
 		g.audits = append(g.audits, r.Outcome+"/"+r.Client+"/"+r.Owner)
 	})
-	g.Pages = &Pages{URL: u, Owners: []string{"mara", "jonas"}, Trail: trail, Requests: &approval.Requests{
+	g.Pages = &Pages{URL: u, Owners: []string{"mara", "jonas"}, Trail: trail, TANs: new(tan.Requests), Requests: &approval.Requests{
 		Queue: queue, Site: u.String(), Trail: trail,
 		Pay: func(ctx context.Context, asker approval.Asker, request transfer.Payment, owner string) transfer.Result {
 			g.mu.Lock()
@@ -187,6 +188,7 @@ var tags = regexp.MustCompile(`<[^>]*>`)
 
 func (p shown) text() string {
 	body := strings.Replace(p.Body.String(), style, "", 1)
+	body = strings.Replace(body, string(liveScript), "", 1)
 	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(body, " "))), " ")
 }
 

@@ -9,6 +9,7 @@ import (
 var startLink = lang.New("All requests", "Alle Anfragen")
 
 func showStart(v *visit) {
+	v.awaitBeat()
 	var start struct{ Waiting, Over []card }
 	for _, r := range v.Requests.List() {
 		if r.Open() {
@@ -18,5 +19,6 @@ func showStart(v *visit) {
 		}
 	}
 	v.Title = v.Say("Waiting for approval", "Offene Freigaben")
+	v.live()
 	v.show(http.StatusOK, "start", start)
 }

@@ -75,8 +75,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.record("required", "")
 	ended := h.requests.await(r.Context(), request)
 	h.record(ended.outcome, ended.owner)
-	// An app approval never ends in a fault: that would abort the dialogue, and
-	// Hibiscus would not learn that the bank has paid.
+	// After an app approval, answered or not, Hibiscus must ask the bank whether it has paid.
 	if ended.outcome == "answered" || request.Kind == Decoupled {
 		respond(w, "<params><param><value><string>%s</string></value></param></params>", ended.tan)
 	} else {

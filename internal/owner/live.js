@@ -1,0 +1,101 @@
+// Keeps a page up to date in place, so that focus, ticks and typed text stay.
+// Every page works without it.
+
+const pauseAfterFailureMs = 2000;
+/** How long a changed form takes no click, so that none lands on what was not read. */
+const unarmedMs = 500;
+/** How long a sent form blocks the others, should its answer never come. */
+const sendingMs = 15_000;
+
+/** @type {(node: Node) => string} */
+const idOf = (node) => (node instanceof Element ? node.id : "");
+
+/**
+ * Finds the node that stands for fresh. A node with an id is only ever itself.
+ * @param {Node} fresh
+ * @param {ChildNode | null} from
+ * @returns {ChildNode | null}
+ */
+function counterpart(fresh, from) {
+  for (let node = from; node; node = node.nextSibling) {
+    if (node.nodeName === fresh.nodeName && idOf(node) === idOf(fresh)) return node;
+    if (idOf(node) && !idOf(fresh)) break;
+  }
+  return null;
+}
+
+/**
+ * Makes shown look like fresh.
+ * @param {Node} shown
+ * @param {Node} fresh
+ */
+function update(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  if (!(shown instanceof Element && fresh instanceof Element)) {
+    shown.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "checked" || value === shown.getAttribute(name)) continue; // ticks are the owner's
+    if (value === null) shown.removeAttribute(name);
+    else shown.setAttribute(name, value);
+  }
+  const ids = new Set([...fresh.childNodes].map(idOf));
+  for (const gone of [...shown.children].filter((child) => child.id && !ids.has(child.id))) gone.remove();
+  const kept = new Set();
+  let next = shown.firstChild;
+  for (const child of [...fresh.childNodes]) {
+    const match = counterpart(child, next);
+    kept.add(match ?? shown.insertBefore(child, next));
+    if (match) {
+      update(match, child);
+      next = match.nextSibling;
+    }
+  }
+  for (const child of [...shown.childNodes]) if (!kept.has(child)) child.remove();
+}
+
+/** @type {(form: HTMLFormElement) => string} */
+const placeAndWords = (form) => `${form.offsetTop} ${form.textContent}`;
+
+/** @returns {Promise<boolean>} Whether the page may change again. */
+async function refresh() {
+  const reply = await fetch(location.pathname, { headers: { "Hibiscus-Live": "1" }, redirect: "manual", signal: AbortSignal.timeout(30_000) });
+  if (reply.status >= 500) throw new Error(reply.statusText);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  const [shown, fresh] = [document.querySelector("main"), page.querySelector("main[data-live]")];
+  if (document.body.ariaBusy) return true;
+  if (!shown || !fresh) {
+    location.replace(location.pathname); // it is over, or the owner must sign in again
+    return false;
+  }
+  const before = new Set([...document.forms].map(placeAndWords));
+  document.title = page.title;
+  update(shown, fresh);
+  for (const form of [...document.forms].filter((form) => !before.has(placeAndWords(form)))) {
+    form.animate({ pointerEvents: ["none", "none"] }, unarmedMs);
+  }
+  return true;
+}
+
+/** The server paces this loop: it holds each answer until its next look at Hibiscus. */
+async function follow() {
+  for (let live = true; live; ) {
+    if (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    try {
+      live = await refresh();
+    } catch {
+      document.getElementById("offline")?.removeAttribute("hidden");
+      await new Promise((resolve) => setTimeout(resolve, pauseAfterFailureMs));
+    }
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  if (document.body.ariaBusy) event.preventDefault();
+  document.body.ariaBusy = "true";
+  setTimeout(() => (document.body.ariaBusy = null), sendingMs);
+});
+addEventListener("pageshow", () => (document.body.ariaBusy = null));
+void follow();
