@@ -30,12 +30,12 @@ type setup struct {
 	RemoveOrders []string        `json:"remove_orders"`
 	AddBatches   []setupBatch    `json:"add_batches"`
 	PayOutside   []setupPayment  `json:"pay_outside"`
-	Fetch        bool            `json:"fetch_bookings"`
 	HoldSync     *bool           `json:"hold_sync"`
 	StartSync    bool            `json:"start_sync"`
 	WaitHeld     bool            `json:"wait_held"`
 	ApprovePush  bool            `json:"approve_push"`
 	WaitIdle     bool            `json:"wait_idle"`
+	Fetch        bool            `json:"fetch_bookings"`
 	ResetStats   bool            `json:"reset_stats"`
 }
 
@@ -167,13 +167,13 @@ func (s *Simulator) act(c setup) {
 		wanted bool
 		do     func()
 	}{
-		{c.Fetch, s.FetchBookings},
 		{c.HoldSync != nil, s.releaseHold},
 		{c.HoldSync != nil && *c.HoldSync, func() { s.HoldSync() }},
 		{c.StartSync, func() { s.StartSync() }},
 		{c.WaitHeld, s.WaitHeld},
 		{c.ApprovePush, s.ApprovePush},
 		{c.WaitIdle, s.WaitIdle},
+		{c.Fetch, s.FetchBookings},
 		{c.ResetStats, s.ResetStats},
 	} {
 		if action.wanted {

@@ -11,9 +11,14 @@ import (
 
 func recording(t *testing.T, name string) string {
 	t.Helper()
-	folder := os.Getenv("HIBISCUS_RECORDINGS")
+	return recordingIn(t, "HIBISCUS_RECORDINGS", name)
+}
+
+func recordingIn(t *testing.T, variable, name string) string {
+	t.Helper()
+	folder := os.Getenv(variable)
 	if folder == "" {
-		t.Skip("HIBISCUS_RECORDINGS names no folder of a real server's replies")
+		t.Skip(variable + " names no folder of a real server's replies")
 	}
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join("..", "..", folder)

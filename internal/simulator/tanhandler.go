@@ -115,7 +115,7 @@ func readTAN(body io.Reader) (string, error) {
 
 // challenge is what the bank says for an order. It never names the order's id.
 func challenge(kind TANType, t *turn) (text, payload string) {
-	text = "\nBitte Überweisung an " + t.payee + " freigeben"
+	text = "\n\nBitte Überweisung an " + t.payee + " freigeben"
 	switch kind {
 	case TANDecoupled:
 		return "pushTAN 2.0\nFreigabe" + text, ""
