@@ -59,8 +59,9 @@ func (s *Simulator) SetBank(bank Bank) {
 }
 
 // SetBankFor makes an exception from SetBank for the orders to one IBAN or name,
-// or for a batch of that name, in every sync that starts from now on. An empty
-// behaviour ends the exception. Those that meet a whole account have no effect here.
+// for one order as "#" and its id, or for a batch by its name, in every sync that
+// starts from now on. An empty behaviour ends the exception. Those that meet a
+// whole account have no effect here.
 func (s *Simulator) SetBankFor(payee string, bank Bank) {
 	defer s.lock()()
 	s.bankFor[payee] = bank
@@ -73,8 +74,8 @@ func (s *Simulator) SetLimit(cents int64) {
 	s.limit = cents
 }
 
-func (s *Simulator) behaviour(name, iban string) Bank {
-	return cmp.Or(s.bankFor[name], s.bankFor[compact(iban)], s.bank)
+func (s *Simulator) behaviour(o Order) Bank {
+	return cmp.Or(s.bankFor["#"+o.ID], s.bankFor[o.Name], s.bankFor[compact(o.IBAN)], s.bank)
 }
 
 func compact(iban string) string { return strings.ToUpper(strings.ReplaceAll(iban, " ", "")) }

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -108,4 +109,29 @@ func TestAnEnglishServerLogsInEnglish(t *testing.T) {
 			w.expect(logText(w.sync()), words, "!%!", "!Fehler beim")
 		})
 	}
+}
+
+func TestStepsLogWhatASyncLogs(t *testing.T) {
+	onWire(t, Options{NoTransactions: true}, func(w wire) {
+		acted := New(Options{NoTransactions: true})
+		for _, sim := range []*Simulator{w.Simulator, acted} {
+			sim.AddOrders(Order{Name: "A"}, Order{Name: "A"}, Order{Name: "A"})
+			sim.SetBankFor("#2", BankDrop)
+		}
+		w.sync()
+		var rows []LogRow
+		var events []Step
+		for step := range acted.Steps() {
+			if step.Kind == Logs {
+				step.Row.Time = time.Now().Truncate(time.Second).In(berlin)
+				rows = append(rows, step.Row)
+			} else if step.Kind != Pauses {
+				events = append(events, step)
+			}
+		}
+		served := w.LogRows()
+		w.equal("rows", slices.Equal(rows, served[len(served)-len(rows):]), true)
+		w.equal("events", slices.Equal(events, []Step{{Kind: Reaches, ID: "1"}, {Kind: Pays, ID: "1"},
+			{Kind: Reaches, ID: "2"}, {Kind: Pays, ID: "2"}, {Kind: Marks, ID: "1"}}), true)
+	})
 }

@@ -86,7 +86,7 @@ func (s *Simulator) dueOrders(a Account) (turns []*turn) {
 	slices.SortStableFunc(due, func(a, b Order) int { return b.Due.Compare(a.Due) })
 	for _, o := range due {
 		t := &turn{job: job{AccountID: a.ID, Class: transferJob}, id: o.ID, payee: o.Name,
-			payments: []Payment{s.payment(o)}, bank: s.behaviour(o.Name, o.IBAN)}
+			payments: []Payment{s.payment(o)}, bank: s.behaviour(o)}
 		purpose, sum, iban := s.fillIn(o.Purpose), s.options.Locale.format(o.Cents)+" "+a.currency(), inFours(o.IBAN)
 		switch {
 		case o.AtBank:

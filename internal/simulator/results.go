@@ -43,6 +43,7 @@ func (d *dialog) checkJobs() {
 		statement = answer{code: "3010", text: "Keine Umsätze vorhanden."}
 	}
 	d.check("KUmsAll", statement)
+	d.tell(Step{Kind: Fetches, ID: d.account.ID})
 	d.chatter("HBCIUmsatzJob", "merge window: not set", "fetching of not-booked (vorgemerkte) entries disabled", "umsatz list fetched successfully")
 }
 
@@ -103,6 +104,7 @@ func (d *dialog) check(code string, a answer) (errorText string) {
 func (d *dialog) markExecuted(t *turn, errorText string) {
 	if t.Class == batchJob {
 		d.s.batches[slices.IndexFunc(d.s.batches, func(b Batch) bool { return b.ID == t.id })].Executed = true
+		d.tell(t.step(Marks))
 		d.log(info("AbstractSepaSammelTransferImpl", fmt.Sprintf("[sepasueb:%s] (%s) - executed: true", t.id, t.payee)),
 			info("AbstractHBCISepaSammelTransferJob", "sepa sammellastschrift submitted successfully"))
 		return
@@ -113,9 +115,9 @@ func (d *dialog) markExecuted(t *turn, errorText string) {
 		d.jobFailed(errorText)
 		return
 	}
-	order := &d.s.orders[i]
-	order.Executed, order.Purpose = true, t.payments[0].Purpose
-	d.log(info("AbstractBaseUeberweisungImpl", fmt.Sprintf("[aueberweisung:%s] (%s) - executed: true", t.id, order.Purpose)),
+	d.s.orders[i].Executed, d.s.orders[i].Purpose = true, t.payments[0].Purpose
+	d.tell(t.step(Marks))
+	d.log(info("AbstractBaseUeberweisungImpl", fmt.Sprintf("[aueberweisung:%s] (%s) - executed: true", t.id, t.payments[0].Purpose)),
 		info(orderJob, "foreign transfer submitted successfully"))
 }
 

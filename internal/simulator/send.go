@@ -21,6 +21,7 @@ var accepted = answer{code: "0020", text: "Auftrag ausgeführt."}
 
 // send is one order's turn: the payee check, its TAN, and the bank's answer.
 func (d *dialog) send(t *turn) {
+	d.tell(t.step(Reaches))
 	name := t.code + "1"
 	switch t.bank {
 	case BankNameMismatch, BankExecutedUnpaid:
@@ -39,7 +40,7 @@ func (d *dialog) send(t *turn) {
 		d.prepare(name)
 		d.chatter(callback, d.s.tr("Versende HBCI-Nachricht"), d.s.tr("Warte auf Antwortdaten"))
 		if t.bank == BankDrop {
-			d.s.pay(t.payments...)
+			d.pay(t)
 		}
 		d.breakOff(t, d.s.tr("Fehler beim Empfangen der Daten vom HBCI-Server "), "java.net.SocketException: Unexpected end of file from server")
 		return
@@ -64,7 +65,7 @@ func (d *dialog) send(t *turn) {
 		t.answer = accepted
 		t.answer.bounced = true
 	default:
-		d.s.pay(t.payments...)
+		d.pay(t)
 		t.answer = accepted
 	}
 }

@@ -38,12 +38,13 @@ const (
 // is why an order that is deleted later is still paid. It holds the simulator's
 // lock, except in pause and await.
 type run struct {
-	s      *Simulator
-	ctx    context.Context
-	stop   context.CancelFunc
-	bank   Bank
-	tan    TAN
-	oddity Oddity
+	s        *Simulator
+	ctx      context.Context
+	stop     context.CancelFunc
+	bank     Bank
+	tan      TAN
+	oddity   Oddity
+	observer func(Step)
 
 	pauses    int // still to come
 	timeLeft  time.Duration
@@ -131,7 +132,10 @@ func (s *Simulator) startSync() bool {
 		r.log(info(executeService, "backend FinTS/HBCI contains no jobs, skipping"))
 		s.endRun()
 	} else {
-		go r.play(workloads, s.hold)
+		go func(hold <-chan struct{}) {
+			defer s.lock()()
+			r.play(workloads, hold)
+		}(s.hold)
 	}
 	return true
 }
@@ -161,7 +165,6 @@ func (r *run) begin(workloads []workload) {
 }
 
 func (r *run) play(workloads []workload, hold <-chan struct{}) {
-	defer r.s.lock()()
 	if r.pause(); hold != nil {
 		r.await(hold)
 	}
@@ -197,6 +200,9 @@ func (r *run) finish() {
 
 // pause spends an equal share of SyncDuration.
 func (r *run) pause() {
+	if r.tell(Step{Kind: Pauses}) {
+		return
+	}
 	share := r.timeLeft / time.Duration(r.pauses)
 	r.timeLeft, r.pauses = r.timeLeft-share, r.pauses-1
 	r.unlocked(func() { sleep(r.ctx, share) })
@@ -225,8 +231,10 @@ func (r *run) unlocked(wait func()) {
 }
 
 func (r *run) log(rows ...LogRow) {
-	if r.oddity != NoRows {
-		r.s.write(rows...)
+	for _, row := range rows {
+		if !r.tell(Step{Row: row}) && r.oddity != NoRows {
+			r.s.write(row)
+		}
 	}
 }
 

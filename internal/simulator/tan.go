@@ -152,6 +152,7 @@ func (d *dialog) sleepForApp(t *turn, open *push) {
 	wait := cmp.Or(d.tan.Wait, 120*time.Second)
 	words := fmt.Sprint(wait.Milliseconds(), "ms for PushTAN decoupled confirmation from other device")
 	d.log(info(callback, "Waiting "+words))
+	d.tell(t.step(Waits))
 	switch t.bank {
 	case BankPushLate, BankPushDenied:
 	case BankPushWaiting:
