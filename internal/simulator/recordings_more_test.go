@@ -147,7 +147,7 @@ func TestCallsTheTANHandlerAsRecorded(t *testing.T) {
 		called := false
 		onWire(t, Options{NoTransactions: true, SyncDuration: time.Second, TANTransport: answering(func(r *http.Request) string {
 			called = true
-			if body := string(must(io.ReadAll(r.Body))); body != "<?xml"+strings.TrimSpace(wantBody) {
+			if body := string(must(io.ReadAll(r.Body))); body != strings.TrimSpace("<?xml"+wantBody) {
 				t.Errorf("%s: body %s", name, body)
 			}
 			for _, header := range []string{"Authorization", "Content-Type", "User-Agent", "Accept"} {
