@@ -1,15 +1,12 @@
 package caddymodule
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/caddyserver/caddy/v2"
-	"github.com/caddyserver/caddy/v2/caddyconfig"
 	"github.com/caddyserver/caddy/v2/caddyconfig/caddyfile"
-	"github.com/caddyserver/caddy/v2/caddyconfig/httpcaddyfile"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
@@ -19,40 +16,6 @@ const (
 	directive     = "hibiscus_mcp"
 	rightsOptions = "scopes, expires, accounts, max_transfer, max_daily, payees, approve_above"
 )
-
-func init() {
-	httpcaddyfile.RegisterDirective(directive, parseDirective)
-	// After authentication, and before a site's catch-all.
-	httpcaddyfile.RegisterDirectiveOrder(directive, httpcaddyfile.Before, "handle")
-}
-
-func parseDirective(h httpcaddyfile.Helper) ([]httpcaddyfile.ConfigValue, error) {
-	h.Next()
-	matchers, hasMatcher, err := h.MatcherToken()
-	if err != nil {
-		return nil, err
-	}
-	if hasMatcher {
-		h.Delete()
-	}
-	h.Reset()
-	handler := &Handler{AnyPath: hasMatcher && (matchers == nil || matchers["path"] != nil || matchers["path_regexp"] != nil)}
-	if err := handler.UnmarshalCaddyfile(h.Dispenser); err != nil {
-		return nil, err
-	}
-	routes := h.NewRoute(matchers, handler)
-	if handler.Approvals == nil || matchers["path"] == nil {
-		return routes, nil
-	}
-	// Outside the matcher the approval links would be dead. The pages get a route
-	// of their own, since Caddy sorts only routes with one path by its length.
-	if public, err := owner.ParseURL(handler.Approvals.URL); err == nil && public.Path != "" {
-		matchers = maps.Clone(matchers)
-		matchers["path"], handler.AnyPath = caddyconfig.JSON([]string{public.Path + "*"}, nil), false
-		routes = append(routes, h.NewRoute(matchers, handler)...)
-	}
-	return routes, nil
-}
 
 // UnmarshalCaddyfile reads the directive. docs/configuration.md has its options.
 func (h *Handler) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {

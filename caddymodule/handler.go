@@ -45,7 +45,7 @@ type Handler struct {
 	// How long a sync is watched. Default and maximum: 30s
 	SyncTimeout caddy.Duration `json:"sync_timeout,omitempty"`
 
-	// How many days apart two equal orders count as twins, or "off". Default: 3
+	// How many days apart two equal orders count as duplicates, or "off". Default: 3
 	DuplicateDays Scalar `json:"duplicate_days,omitempty"`
 
 	// Where, and by whom, transfers above approve_above are approved.
@@ -57,6 +57,10 @@ type Handler struct {
 	// Serve MCP on every path that the route matches, not only on /mcp. The
 	// Caddyfile sets this if the directive has a path matcher.
 	AnyPath bool `json:"any_path,omitempty"`
+
+	// Serve all but MCP: the owner's pages and the other fixed paths. The Caddyfile
+	// sets this on a second route, for those that lie outside a path matcher.
+	FixedPathsOnly bool `json:"fixed_paths_only,omitempty"`
 
 	core     *mcpcore.Handler
 	stateKey string
@@ -107,7 +111,7 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 	}
 	h.stateKey = key
 	if h.core, err = mcpcore.New(config, state.(sharedState).State); err != nil {
-		return err
+		return inOptions(err)
 	}
 	// Cleanup would be too late: at exit, Caddy first waits for every open event stream.
 	if server, ok := ctx.Value(caddyhttp.ServerCtxKey).(*caddyhttp.Server); ok {
@@ -129,15 +133,15 @@ func (h *Handler) Cleanup() error {
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyhttp.Handler) error {
-	if r = h.withApprovalPath(r); !h.core.Serves(r) {
+	if r = h.withFixedPath(r); !h.core.Serves(r) || h.FixedPathsOnly && !h.core.IsFixedPath(r) {
 		return next.ServeHTTP(w, r)
 	}
 	h.core.ServeHTTP(w, r)
 	return nil
 }
 
-// withApprovalPath gives an approval link back the prefix that handle_path has taken off.
-func (h *Handler) withApprovalPath(r *http.Request) *http.Request {
+// withFixedPath gives an approval link back the prefix that handle_path has taken off.
+func (h *Handler) withFixedPath(r *http.Request) *http.Request {
 	if h.Approvals == nil {
 		return r
 	}
@@ -146,7 +150,7 @@ func (h *Handler) withApprovalPath(r *http.Request) *http.Request {
 		return r
 	}
 	restored := r.WithContext(r.Context())
-	if restored.URL = original.URL; h.core.IsApprovalPage(restored) {
+	if restored.URL = original.URL; h.core.IsFixedPath(restored) {
 		return restored
 	}
 	return r

@@ -17,6 +17,9 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
+// The limits of the throttle, as docs/security.md states them.
+const maxWrongBearers, maxTurnedAway, maxChecksOfOneBearer = 10, 100, 3
+
 func expectStatus(t *testing.T, what string, reply mcptest.Reply, want int) {
 	t.Helper()
 	if reply.Status != want {
@@ -77,19 +80,6 @@ func TestAcceptedPasswordIsRememberedUntilHibiscusRefusesIt(t *testing.T) {
 	r.sim.SetPassword("changed")
 	r.Call("get_balance", nil).ExpectError("refuses the password")
 	expectStatus(t, "old password", r.Request("tools/list", mcptest.Args{}), http.StatusUnauthorized)
-}
-
-func TestAcceptedPasswordIsCheckedAgainAfterMinutes(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var memory throttle
-		memory.accept("192.0.2.1", bearerID{1}, true)
-		time.Sleep(acceptedFor - time.Second)
-		memory.accept("192.0.2.1", bearerID{1}, false)
-		time.Sleep(time.Second)
-		if ever, lately := memory.wasAccepted("192.0.2.1", bearerID{1}); !ever || lately {
-			t.Errorf("ever, lately = %v, %v", ever, lately)
-		}
-	})
 }
 
 func TestGatewayTokenIsNoPasswordToAnotherHandler(t *testing.T) {

@@ -17,7 +17,7 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 		c := callerOf(req)
 		h := c.handler
 		env := tools.Env{
-			Client: c.client, Hibiscus: c.hibiscus(), Reads: &h.state.reads, Trail: h.trail,
+			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &h.state.reads, Trail: h.trail,
 			Transfers: &h.state.transfers, Payer: c.payer(),
 		}
 		env.Payer.Tool, env.Payer.Approvals = t.Name, c
@@ -25,8 +25,8 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 			defer h.reportProgress(ctx, req, &env.Payer)()
 		}
 		answer, err := t.Call(ctx, env, req.Params.Arguments)
-		if answer.Problem == hibiscus.ErrPassword && h.config.passthrough() {
-			h.state.throttle.forget(c.id)
+		if answer.Problem == hibiscus.ErrPassword && h.config.Passthrough {
+			h.state.bearers.Forget(c.ID)
 		}
 		result := &mcp.CallToolResult{IsError: answer.IsError, Content: []mcp.Content{&mcp.TextContent{Text: string(answer.Text)}}}
 		if answer.IsObject { // some clients show the model only the one, some only the other
@@ -40,7 +40,7 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 func (c *caller) payer() transfer.Caller {
 	config := &c.handler.config
 	return transfer.Caller{
-		Hibiscus: c.hibiscus().Urgent(), Client: c.client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived, Trail: c.handler.trail,
+		Hibiscus: c.hibiscus().Urgent(), Client: c.Client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived, Trail: c.handler.trail,
 		DuplicateDays: max(*config.DuplicateDays, transfer.GuardOff), Secrets: []string{config.Password, c.bearer},
 	}
 }

@@ -23,7 +23,7 @@ func addChart(server *mcp.Server) {
 		Description: "Draws the result of summarize_transactions. It holds no data itself.",
 	}
 	server.AddResource(resource, func(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		if !callerOf(req).client.Has(policy.Transactions) {
+		if !callerOf(req).Client.Has(policy.Transactions) {
 			return nil, mcp.ResourceNotFoundError(chartURI)
 		}
 		return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: chartURI, MIMEType: chartType, Meta: meta, Text: chart.HTML()}}}, nil
@@ -34,7 +34,7 @@ func addChart(server *mcp.Server) {
 func listOwnResources(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, req)
-		if list, ok := result.(*mcp.ListResourcesResult); ok && err == nil && !callerOf(req).client.Has(policy.Transactions) {
+		if list, ok := result.(*mcp.ListResourcesResult); ok && err == nil && !callerOf(req).Client.Has(policy.Transactions) {
 			list.Resources = []*mcp.Resource{}
 		}
 		return result, err

@@ -1,14 +1,14 @@
 package mcpcore
 
 import (
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -19,19 +19,21 @@ type Config struct {
 	Upstream, UpstreamPin string
 	// Password is Hibiscus's. It is needed with Gateway or Clients, and unused otherwise.
 	Password string
-	// Gateway is the bearer that clients send. Without it and without Clients,
-	// the bearer is Hibiscus's password: passthrough.
+	// Gateway is the bearer that clients send.
 	Gateway string
+	// Passthrough takes Hibiscus's password as the bearer. It excludes every other
+	// way in, and is the default if none is set.
+	Passthrough bool
 	// Rights is what the gateway or passthrough bearer may do. Default scopes: balance and transfer.
-	Rights policy.Client
+	Rights Client
 	// Clients have tokens and rights of their own. Default scope: balance.
-	Clients []policy.Client
+	Clients []Client
 
 	// SessionTimeout ends an idle session. Default: 60 minutes.
 	SessionTimeout time.Duration
 	// SyncTimeout is how long a sync is watched. Default and maximum: 30 s.
 	SyncTimeout time.Duration
-	// DuplicateDays is how far apart twins may be due; negative turns the guard off. Default: 3.
+	// DuplicateDays is how far apart two equal orders may be due and count as duplicates; negative turns the guard off. Default: 3.
 	DuplicateDays *int
 
 	// Approvals is the public URL of the pages on which Owners approve transfers.
@@ -48,13 +50,13 @@ type Config struct {
 	Logger *zap.Logger
 	// Metrics are told what happens.
 	Metrics Metrics
+	// Names are what errors call Upstream, UpstreamPin and Password.
+	Names hibiscus.Names
 }
 
-const maxDuplicateDays = 365
-
-func (c *Config) passthrough() bool { return c.Gateway == "" && len(c.Clients) == 0 }
-
 func (c *Config) fillDefaults() {
+	c.Passthrough = c.Passthrough || c.Gateway == "" && len(c.Clients) == 0
+	c.Password = auth.UTF8(c.Password)
 	if c.SessionTimeout == 0 {
 		c.SessionTimeout = 60 * time.Minute
 	}
@@ -90,47 +92,4 @@ func (c *Config) fillDefaults() {
 			c.Clients[i].Scopes = []policy.Scope{policy.Balance}
 		}
 	}
-}
-
-func (c *Config) check() error {
-	switch {
-	case !c.passthrough() && c.Password == "":
-		return errors.New("password: a gateway or a client block needs Hibiscus's password; set HIBISCUS_STORE_PASSWORD and write password {env.HIBISCUS_STORE_PASSWORD}")
-	case len(c.Gateway) > maxBearer:
-		return fmt.Errorf("gateway: longer than %d bytes; use a shorter token", maxBearer)
-	case c.Gateway == "" && (c.Rights.DescribeLimits() != "" || c.Rights.Expires != 0):
-		return errors.New("gateway: it is empty, so the limits beside it would bind nobody; set a gateway token, or move them into a client block")
-	case c.SessionTimeout < time.Millisecond: // in JSON, a bare 3600 is nanoseconds
-		return errors.New(`session_timeout: too short; give it with a unit, such as "60m"`)
-	case c.SyncTimeout < time.Millisecond || c.SyncTimeout > transfer.MaxSyncTimeout:
-		return fmt.Errorf(`sync_timeout: give it with a unit, such as "20s", and at most %s, because clients give up after a minute`, transfer.MaxSyncTimeout)
-	case *c.DuplicateDays > maxDuplicateDays:
-		return fmt.Errorf("duplicate_days: must be from 0 to %d, or off", maxDuplicateDays)
-	case (c.Approvals == "") != (len(c.Owners) == 0):
-		return errors.New("approvals: needs a public URL and at least one owner, such as: approvals https://bank.example.com/approve anna")
-	}
-	return c.checkClients()
-}
-
-func (c *Config) checkClients() error {
-	names := map[string]bool{}
-	holders := map[policy.TokenHash]string{}
-	for i, client := range append([]policy.Client{c.Rights}, c.Clients...) {
-		switch {
-		case i > 0 && (client.Name == "" || !client.Named() || names[client.Name]):
-			return fmt.Errorf("client %q: each needs a name of its own, other than gateway and passthrough", client.Name)
-		case i > 0 && len(client.Tokens) == 0:
-			return fmt.Errorf("client %q: token_sha256 is missing; the token command makes one", client.Name)
-		case client.ApproveAbove != nil && c.Approvals == "":
-			return fmt.Errorf("approve_above of %q: nobody could approve; add: approvals <public URL> <owner>", client.Name)
-		}
-		names[client.Name] = true
-		for _, token := range client.Tokens {
-			if holder, taken := holders[token]; taken && holder != client.Name {
-				return fmt.Errorf("client %q: it shares a token with %q; give each its own", client.Name, holder)
-			}
-			holders[token] = client.Name
-		}
-	}
-	return nil
 }

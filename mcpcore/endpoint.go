@@ -21,7 +21,7 @@ var unknownSession = &refusal{http.StatusNotFound, "The session has ended or nev
 func (h *Handler) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
 	sessionID := r.Header.Get(sessionHeader)
 	open := h.state.sessions.find(sessionID)
-	c, refused := h.authenticate(r, open)
+	c, refused := h.authenticate(w, r, open)
 	switch {
 	case refused != nil:
 		return refused
@@ -100,12 +100,6 @@ type refusal struct {
 }
 
 func (r *refusal) write(w http.ResponseWriter) {
-	switch r.status {
-	case http.StatusUnauthorized:
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	case http.StatusTooManyRequests:
-		w.Header().Set("Retry-After", "60")
-	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(r.status)
 	_ = json.NewEncoder(w).Encode(map[string]any{ // it fails only if the client has left

@@ -1,17 +1,17 @@
-// Package mcpcore serves MCP for one Hibiscus as a plain http.Handler: bearers,
-// sessions and the table of tools.
+// Package mcpcore serves MCP for one Hibiscus as a plain http.Handler: its routes,
+// the protocol and its sessions.
 package mcpcore
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"net/http"
-	"strings"
 
 	"go.uber.org/zap"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
@@ -22,8 +22,10 @@ type Handler struct {
 	config   Config
 	state    *State
 	hibiscus *hibiscus.Client
-	// holders are the clients that have tokens: the gateway and the named ones.
-	holders   []*policy.Client
+	guard    *auth.Guard
+	// challenge gives the WWW-Authenticate of a 401.
+	challenge func(bearerWasSent bool) string
+	routes    []route
 	approvals *owner.Pages // nil if there are none
 	trail     *audit.Trail
 
@@ -32,33 +34,35 @@ type Handler struct {
 }
 
 // New checks config and makes a Handler, without contacting Hibiscus. All
-// handlers of one Hibiscus must share one state.
+// handlers of one Hibiscus must share one state; nil gives this one its own.
 func New(config Config, state *State) (*Handler, error) {
 	config.fillDefaults()
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	if state == nil {
+		state = NewState()
+	}
+	names := config.Names
 	client, err := hibiscus.New(hibiscus.Config{
 		URL: config.Upstream, Pin: config.UpstreamPin, Queue: &state.queue, Observe: config.Metrics.UpstreamCalled,
-		Names: hibiscus.Names{URL: "upstream", Pin: "upstream_pin", Password: "HIBISCUS_STORE_PASSWORD, or as the bearer in passthrough mode"},
+		Names: hibiscus.Names{URL: cmp.Or(names.URL, "Upstream"), Pin: cmp.Or(names.Pin, "UpstreamPin"), Password: names.Password},
 	})
 	if err != nil {
 		return nil, err
 	}
 	h := &Handler{config: config, state: state, hibiscus: client, trail: audit.NewTrail(config.Logger, config.Metrics.count)}
-	h.holders = append(h.holders, &h.config.Rights)
-	for i := range h.config.Clients {
-		h.holders = append(h.holders, &h.config.Clients[i])
-	}
+	h.guard, h.challenge = h.newGuard(), func(bool) string { return "Bearer" }
 	if config.Approvals != "" {
 		if h.approvals, err = h.newApprovalPages(); err != nil {
-			return nil, fmt.Errorf("approvals: %w", err)
+			return nil, &ConfigError{Field: "Approvals", Err: err}
 		}
+		h.addRoute(h.approvals.Serves, func(w http.ResponseWriter, r *http.Request) { h.approvals.Serve(w, r, config.SignedIn(r)) })
 	}
-	config.Logger.Info("ready", zap.Bool("passthrough", config.passthrough()), zap.Bool("gateway", config.Gateway != ""),
+	config.Logger.Info("ready", zap.Bool("passthrough", config.Passthrough), zap.Bool("gateway", config.Gateway != ""),
 		zap.Int("clients", len(config.Clients)), zap.Bool("pinned", config.UpstreamPin != ""))
 	if config.Gateway != "" && len(config.Clients) > 0 && config.Rights.Has(policy.Transfer) && config.Rights.DescribeLimits() == "" {
-		config.Logger.Warn("the gateway token can pay without limits, whatever the client blocks say; unset it or limit it")
+		config.Logger.Warn("the gateway token can pay without limits, whatever the named clients may do; unset it or limit it")
 	}
 	h.stopped, h.stop = context.WithCancel(context.Background())
 	return h, nil
@@ -69,35 +73,4 @@ func New(config Config, state *State) (*Handler, error) {
 func (h *Handler) Stop() {
 	h.stop()
 	h.hibiscus.Close()
-}
-
-// Serves reports whether a request is for this handler.
-func (h *Handler) Serves(r *http.Request) bool {
-	return h.IsApprovalPage(r) || h.isEndpoint(r)
-}
-
-// IsApprovalPage reports whether a request is for one of the owner's pages.
-func (h *Handler) IsApprovalPage(r *http.Request) bool {
-	return h.approvals != nil && h.approvals.Serves(r.URL.Path)
-}
-
-// isEndpoint takes /mcp/ as it is: clients drop the body or the bearer on a redirect.
-func (h *Handler) isEndpoint(r *http.Request) bool {
-	if h.config.AnyPath { // a 401 here would send clients into OAuth
-		return !strings.Contains(r.URL.Path, "/.well-known/") && r.URL.Path != "/healthz"
-	}
-	return r.URL.Path == "/mcp" || r.URL.Path == "/mcp/"
-}
-
-func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	switch {
-	case h.IsApprovalPage(r):
-		h.approvals.Serve(w, r, h.config.SignedIn(r))
-	case h.isEndpoint(r):
-		if refusal := h.serveMCP(w, r); refusal != nil {
-			refusal.write(w)
-		}
-	default:
-		http.NotFound(w, r)
-	}
 }

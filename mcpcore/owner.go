@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
@@ -24,17 +23,17 @@ func (h *Handler) newApprovalPages() (*owner.Pages, error) {
 
 // File makes the caller a transfer.Approvals.
 func (c *caller) File(plan transfer.Plan) (link string, wait time.Duration, err error) {
-	link, err = c.handler.approvals.Requests.Ask(approval.Asker{Client: c.client.Name, Token: policy.Hash(c.bearer)}, *plan.Bills[0])
+	link, err = c.handler.approvals.Requests.Ask(approval.Asker{Client: c.Client.Name, ID: c.ID}, *plan.Bills[0])
 	return link, approval.WaitsFor, err
 }
 
 // payApproved runs the ordinary sequence with the rights that the asker has today.
 func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, payment transfer.Payment, owner string) transfer.Result {
-	client := h.holderOf(asker.Token)
-	if client == nil || client.Name != asker.Client || client.Expired(hibiscus.DateOf(time.Now())) {
-		client = &policy.Client{Name: asker.Client} // with no scope
+	principal, found := h.guard.Find(ctx, asker.ID)
+	if !found || principal.Client.Name != asker.Client {
+		principal.Client = &policy.Client{Name: asker.Client} // with no scope
 	}
-	payer := (&caller{handler: h, client: client}).payer()
+	payer := (&caller{handler: h, Principal: principal}).payer()
 	payer.Owner = owner
 	return h.state.transfers.Pay(ctx, payer, transfer.Request{Payments: []transfer.Payment{payment}})[0]
 }

@@ -73,7 +73,7 @@ func registerSession(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		c := callerOf(req)
 		sessions := &c.handler.state.sessions
-		s, err := sessions.add(opened, c.id, c.handler.config.SessionTimeout)
+		s, err := sessions.add(opened, c.ID, c.handler.config.SessionTimeout)
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +94,7 @@ func listOwnTools(next mcp.MethodHandler) mcp.MethodHandler {
 		if !ok || err != nil {
 			return result, err
 		}
-		client, all := callerOf(req).client, list.Tools
+		client, all := callerOf(req).Client, list.Tools
 		list.Tools = []*mcp.Tool{}
 		for _, t := range tools.All {
 			if !t.Allows(client) {

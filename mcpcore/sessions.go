@@ -1,22 +1,25 @@
 package mcpcore
 
 import (
+	"cmp"
 	"container/list"
 	"errors"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 )
 
 const maxSessions = 10_000
 
 var errNoRoom = errors.New("all 10,000 sessions are busy; try again in a minute")
 
-// sessionTable adds to the SDK's sessions what they lack: a bearer, a cap, and
+// sessionTable adds to the SDK's sessions what they lack: a principal, a cap, and
 // an end that lets a running call answer first.
 type sessionTable struct {
-	limit int
+	limit int // if not maxSessions
 
 	mu   sync.Mutex
 	byID map[string]*session
@@ -24,8 +27,8 @@ type sessionTable struct {
 }
 
 type session struct {
-	sdk    *mcp.ServerSession
-	bearer bearerID
+	sdk       *mcp.ServerSession
+	principal auth.ID
 
 	busy   int           // requests under way
 	place  *list.Element // in idle, or nil
@@ -46,10 +49,10 @@ func (t *sessionTable) find(id string) *session {
 }
 
 // add makes room by ending the session that has been idle longest.
-func (t *sessionTable) add(sdk *mcp.ServerSession, bearer bearerID, timeout time.Duration) (*session, error) {
+func (t *sessionTable) add(sdk *mcp.ServerSession, principal auth.ID, timeout time.Duration) (*session, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.byID) >= t.limit {
+	if len(t.byID) >= cmp.Or(t.limit, maxSessions) {
 		if t.idle.Len() == 0 {
 			return nil, errNoRoom
 		}
@@ -58,7 +61,7 @@ func (t *sessionTable) add(sdk *mcp.ServerSession, bearer bearerID, timeout time
 	if t.byID == nil {
 		t.byID = map[string]*session{}
 	}
-	s := &session{sdk: sdk, bearer: bearer}
+	s := &session{sdk: sdk, principal: principal}
 	s.place, s.expiry = t.idle.PushBack(s), time.AfterFunc(timeout, func() { t.end(s) })
 	t.byID[sdk.ID()] = s
 	return s, nil
@@ -103,11 +106,14 @@ func (t *sessionTable) end(s *session) {
 	t.endLocked(s)
 }
 
-func (t *sessionTable) endAll() {
+// endAll ends the sessions of one principal, or with "" all.
+func (t *sessionTable) endAll(principal auth.ID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, s := range t.byID {
-		t.endLocked(s)
+		if principal == "" || s.principal == principal {
+			t.endLocked(s)
+		}
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -29,10 +29,10 @@ type Queue struct {
 	requests []*Request // oldest first
 }
 
-// Asker is who asked: the client's name and the hash of the token it used.
+// Asker is who asked: the client's name and the principal.
 type Asker struct {
 	Client string
-	Token  policy.TokenHash
+	ID     auth.ID
 }
 
 // State is where a request stands. Only a waiting one can be approved.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -62,7 +61,7 @@ func TestLinks(t *testing.T) {
 		g.answers(notStored(transfer.ReasonForbidden))
 		b.click("approve").says("Not allowed")
 
-		rotated := approval.Asker{Client: household.Client, Token: policy.Hash("second")}
+		rotated := approval.Asker{Client: household.Client, ID: "second"}
 		g.get(g.ask(rotated, bill(100))).omits("Not allowed")
 		b.click("approve")
 		if g.wantPayments(2); g.payments[1].asker != rotated {
@@ -134,7 +133,7 @@ func TestCaps(t *testing.T) {
 	run(t, "one client cannot crowd out another", func(_ *testing.T, g *rig) {
 		last := fill(g, household)
 		wantFull(g, household, "20 requests of this client")
-		wantFull(g, approval.Asker{Client: household.Client, Token: policy.Hash("second")}, "20 requests of this client")
+		wantFull(g, approval.Asker{Client: household.Client, ID: "second"}, "20 requests of this client")
 		g.ask(household, bill(1))
 		g.ask(approval.Asker{Client: "office"}, bill(5000))
 		g.open(last).click("reject")

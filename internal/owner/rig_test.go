@@ -19,7 +19,6 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
@@ -28,7 +27,7 @@ import (
 const site = "https://bank.example.org/approvals"
 
 var (
-	household = approval.Asker{Client: "household", Token: policy.Hash("first")}
+	household = approval.Asker{Client: "household", ID: "first"}
 	// bankData is what only an owner may see of bill.
 	bankData = []string{"Stadtwerke", "DE37", "DE71", "Abschlag", "Girokonto", "234", "household"}
 )

@@ -1,4 +1,4 @@
-package mcpcore
+package auth
 
 import (
 	"maps"
@@ -23,12 +23,12 @@ const (
 // left with the bearers that were accepted from it.
 type throttle struct {
 	mu       sync.Mutex
-	attempts map[string]*attempts     // by network
-	accepted map[bearerID]*acceptance // right bearers alone, so it stays small
+	attempts map[string]*attempts // by network
+	accepted map[ID]*acceptance   // right bearers alone, so it stays small
 }
 
 type attempts struct {
-	tries      map[bearerID]*try
+	tries      map[ID]*try
 	turnedAway int
 	since      time.Time // of turnedAway
 }
@@ -51,7 +51,7 @@ const (
 	tooManyTries
 )
 
-func (t *throttle) wasAccepted(address string, id bearerID) (fromThere, lately bool) {
+func (t *throttle) wasAccepted(address string, id ID) (fromThere, lately bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if a := t.accepted[id]; a != nil {
@@ -61,7 +61,7 @@ func (t *throttle) wasAccepted(address string, id bearerID) (fromThere, lately b
 }
 
 // try counts a bearer before it is checked, or a burst would all get through.
-func (t *throttle) try(address string, id bearerID) verdict {
+func (t *throttle) try(address string, id ID) verdict {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	a := t.recentAttempts(network(address))
@@ -84,10 +84,10 @@ func (t *throttle) recentAttempts(network string) *attempts {
 	}
 	if t.attempts[network] == nil {
 		makeRoom(t.attempts)
-		t.attempts[network] = &attempts{tries: map[bearerID]*try{}}
+		t.attempts[network] = &attempts{tries: map[ID]*try{}}
 	}
 	a := t.attempts[network]
-	maps.DeleteFunc(a.tries, func(_ bearerID, old *try) bool { return time.Since(old.at) >= wrongWindow })
+	maps.DeleteFunc(a.tries, func(_ ID, old *try) bool { return time.Since(old.at) >= wrongWindow })
 	if time.Since(a.since) >= wrongWindow {
 		a.turnedAway, a.since = 0, time.Now()
 	}
@@ -95,7 +95,7 @@ func (t *throttle) recentAttempts(network string) *attempts {
 }
 
 // triesOf gives nil for an address that has made none.
-func (t *throttle) triesOf(address string) map[bearerID]*try {
+func (t *throttle) triesOf(address string) map[ID]*try {
 	if a := t.attempts[network(address)]; a != nil {
 		return a.tries
 	}
@@ -113,7 +113,7 @@ func makeRoom[T any](byNetwork map[string]T) {
 }
 
 // withdraw takes back a try that told its sender nothing.
-func (t *throttle) withdraw(address string, id bearerID) {
+func (t *throttle) withdraw(address string, id ID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if tries := t.triesOf(address); tries[id] != nil && tries[id].refusals == 0 {
@@ -121,7 +121,7 @@ func (t *throttle) withdraw(address string, id bearerID) {
 	}
 }
 
-func (t *throttle) refuse(address string, id bearerID) {
+func (t *throttle) refuse(address string, id ID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.accepted, id)
@@ -131,12 +131,12 @@ func (t *throttle) refuse(address string, id bearerID) {
 }
 
 // accept notes a right bearer. checked is false if that was known from memory.
-func (t *throttle) accept(address string, id bearerID, checked bool) {
+func (t *throttle) accept(address string, id ID, checked bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.triesOf(address), id)
 	if t.accepted == nil {
-		t.accepted = map[bearerID]*acceptance{}
+		t.accepted = map[ID]*acceptance{}
 	}
 	if t.accepted[id] == nil {
 		t.accepted[id] = &acceptance{networks: map[string]bool{}}
@@ -148,8 +148,6 @@ func (t *throttle) accept(address string, id bearerID, checked bool) {
 	makeRoom(a.networks)
 	a.networks[network(address)] = true
 }
-
-func (t *throttle) forget(id bearerID) { t.refuse("", id) }
 
 // network joins the IPv6 addresses that one household or attacker gets.
 func network(address string) string {

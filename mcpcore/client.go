@@ -1,0 +1,27 @@
+package mcpcore
+
+import (
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+)
+
+// Client is a caller and what the owner allows it: Name, Tokens, Expires and
+// Scopes, and the limits AccountIDs, AccountIBANs, MaxTransfer, MaxDaily,
+// ApproveAbove, Payees and AddressBook. One that is nil or empty does not apply.
+type Client = policy.Client
+
+// Scope is a group of tools.
+type Scope = policy.Scope
+
+// The scopes.
+const (
+	ScopeBalance      = policy.Balance
+	ScopeTransactions = policy.Transactions
+	ScopeTransfer     = policy.Transfer
+	ScopeSync         = policy.Sync
+)
+
+// TokenHash is the SHA-256 of a bearer.
+type TokenHash = policy.TokenHash
+
+// HashToken gives a bearer's TokenHash.
+func HashToken(bearer string) TokenHash { return policy.Hash(bearer) }
