@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
@@ -69,7 +70,7 @@ func measureLatency(b *bench, r *rig) error {
 		fmt.Println(figure{work: work, measured: inTime(took), baseline: inTime(times[0]) + " directly", value: ratio(took, times[0]), format: "%.2f×", atMost: atMost})
 	}
 	show("get_balance on an open session", times[1], 1.15)
-	show("get_balance without a session ("+statelessVersion+")", times[3], 0)
+	show("get_balance without a session ("+mcptest.StatelessVersion+")", times[3], 0)
 	show("The direct call through a bare reverse_proxy", times[4], 0)
 	show("Open a session and read a balance", times[2], 2)
 	return nil

@@ -77,7 +77,7 @@ func checkBodyLimit(b *bench) error {
 	return b.withRig(simulator.Options{NoTransactions: true}, func(r *rig) error {
 		try := func(check string, body io.Reader, status int, want string) error {
 			return r.within(smallCaps, check, func() error {
-				answer, err := r.client.post(body)
+				answer, err := r.client.send(http.MethodPost, r.client.mcp.URL, r.client.header(), body)
 				if err != nil {
 					return err
 				}

@@ -59,7 +59,7 @@ func measureSessions(r *rig, work string, atMost float64, then func(*client) err
 
 // holdStream opens the GET stream that many clients keep, until the server ends.
 func holdStream(c *client) error {
-	resp, err := newLine().begin(http.MethodGet, c.url, c.header(), nil) //nolint:bodyclose // the goroutine does
+	resp, err := newLine().begin(http.MethodGet, c.mcp.URL, c.header(), nil) //nolint:bodyclose // the goroutine does
 	if err != nil {
 		return err
 	}
