@@ -1,11 +1,8 @@
 package caddymodule
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/caddyserver/caddy/v2"
 	"github.com/caddyserver/caddy/v2/caddyconfig/caddyfile"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -14,7 +11,7 @@ import (
 
 const (
 	directive     = "hibiscus_mcp"
-	rightsOptions = "scopes, expires, accounts, max_transfer, max_daily, payees, approve_above"
+	rightsOptions = "scopes, expires, accounts, max_transfer, max_daily, payees, other_payees, approve_above"
 )
 
 // UnmarshalCaddyfile reads the directive. docs/configuration.md has its options.
@@ -52,10 +49,24 @@ func (h *Handler) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {
 		case "owner_from":
 			h.OwnerFrom = string(o.scalar())
 			return o.check(second(signedInBy(h.OwnerFrom)))
+		case "approval_timeout":
+			return o.duration(&h.ApprovalTimeout)
+		case "notify":
+			return o.one(&h.Notify)
+		case "tan_handler":
+			return o.one(&h.TANHandler)
+		case "passkeys":
+			return o.flag(&h.Passkeys)
+		case "oauth":
+			return o.one(&h.OAuth)
+		case "origins":
+			h.Origins = append(h.Origins, o.values...)
+			return nil
 		case "client":
 			return h.unmarshalClient(o)
 		}
-		return h.unmarshal(o, "upstream, upstream_pin, password, gateway, session_timeout, sync_timeout, duplicate_days, approvals, owner_from, client")
+		return h.unmarshal(o, "upstream, upstream_pin, password, gateway, session_timeout, sync_timeout, duplicate_days, origins, "+
+			"approvals, owner_from, approval_timeout, notify, tan_handler, passkeys, oauth, client")
 	})
 }
 
@@ -69,11 +80,14 @@ func (h *Handler) unmarshalClient(block option) error {
 	}
 	var client Client
 	err := eachOption(block.d, func(o option) error {
-		if o.name != "token_sha256" {
-			return client.unmarshal(o, "token_sha256")
+		switch o.name {
+		case "token_sha256":
+			client.TokenSHA256 = append(client.TokenSHA256, o.values...)
+			return o.check(second(client.parse()))
+		case "apps":
+			return o.flag(&client.Apps)
 		}
-		client.TokenSHA256 = append(client.TokenSHA256, o.values...)
-		return o.check(second(client.parse()))
+		return client.unmarshal(o, "token_sha256, apps")
 	})
 	if h.Clients == nil {
 		h.Clients = map[string]Client{}
@@ -95,6 +109,8 @@ func (r *Rights) unmarshal(o option, otherOptions string) error {
 		}
 	case "payees":
 		r.Payees = append(r.Payees, joinIBANs(o.values)...)
+	case "other_payees":
+		r.OtherPayees = string(o.scalar())
 	case "max_transfer":
 		r.MaxTransfer = o.amount()
 	case "max_daily":
@@ -121,78 +137,5 @@ func joinIBANs(words []string) (values []string) {
 	}
 	return values
 }
-
-// option is one line of a block, with at least one value.
-type option struct {
-	d      *caddyfile.Dispenser
-	name   string
-	values []string
-}
-
-// optionName keeps a token or an IBAN on a line of its own out of an error, which Caddy logs.
-var optionName = regexp.MustCompile(`^[A-Za-z_-]{1,20}(256)?$`)
-
-// eachOption refuses an option that comes twice, unless it is a list: the
-// second would silently replace a limit, or fail to narrow the scopes.
-func eachOption(d *caddyfile.Dispenser, read func(option) error) error {
-	lists := []string{"client", "token_sha256", "accounts", "payees"}
-	mayBeEmpty := []string{"upstream_pin", "password", "gateway"}
-	var seen []string
-	for nesting := d.Nesting(); d.NextBlock(nesting); {
-		o := option{d: d, name: d.Val(), values: d.RemainingArgs()}
-		if !optionName.MatchString(o.name) {
-			return d.Err("this line does not begin with an option; a list that goes on needs the option's name again")
-		}
-		if slices.Contains(seen, o.name) && !slices.Contains(lists, o.name) {
-			return d.Errf("%s is given twice; keep one", o.name)
-		}
-		if strings.Join(o.values, "") == "" && (len(o.values) == 0 || !slices.Contains(mayBeEmpty, o.name)) {
-			return d.Errf("%q has no value or is no option; give it one, or remove the line", o.name)
-		}
-		seen = append(seen, o.name)
-		if err := read(o); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// one does not quote the values, which may be the words of a password.
-func (o option) one(into *string) error {
-	if len(o.values) > 1 {
-		return o.d.Errf("%s takes one value; put it in quotes if it has spaces", o.name)
-	}
-	*into = o.values[0]
-	return nil
-}
-
-func (o option) scalar() Scalar { return Scalar(strings.Join(o.values, " ")) }
-
-// amount allows "200 EUR", but keeps "50 200" from being read as one number.
-func (o option) amount() Scalar {
-	numbers := slices.DeleteFunc(slices.Clone(o.values), func(word string) bool { return !strings.ContainsAny(word, "0123456789") })
-	if len(numbers) > 1 {
-		return Scalar(strings.Join(o.values, " and "))
-	}
-	return o.scalar()
-}
-
-func (o option) duration(into *caddy.Duration) error {
-	duration, err := caddy.ParseDuration(string(o.scalar()))
-	if err != nil || duration <= 0 {
-		return o.d.Errf("%s: %q is not a duration above zero; write it like 30s or 60m", o.name, o.scalar())
-	}
-	*into = caddy.Duration(duration)
-	return nil
-}
-
-func (o option) check(err error) error {
-	if err != nil {
-		return o.d.WrapErr(err)
-	}
-	return nil
-}
-
-func second[T any](_ T, err error) error { return err }
 
 var _ caddyfile.Unmarshaler = (*Handler)(nil)

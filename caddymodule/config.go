@@ -35,20 +35,34 @@ func (s *Scalar) UnmarshalJSON(data []byte) error {
 func (h *Handler) coreConfig() (config mcpcore.Config, err error) {
 	config = mcpcore.Config{
 		SessionTimeout: time.Duration(h.SessionTimeout), SyncTimeout: time.Duration(h.SyncTimeout),
+		ApprovalTimeout: time.Duration(h.ApprovalTimeout), Passkeys: h.Passkeys,
 		AnyPath: h.AnyPath, ClientIP: clientIP, Names: upstreamNames,
 	}
 	for _, option := range []struct {
 		name, value string
 		into        *string
+		mayBeUnset  bool
 	}{
-		{"upstream", h.Upstream, &config.Upstream},
-		{"upstream_pin", h.UpstreamPin, &config.UpstreamPin},
-		{"password", h.Password, &config.Password},
-		{"gateway", h.Gateway, &config.Gateway},
+		{"upstream", h.Upstream, &config.Upstream, true},
+		{"upstream_pin", h.UpstreamPin, &config.UpstreamPin, true},
+		{"password", h.Password, &config.Password, true},
+		{"gateway", h.Gateway, &config.Gateway, true},
+		{"notify", h.Notify, &config.Notify, false},
+		{"tan_handler", h.TANHandler, &config.TANHandler, false},
+		{"oauth", h.OAuth, &config.OAuth, false},
 	} {
 		if *option.into, err = resolve(option.value); err != nil {
 			return config, fmt.Errorf("%s: %w", option.name, err)
 		}
+		if *option.into == "" && option.value != "" && !option.mayBeUnset {
+			return config, fmt.Errorf("%s: its variable is empty; set it, or remove the option", option.name)
+		}
+	}
+	if err := eachOf(h.Origins, func(origin string) error {
+		config.Origins = append(config.Origins, origin)
+		return nil
+	}); err != nil {
+		return config, fmt.Errorf("origins: %w", err)
 	}
 	if h.Upstream == "" { // not for an empty variable: the password would go to a host that nobody named
 		config.Upstream = settings.DefaultUpstreamURL

@@ -85,6 +85,7 @@ func TestJSONIsReadAsMeant(t *testing.T) {
 
 func TestMistakesFailAtValidate(t *testing.T) {
 	const gateway = "password hunter2\ngateway hunter3\n"
+	const owners = "approvals https://example.com/approve anna\n"
 	empty := writeFile(t, "empty", " \n")
 	for options, want := range map[string][]string{
 		"gatway hunter2":                                              {"unknown option", "gateway", ":8"},
@@ -120,6 +121,22 @@ func TestMistakesFailAtValidate(t *testing.T) {
 		gateway + "approvals https://example.com/approve":             {"owner", ":10"},
 		gateway + "approvals example.com anna":                        {"approvals"},
 		gateway + "owner_from {query.user}":                           {"owner_from", "forward_auth", ":10"},
+		gateway + "notify https://example.com/hunter2":                {"notify needs", "approvals <public URL>"},
+		gateway + "tan_handler hunter2hunter2hunter2":                 {"tan_handler needs", "approvals"},
+		gateway + "passkeys":                                          {"passkeys needs", "approvals"},
+		gateway + "oauth https://example.com/mcp":                     {"oauth needs", "approvals"},
+		gateway + "payees addressbook\nother_payees ask":              {"other_payees needs", "approvals"},
+		gateway + owners + "other_payees Ask":                         {"other_payees", "no payees"},
+		gateway + "other_payees allow":                                {"other_payees", "refuse or ask", ":10"},
+		gateway + owners + "passkeys off":                             {"passkeys", "no value", ":11"},
+		gateway + owners + "notify {env.NO_SUCH_VARIABLE}":            {"notify", "empty"},
+		gateway + owners + "tan_handler hunter3":                      {"tan_handler", "secret of its own"},
+		gateway + owners + "approval_timeout 8d":                      {"approval_timeout", "7 days"},
+		gateway + "client a {\napps\n}":                               {`"a"`, "oauth is missing"},
+		owners + "oauth https://example.com/mcp":                      {"password is missing"},
+		"origins *":                                                   {"origins", "wildcard"},
+		"origins https://example.com/page":                            {"origins", "no path"},
+		"origins localhost:6274":                                      {"origins", "http://localhost:6274"},
 		gateway + "owner_from anna":                                   {"owner_from", ":10"},
 		clientBlock("a", ""):                                          {"password"},
 		gateway + clientBlock("a", "payees DE38999500000000002001"):   {"payees", "check digits", ":12"},

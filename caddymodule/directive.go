@@ -40,7 +40,7 @@ func parseDirective(h httpcaddyfile.Helper) ([]httpcaddyfile.ConfigValue, error)
 	delete(matchers, "path")
 	delete(matchers, "path_regexp")
 	handler.AnyPath, handler.FixedPathsOnly = false, true
-	if public, err := owner.ParseURL(handler.Approvals.URL); err == nil && public.Path != "" {
+	if public, err := owner.ParseURL(handler.Approvals.URL); err == nil && public.Path != "" && handler.TANHandler+handler.OAuth == "" {
 		matchers["path"] = caddyconfig.JSON([]string{public.Path + "*"}, nil) // Caddy sorts routes by the length of their path
 	}
 	return append(routes, h.NewRoute(matchers, handler)...), nil

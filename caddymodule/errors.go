@@ -16,11 +16,12 @@ var upstreamNames = hibiscus.Names{URL: "upstream", Pin: "upstream_pin", Passwor
 var (
 	wordStart = regexp.MustCompile(`\B([A-Z][a-z])`)
 	// otherNames are the options that are not their field's name in snake case.
-	otherNames = map[string]string{"Tokens": "token_sha256"}
+	otherNames = map[string]string{"Tokens": "token_sha256", "OAuth": "oauth", "AskOtherPayees": "other_payees"}
 	// whereFrom says how an option that is missing gets its value.
 	whereFrom = map[string]string{
 		"Password": "set HIBISCUS_STORE_PASSWORD and write password {env.HIBISCUS_STORE_PASSWORD}",
 		"Tokens":   "the token command makes one",
+		"OAuth":    "add: oauth <public URL of /mcp>",
 	}
 )
 

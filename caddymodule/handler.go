@@ -54,6 +54,24 @@ type Handler struct {
 	// The placeholder that names who has signed in. Default: {http.auth.user.id}
 	OwnerFrom string `json:"owner_from,omitempty"`
 
+	// How long a request waits for an owner. Default: 15m; at most 7d
+	ApprovalTimeout caddy.Duration `json:"approval_timeout,omitempty"`
+
+	// The URL that is told when an owner is needed, or its {env.NAME} or {file.PATH}.
+	Notify string `json:"notify,omitempty"`
+
+	// The secret with which Hibiscus asks for TANs on /hibiscus-tan, as {env.NAME} or {file.PATH}.
+	TANHandler string `json:"tan_handler,omitempty"`
+
+	// Let the owner's pages sign the owners in themselves, with passkeys.
+	Passkeys bool `json:"passkeys,omitempty"`
+
+	// The public URL of the MCP endpoint. It lets owners connect OAuth apps.
+	OAuth string `json:"oauth,omitempty"`
+
+	// The web pages that may call the endpoint from a browser. Default: none.
+	Origins []string `json:"origins,omitempty"`
+
 	// Serve MCP on every path that the route matches, not only on /mcp. The
 	// Caddyfile sets this if the directive has a path matcher.
 	AnyPath bool `json:"any_path,omitempty"`

@@ -20,6 +20,9 @@ var (
 	refusedBearers = prometheus.NewCounterVec(prometheus.CounterOpts{
 		Name: "caddy_hibiscus_mcp_refused_bearers_total", Help: "Requests refused for their bearer, by reason.",
 	}, []string{"reason"})
+	auditEvents = prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "caddy_hibiscus_mcp_audit_events_total", Help: "Lines of the audit log, by event and outcome.",
+	}, []string{"event", "outcome"})
 	openSessions = prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "caddy_hibiscus_mcp_sessions", Help: "Open MCP sessions.",
 	}, countSessions)
@@ -35,7 +38,7 @@ func countSessions() (sessions float64) {
 
 // registerMetrics runs for every handler of every load, and each load has a new registry.
 func registerMetrics(registry *prometheus.Registry) (mcpcore.Metrics, error) {
-	for _, collector := range []prometheus.Collector{toolCalls, upstreamLatency, refusedBearers, openSessions} {
+	for _, collector := range []prometheus.Collector{toolCalls, upstreamLatency, refusedBearers, auditEvents, openSessions} {
 		err := registry.Register(collector)
 		if _, again := errors.AsType[prometheus.AlreadyRegisteredError](err); err != nil && !again {
 			return mcpcore.Metrics{}, err
@@ -45,5 +48,6 @@ func registerMetrics(registry *prometheus.Registry) (mcpcore.Metrics, error) {
 		ToolCalled:     func(tool, outcome string) { toolCalls.WithLabelValues(tool, outcome).Inc() },
 		UpstreamCalled: func(call string, took time.Duration) { upstreamLatency.WithLabelValues(call).Observe(took.Seconds()) },
 		BearerRefused:  func(reason string) { refusedBearers.WithLabelValues(reason).Inc() },
+		Audited:        func(event, outcome string) { auditEvents.WithLabelValues(event, outcome).Inc() },
 	}, nil
 }

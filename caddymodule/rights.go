@@ -17,6 +17,9 @@ type Client struct {
 	// The SHA-256 of each of its tokens, in hex. Several allow rotation.
 	TokenSHA256 []string `json:"token_sha256,omitempty"`
 
+	// Let owners connect OAuth apps as this client. It then needs no token.
+	Apps bool `json:"apps,omitempty"`
+
 	Rights
 }
 
@@ -41,6 +44,9 @@ type Rights struct {
 	// The IBANs that it may pay, and "addressbook" for those in Hibiscus's. Default: anyone.
 	Payees []string `json:"payees,omitempty"`
 
+	// What becomes of a payment to anyone else: "refuse", or "ask" the owner. Default: refuse
+	OtherPayees string `json:"other_payees,omitempty"`
+
 	// Above this amount the owner must approve; 0 means every transfer. Default: never.
 	ApproveAbove Scalar `json:"approve_above,omitempty"`
 }
@@ -50,6 +56,7 @@ func (c Client) parse() (policy.Client, error) {
 	if err != nil {
 		return client, err
 	}
+	client.Apps = c.Apps
 	for _, text := range c.TokenSHA256 {
 		hash, err := hex.DecodeString(strings.TrimSpace(text))
 		if err != nil || len(hash) != len(policy.TokenHash{}) { // not quoted: it may be the token itself
@@ -76,6 +83,10 @@ func (r Rights) parse() (client policy.Client, err error) {
 	check("max_transfer", setLimit(&client.MaxTransfer, r.MaxTransfer))
 	check("max_daily", setLimit(&client.MaxDaily, r.MaxDaily))
 	check("approve_above", setLimit(&client.ApproveAbove, r.ApproveAbove))
+	others := strings.ToLower(strings.TrimSpace(r.OtherPayees))
+	if client.AskOtherPayees = others == "ask"; others != "" && others != "ask" && others != "refuse" {
+		check("other_payees", errors.New("must be refuse or ask"))
+	}
 	if r.Expires != "" {
 		var problem error
 		client.Expires, problem = hibiscus.ParseDate(string(r.Expires))

@@ -1,6 +1,7 @@
 package mcpcore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,7 +39,7 @@ func wrong(field, format string, args ...any) *ConfigError {
 
 func (c *Config) check() *ConfigError {
 	switch {
-	case c.Passthrough && (c.Gateway != "" || len(c.Clients) > 0):
+	case c.Passthrough && (c.Gateway != "" || len(c.Clients) > 0 || c.OAuth != ""):
 		return wrong("Passthrough", "excludes every other way in; choose one")
 	case !c.Passthrough && c.Password == "":
 		return wrong("Password", "%w, and is needed unless it is the bearer", ErrMissing)
@@ -55,7 +56,18 @@ func (c *Config) check() *ConfigError {
 	case (c.Approvals == "") != (len(c.Owners) == 0):
 		return wrong("Approvals", "needs a public URL and at least one owner")
 	}
-	return c.checkClients()
+	return cmp.Or(c.checkOwner(), c.checkClients())
+}
+
+func (c *Config) checkOwner() *ConfigError {
+	if c.ApprovalTimeout < time.Second || c.ApprovalTimeout > 7*24*time.Hour {
+		return wrong("ApprovalTimeout", "give it with a unit, such as 15m, from a second to 7 days")
+	}
+	fields := []string{"Notify", "TANHandler", "Passkeys", "OAuth"}
+	if i := slices.Index([]bool{c.Notify != "", c.TANHandler != "", c.Passkeys, c.OAuth != ""}, true); i >= 0 && c.Approvals == "" {
+		return &ConfigError{Field: fields[i], Err: ErrNoOwner}
+	}
+	return nil
 }
 
 func (c *Config) checkClients() *ConfigError {
@@ -82,15 +94,26 @@ func (c *Config) checkClient(client *Client, others []Client) *ConfigError {
 			return wrong("Tokens", "it shares a token with %q; give each its own", other.Name)
 		}
 	}
-	if len(client.Tokens) == 0 {
+	switch {
+	case len(client.Tokens) > 0:
+	case !client.Apps:
 		return &ConfigError{Field: "Tokens", Err: ErrMissing}
+	case c.OAuth == "":
+		return wrong("OAuth", "%w, and the client has no token", ErrMissing)
 	}
 	return c.checkRights(client)
 }
 
 func (c *Config) checkRights(client *Client) *ConfigError {
-	if client.ApproveAbove != nil && c.Approvals == "" {
+	switch {
+	case client.ApproveAbove != nil && c.Approvals == "":
 		return &ConfigError{Field: "ApproveAbove", Err: ErrNoOwner}
+	case client.AskOtherPayees && c.Approvals == "":
+		return &ConfigError{Field: "AskOtherPayees", Err: ErrNoOwner}
+	case client.AskOtherPayees && len(client.Payees) == 0 && !client.AddressBook:
+		return wrong("AskOtherPayees", "no payees are listed, so anyone would be paid without asking; list them")
+	case c.TANHandler != "" && client.Holds(HashToken(c.TANHandler)):
+		return wrong("TANHandler", "is also a bearer, whose holder could ask the owner for a TAN; give it a secret of its own")
 	}
 	return nil
 }

@@ -4,9 +4,10 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
-// Client is a caller and what the owner allows it: Name, Tokens, Expires and
-// Scopes, and the limits AccountIDs, AccountIBANs, MaxTransfer, MaxDaily,
-// ApproveAbove, Payees and AddressBook. One that is nil or empty does not apply.
+// Client is a caller and what the owner allows it: Name, Tokens, Apps, Expires
+// and Scopes, and the limits AccountIDs, AccountIBANs, MaxTransfer, MaxDaily,
+// ApproveAbove, Payees, AddressBook and AskOtherPayees. One that is nil or empty
+// does not apply.
 type Client = policy.Client
 
 // Scope is a group of tools.

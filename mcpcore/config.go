@@ -1,6 +1,7 @@
 package mcpcore
 
 import (
+	"cmp"
 	"net"
 	"net/http"
 	"time"
@@ -41,7 +42,20 @@ type Config struct {
 	Owners    []string
 	// SignedIn tells who the server in front has authenticated. Default: nobody.
 	SignedIn func(*http.Request) string
+	// ApprovalTimeout is how long a request waits for an owner. Default: 15 minutes; at most 7 days.
+	ApprovalTimeout time.Duration
+	// Notify is a URL that is told when an owner is needed. It needs Approvals, as the next three do.
+	Notify string
+	// TANHandler is the secret with which Hibiscus may ask the owners for a TAN.
+	TANHandler string
+	// Passkeys lets the pages sign the owners in themselves.
+	Passkeys bool
+	// OAuth is the public URL of the MCP endpoint. It lets owners connect apps.
+	OAuth string
 
+	// Origins are the web pages that may call the endpoint; any other Origin is
+	// refused. Default: no CORS, and no check.
+	Origins []string
 	// AnyPath serves MCP on whatever path arrives, not only on /mcp.
 	AnyPath bool
 	// ClientIP is the address that wrong bearers count against. Default: the peer's.
@@ -55,14 +69,11 @@ type Config struct {
 }
 
 func (c *Config) fillDefaults() {
-	c.Passthrough = c.Passthrough || c.Gateway == "" && len(c.Clients) == 0
+	c.Passthrough = c.Passthrough || c.Gateway == "" && len(c.Clients) == 0 && c.OAuth == ""
 	c.Password = auth.UTF8(c.Password)
-	if c.SessionTimeout == 0 {
-		c.SessionTimeout = 60 * time.Minute
-	}
-	if c.SyncTimeout == 0 {
-		c.SyncTimeout = transfer.MaxSyncTimeout
-	}
+	c.SessionTimeout = cmp.Or(c.SessionTimeout, 60*time.Minute)
+	c.SyncTimeout = cmp.Or(c.SyncTimeout, transfer.MaxSyncTimeout)
+	c.ApprovalTimeout = cmp.Or(c.ApprovalTimeout, 15*time.Minute)
 	if c.DuplicateDays == nil {
 		c.DuplicateDays = new(3)
 	}

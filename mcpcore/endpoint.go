@@ -19,6 +19,9 @@ var unknownSession = &refusal{http.StatusNotFound, "The session has ended or nev
 // serveMCP stands in front of the SDK: it checks bearer and session, and hands
 // the request on in the one form that the SDK takes.
 func (h *Handler) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
+	if preflight, refused := h.checkOrigin(w, r); preflight || refused != nil {
+		return refused
+	}
 	sessionID := r.Header.Get(sessionHeader)
 	open := h.state.sessions.find(sessionID)
 	c, refused := h.authenticate(w, r, open)

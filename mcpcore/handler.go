@@ -20,6 +20,7 @@ import (
 // outlive a change of config is in its [State].
 type Handler struct {
 	config   Config
+	origins  []string
 	state    *State
 	hibiscus *hibiscus.Client
 	guard    *auth.Guard
@@ -40,6 +41,10 @@ func New(config Config, state *State) (*Handler, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	origins, err := parseOrigins(config.Origins)
+	if err != nil {
+		return nil, err
+	}
 	if state == nil {
 		state = NewState()
 	}
@@ -51,7 +56,7 @@ func New(config Config, state *State) (*Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Handler{config: config, state: state, hibiscus: client, trail: audit.NewTrail(config.Logger, config.Metrics.count)}
+	h := &Handler{config: config, origins: origins, state: state, hibiscus: client, trail: audit.NewTrail(config.Logger, config.Metrics.count)}
 	h.guard, h.challenge = h.newGuard(), func(bool) string { return "Bearer" }
 	if config.Approvals != "" {
 		if h.approvals, err = h.newApprovalPages(); err != nil {

@@ -57,6 +57,8 @@ func (h TokenHash) Equal(other TokenHash) bool {
 type Client struct {
 	Name   string
 	Tokens []TokenHash
+	// Apps allows OAuth apps to be connected as this client. It then needs no token.
+	Apps bool
 	// Expires is the last day on which the tokens work.
 	Expires hibiscus.Date
 	Scopes  []Scope
@@ -70,6 +72,8 @@ type Client struct {
 	// Payees, and with AddressBook those in Hibiscus's, are whom it may pay.
 	Payees      []sepa.IBAN
 	AddressBook bool
+	// AskOtherPayees lets a payment to anyone else wait for the owner, in place of a refusal.
+	AskOtherPayees bool
 }
 
 // Named reports whether the client comes from a client block.
