@@ -5,7 +5,6 @@ package mcpcore
 import (
 	"cmp"
 	"context"
-	"net/http"
 
 	"go.uber.org/zap"
 
@@ -36,7 +35,7 @@ type Handler struct {
 
 // New checks config and makes a Handler, without contacting Hibiscus. All
 // handlers of one Hibiscus must share one state; nil gives this one its own.
-func New(config Config, state *State) (*Handler, error) {
+func New(config Config, state *State) (_ *Handler, err error) {
 	config.fillDefaults()
 	if err := config.check(); err != nil {
 		return nil, err
@@ -58,18 +57,22 @@ func New(config Config, state *State) (*Handler, error) {
 	}
 	h := &Handler{config: config, origins: origins, state: state, hibiscus: client, trail: audit.NewTrail(config.Logger, config.Metrics.count)}
 	h.guard, h.challenge = h.newGuard(), func(bool) string { return "Bearer" }
-	if config.Approvals != "" {
-		if h.approvals, err = h.newApprovalPages(); err != nil {
-			return nil, &ConfigError{Field: "Approvals", Err: err}
+	h.stopped, h.stop = context.WithCancel(context.Background())
+	defer func() {
+		if err != nil {
+			h.stop() // or the state would count it among its handlers
 		}
-		h.addRoute(h.approvals.Serves, func(w http.ResponseWriter, r *http.Request) { h.approvals.Serve(w, r, config.SignedIn(r)) })
+	}()
+	if config.Approvals != "" {
+		if err := h.serveOwner(); err != nil {
+			return nil, err
+		}
 	}
 	config.Logger.Info("ready", zap.Bool("passthrough", config.Passthrough), zap.Bool("gateway", config.Gateway != ""),
 		zap.Int("clients", len(config.Clients)), zap.Bool("pinned", config.UpstreamPin != ""))
 	if config.Gateway != "" && len(config.Clients) > 0 && config.Rights.Has(policy.Transfer) && config.Rights.DescribeLimits() == "" {
 		config.Logger.Warn("the gateway token can pay without limits, whatever the named clients may do; unset it or limit it")
 	}
-	h.stopped, h.stop = context.WithCancel(context.Background())
 	return h, nil
 }
 

@@ -2,23 +2,47 @@ package mcpcore
 
 import (
 	"context"
+	"net/http"
+	"strings"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit/notify"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-func (h *Handler) newApprovalPages() (*owner.Pages, error) {
-	public, err := owner.ParseURL(h.config.Approvals)
+// serveOwner sets up the owner's pages, with notifications and the TAN handler.
+func (h *Handler) serveOwner() error {
+	config := h.config
+	public, err := owner.ParseURL(config.Approvals)
 	if err != nil {
-		return nil, err
+		return &ConfigError{Field: "Approvals", Err: err}
 	}
-	return &owner.Pages{
-		URL: public, Owners: h.config.Owners, Trail: h.trail,
+	if config.Notify != "" {
+		webhook, err := notify.New(config.Notify, public.String(), config.Logger)
+		if err != nil {
+			return &ConfigError{Field: "Notify", Err: err}
+		}
+		h.trail = audit.NewTrail(config.Logger, config.Metrics.count, webhook.Listen)
+	}
+	h.approvals = &owner.Pages{
+		URL: public, Owners: config.Owners, Trail: h.trail,
 		Requests: &approval.Requests{Queue: &h.state.approvals, Site: public.String(), Trail: h.trail, Pay: h.payApproved},
-	}, nil
+	}
+	if config.TANHandler != "" {
+		h.approvals.TANs = &h.state.tans
+		handler, err := tan.NewHandler(h.stopped, h.approvals.TANs, config.TANHandler, h.trail)
+		if err != nil {
+			return &ConfigError{Field: "TANHandler", Err: err}
+		}
+		h.addRoute(func(path string) bool { return strings.TrimSuffix(path, "/") == tan.Path }, handler.ServeHTTP)
+	}
+	h.addRoute(h.approvals.Serves, func(w http.ResponseWriter, r *http.Request) { h.approvals.Serve(w, r, config.SignedIn(r)) })
+	return nil
 }
 
 // File makes the caller a transfer.Approvals.

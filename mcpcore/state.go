@@ -7,6 +7,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -17,6 +18,7 @@ type State struct {
 	queue     hibiscus.Queue
 	transfers transfer.Service
 	approvals approval.Queue
+	tans      tan.Requests
 	reads     inflight.Limiter
 	sessions  sessionTable
 	bearers   auth.Memory

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 )
 
 // refusal is a page without bank data that says why not.
@@ -51,6 +52,9 @@ func (v *visit) refuse(why refusal) {
 // showUnprotected shows the cure, with the matcher that selects the pages in a Caddyfile.
 func (v *visit) showUnprotected() {
 	v.Page = "not path /mcp /healthz"
+	if v.TANs != nil {
+		v.Page = "not path /mcp /healthz " + tan.Path
+	}
 	if prefix := v.URL.Path; prefix != "" {
 		v.Page = "path " + prefix + " " + prefix + "/*"
 	}
