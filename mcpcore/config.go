@@ -75,7 +75,7 @@ func (c *Config) fillDefaults() {
 	c.SyncTimeout = cmp.Or(c.SyncTimeout, transfer.MaxSyncTimeout)
 	c.ApprovalTimeout = cmp.Or(c.ApprovalTimeout, 15*time.Minute)
 	if c.DuplicateDays == nil {
-		c.DuplicateDays = new(3)
+		c.DuplicateDays = new(policy.DefaultDuplicateDays)
 	}
 	if c.SignedIn == nil {
 		c.SignedIn = func(*http.Request) string { return "" }
@@ -94,13 +94,9 @@ func (c *Config) fillDefaults() {
 	if c.Gateway != "" {
 		c.Rights.Name, c.Rights.Tokens = policy.Gateway, []policy.TokenHash{policy.Hash(c.Gateway)}
 	}
-	if len(c.Rights.Scopes) == 0 {
-		c.Rights.Scopes = []policy.Scope{policy.Balance, policy.Transfer}
-	}
+	c.Rights.Scopes = c.Rights.ScopesOrDefault()
 	c.Clients = append([]policy.Client(nil), c.Clients...)
 	for i := range c.Clients {
-		if len(c.Clients[i].Scopes) == 0 {
-			c.Clients[i].Scopes = []policy.Scope{policy.Balance}
-		}
+		c.Clients[i].Scopes = c.Clients[i].ScopesOrDefault()
 	}
 }

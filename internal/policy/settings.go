@@ -11,6 +11,20 @@ import (
 // The longest bearer in bytes, and the widest window for duplicates.
 const MaxBearer, MaxDuplicateDays = 1024, 365
 
+// DefaultDuplicateDays is the window unless the owner sets one.
+const DefaultDuplicateDays = 3
+
+// ScopesOrDefault gives the client's scopes, or those that it gets if the owner names none.
+func (c *Client) ScopesOrDefault() []Scope {
+	switch {
+	case len(c.Scopes) > 0:
+		return c.Scopes
+	case c.Named():
+		return []Scope{Balance}
+	}
+	return []Scope{Balance, Transfer}
+}
+
 // ParseScopes reads scopes with spaces or commas between, and gives each once.
 func ParseScopes(text string) (scopes []Scope, err error) {
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
