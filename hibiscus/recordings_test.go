@@ -44,13 +44,13 @@ var expectations = map[string]expectation{
 	"sepa.find-empty.xml": hasOrders(),
 	"sepa.find-all.xml": hasOrders(
 		Order{ID: 110, Account: 1, Name: "Jürgen Müller", IBAN: "DE02100100100006820101", BIC: "", Amount: 1234_50, Purpose: "Miete Königstraße",
-			Due: day("2027-01-15"), Instant: false, PaymentInfoID: "", Executed: false},
+			Due: day("2027-01-15"), Instant: false, EndToEndID: "E2E-1", PaymentInfoID: "", Executed: false},
 		Order{ID: 109, Account: 1, Name: "Jürgen Müller", IBAN: recordedPayee, BIC: "INGDDEFFXXX", Amount: 1234_50, Purpose: "Miete Königstraße",
-			Due: day("2026-12-25"), Instant: true, PaymentInfoID: recordedMarker, Executed: false},
+			Due: day("2026-12-25"), Instant: true, EndToEndID: "E2E-1", PaymentInfoID: recordedMarker, Executed: false},
 		Order{ID: 108, Account: 1, Name: "Jürgen Müller", IBAN: recordedPayee, BIC: "INGDDEFFXXX", Amount: 1234_50, Purpose: "Miete Königstraße",
-			Due: day("2026-12-25"), Instant: true, PaymentInfoID: recordedMarker, Executed: true},
+			Due: day("2026-12-25"), Instant: true, EndToEndID: "E2E-1", PaymentInfoID: recordedMarker, Executed: true},
 		Order{ID: 111, Account: 2, Name: "Jürgen Müller", IBAN: recordedPayee, BIC: "INGDDEFFXXX", Amount: 1234_50, Purpose: "",
-			Due: day("2026-12-01"), Instant: true, PaymentInfoID: recordedMarker, Executed: false},
+			Due: day("2026-12-01"), Instant: true, EndToEndID: "E2E-1", PaymentInfoID: recordedMarker, Executed: false},
 	),
 
 	"sepa.create-ok.xml":                succeeds(0),
@@ -117,15 +117,19 @@ var expectations = map[string]expectation{
 }
 
 func TestEveryRecordingIsReadRightly(t *testing.T) {
-	folder := os.Getenv("HIBISCUS_RECORDINGS")
+	checkRecordings(t, "HIBISCUS_RECORDINGS", expectations, func(string) bool { return false })
+}
+
+func checkRecordings(t *testing.T, variable string, expectations map[string]expectation, testedElsewhere func(name string) bool) {
+	folder := os.Getenv(variable)
 	if folder == "" {
-		t.Skip("HIBISCUS_RECORDINGS names no folder of a real server's replies")
+		t.Skip(variable + " names no folder of a real server's replies")
 	}
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join("..", folder)
 	}
 	for _, file := range must(os.ReadDir(folder)) {
-		if name := file.Name(); expectations[name] == nil && slices.Contains([]string{".xml", ".json", ".html"}, filepath.Ext(name)) {
+		if name := file.Name(); expectations[name] == nil && name != "README.md" && !testedElsewhere(name) {
 			t.Errorf("%s has no expectation", name)
 		}
 	}
