@@ -18,6 +18,8 @@ type Record struct {
 	Event, Outcome string
 
 	Client, Tool, Owner, ClientIP string
+	// Grant names a connected app. It is no token.
+	Grant string
 
 	Order                          hibiscus.ID
 	DuplicateOf                    string
@@ -67,6 +69,7 @@ func fields(r Record) (set []zap.Field) {
 		{"event", r.Event}, {"client", r.Client}, {"outcome", r.Outcome}, {"owner", r.Owner}, {"tool", r.Tool},
 		{"order_id", r.Order.String()}, {"duplicate_of", r.DuplicateOf}, {"order_status", r.OrderStatus},
 		{"sync_status", r.SyncStatus}, {"cause", r.Cause}, {"problem", string(r.Problem)}, {"client_ip", r.ClientIP},
+		{"grant", r.Grant},
 	} {
 		if field[1] != "" {
 			set = append(set, zap.String(field[0], field[1]))
