@@ -94,7 +94,7 @@ func (d *dialog) queueJobs() bool {
 		}
 		d.log(info(console, `Führe Geschäftsvorfall aus: "`+j.Name+`"`))
 	}
-	d.chatter(console, "Führe Aufträge aus...")
+	d.log(info(console, "Führe Aufträge aus..."))
 	for i, t := range d.turns {
 		d.log(info(jobGroup, "adding job "+t.code+" to queue"))
 		if t.bank == BankInstantUnsupported && t.code == instantCode {
@@ -122,7 +122,8 @@ func (d *dialog) greet() bool {
 		d.broken = true
 	default:
 		d.chatter("BPDUtil", "BPD cache update state [expired: false, new version: false]", "UPD cache update state [expired: false, new version: false]")
-		d.chatter(callback, d.s.tr("Dialog initialisiert - Dialog-ID ist D4711"), d.s.tr("Verarbeite Aufträge"))
+		d.chatter(callback, d.s.tr("Dialog initialisiert - Dialog-ID ist D4711"))
+		d.log(info(callback, d.s.tr("Verarbeite Aufträge")))
 	}
 	return !d.broken
 }

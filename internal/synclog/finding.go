@@ -1,7 +1,6 @@
 package synclog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,57 +10,131 @@ import (
 
 // Finding is what the log says of one order. The zero Finding says nothing.
 type Finding struct {
-	Cause          Cause
-	Own            bool // the log ties the cause to this very order
-	MayHaveArrived bool // the bank may have the order, though Hibiscus holds it for unsent
-	Refused        bool // the bank has certainly not paid it in this run
+	Cause Cause
+	// Own is true if the log ties the cause to this very order. If not, the
+	// texts say so, and advise no delete.
+	Own bool
+	// MayHaveArrived is true if the bank may have the order, though Hibiscus holds it for unsent.
+	MayHaveArrived bool
+	// Refused is true if this order itself was turned down, and no sync in the log may have paid it.
+	Refused bool
+	// Waiting is true while the sync waits for the owner. A later finding replaces this one.
+	Waiting bool
 
+	// Heading, Happened and NextStep say all that there is to say.
 	Heading, Happened, NextStep lang.Text
 
 	reply string // the bank's code and words, unfiltered
 }
 
-// clues is what a run's rows give away, beyond the verdict.
-type clues struct {
-	seen  [len(causes)]bool
-	reply string
-}
-
-// bankReply is a FinTS return code with its text, without the segment and Java frame after it.
-var bankReply = regexp.MustCompile(`^Meldung der Bank: (9\d{3}): ?(.*?)(?: \(\d+:.*| org\.kapott\..*)?(?:\n|$)`)
-
-func (c *clues) note(row hibiscus.LogRow) {
-	if quotesAnOrder(row) {
-		return
+// About tells what became of an order, executed or not. carried is every order
+// that was due, on any account: a row that fits two of them is neither's own.
+// An order without an id stands for any batch.
+//
+// The latest sync counts, unless an earlier one may have paid the order: a
+// refusal today does not undo a dropped line before it.
+func (r *Run) About(order hibiscus.Order, carried []hibiscus.Order) Finding {
+	var told outcome
+	var waiting *dialog
+	for i, s := range slices.Backward(r.history.syncs) {
+		if judged, executed := s.executed(order.ID); executed {
+			return judged.about()
+		}
+		if order.Executed || s.tooEarlyFor(order) {
+			continue
+		}
+		latest := i == len(r.history.syncs)-1
+		judged := r.ask(&s, latest && !r.ended && !s.over, order, carried)
+		if judged.fate.mayHaveArrived() {
+			return judged.about()
+		}
+		if latest {
+			told, waiting = judged, r.waiting()
+		}
 	}
-	for i, known := range causes {
-		c.seen[i] = c.seen[i] || slices.ContainsFunc(known.signs, func(sign string) bool { return strings.Contains(row.Message, sign) })
+	if waiting == nil || told.own {
+		return told.about()
 	}
-	// 9050 only says that other codes follow.
-	if reply := bankReply.FindStringSubmatch(row.Message); reply != nil && (c.reply == "" || reply[1] != "9050") {
-		c.reply = reply[1] + " " + reply[2]
-	}
-}
-
-// Trouble is the gravest cause in the run, whichever order it concerns.
-func (r *Run) Trouble() Finding {
-	first := slices.Index(r.clues.seen[:], true)
-	if first < 0 || causes[first].cause == AppApproval && r.ended {
-		return Finding{}
-	}
-	found := Finding{Cause: causes[first].cause, Happened: causes[first].text}
-	found.MayHaveArrived = found.Cause == LineDropped
-	if found.Cause == BankRefused {
-		found.reply = r.clues.reply
-	}
+	found := outcome{fate: waiting.waiting, own: waiting.onePayment() && waiting.jobs[0].is(order)}.told(anOrder)
+	found.MayHaveArrived = found.MayHaveArrived && !waiting.rulesOut(order)
 	return found
 }
 
-// About tells what the run did with an order. carried is every order that was due.
-func (r *Run) About(order hibiscus.Order, _ []hibiscus.Order) Finding {
-	quiet := r.ended && !r.failed && !slices.Contains(r.clues.seen[:], true)
-	if quiet && (r.page.ListsJobs && !slices.Contains(r.page.Payees, order.IBAN) || !r.page.ListsJobs && r.Report().SyncStatus == Completed) {
-		return Finding{Cause: LeftOut, Own: true, Happened: optionOff}
+func (r *Run) ask(s *sync, live bool, order hibiscus.Order, carried []hibiscus.Order) outcome {
+	if order.ID == 0 {
+		return s.batch(live)
 	}
-	return r.Trouble()
+	others := slices.DeleteFunc(slices.Clone(carried), func(o hibiscus.Order) bool {
+		if o.ID == order.ID || o.IBAN != order.IBAN && squeeze(o.Name) != squeeze(order.Name) {
+			return true
+		}
+		_, executed := s.executed(o.ID)
+		return executed || s.tooEarlyFor(o)
+	})
+	return question{s, order, others, r.page, live}.answer()
+}
+
+// waiting gives the dialog that waits for the owner now, if any.
+func (r *Run) waiting() *dialog {
+	if len(r.history.syncs) == 0 || r.ended {
+		return nil
+	}
+	s := r.history.syncs[len(r.history.syncs)-1]
+	if d := &s.dialogs[len(s.dialogs)-1]; d.waiting != nothing && !d.over {
+		return d
+	}
+	return nil
+}
+
+// Trouble is the wait that is going on, or else the gravest cause in the run,
+// whichever order it concerns. It is never an order's own.
+func (r *Run) Trouble() Finding {
+	if d := r.waiting(); d != nil {
+		return outcome{fate: d.waiting}.told(anOrder)
+	}
+	var told outcome
+	for _, s := range r.history.syncs {
+		for _, d := range s.dialogs {
+			if len(d.results) == 0 || d.headless {
+				told = gravest(told, d.sign())
+			}
+			for place, result := range d.results {
+				if judged := d.judge(place); judged.fate > blocked && (result.transfer || result.batch || !d.talking) {
+					told = gravest(told, judged)
+				}
+			}
+		}
+	}
+	told.own = false
+	return told.told(anOrder)
+}
+
+// about words the outcome for the order that was asked about.
+func (o outcome) about() Finding {
+	if o.own || o.fate == nothing {
+		return o.told(thisOrder)
+	}
+	found := o.told(anOrder)
+	found.Happened = lang.Join(found.Happened, whoseUnknown)
+	return found
+}
+
+func (o outcome) told(subject lang.Text) Finding {
+	if o.fate == nothing {
+		return Finding{}
+	}
+	t := tellings[o.fate]
+	found := Finding{
+		Cause: t.cause, Own: o.own, MayHaveArrived: o.fate.mayHaveArrived(), Refused: o.own && t.refused,
+		Waiting: o.fate == awaitsApp || o.fate == awaitsTAN,
+		Heading: t.heading, Happened: t.happened, NextStep: t.step, reply: o.reply,
+	}
+	if strings.Contains(t.happened.English, "%s") {
+		found.Happened = t.happened.With(subject)
+	}
+	if !o.own && !t.unsureStep.IsZero() {
+		found.NextStep = t.unsureStep
+		found.Heading = inThisSync.With(t.heading)
+	}
+	return found
 }

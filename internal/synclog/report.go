@@ -56,9 +56,9 @@ func (r *Run) Report() Report {
 
 // Progress says what is going on, for a client that waits.
 func (r *Run) Progress() string {
-	switch {
-	case r.clues.seen[len(causes)-1]:
-		return "Hibiscus is waiting for approval in the bank's app."
+	switch waiting := r.Trouble(); {
+	case waiting.Waiting:
+		return waiting.Happened.English
 	case r.started:
 		return "Hibiscus is synchronizing with the bank."
 	}

@@ -4,7 +4,6 @@ package synclog
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 )
@@ -20,8 +19,8 @@ type Run struct {
 	started, finished, failed, ended bool
 	schedulerStopped                 bool
 	// doubt says why the rows prove nothing; the first reason stays.
-	doubt string
-	clues clues
+	doubt   string
+	history history
 }
 
 // Follow begins a run. before is the page from just before the sync, or nil if
@@ -32,15 +31,17 @@ func Follow(before *hibiscus.Page) *Run {
 		run.doubt = doubtNoBefore
 	} else if before.Running {
 		run.doubt = doubtNotAsked
+		run.history.join(before)
 	}
 	return run
 }
 
-// Past reads the log as it stands, for syncs that nobody followed.
+// Past reads the log as it stands, for syncs that nobody followed. The log may
+// begin anywhere. Ask it about orders: its report means nothing.
 func Past(page *hibiscus.Page) *Run {
 	run := Follow(&hibiscus.Page{})
 	run.See(page)
-	run.See(page)
+	run.ended = !page.Running
 	return run
 }
 
@@ -55,15 +56,19 @@ func StartedBetween(before, after *hibiscus.Page) bool {
 func (r *Run) See(page *hibiscus.Page) bool {
 	if r.page == nil {
 		r.page = page
+		r.history.join(page)
 		return true
 	}
 	rows, sure := freshRows(r.page.Log, page.Log)
 	r.page = page
-	if !sure {
-		r.doubtUnlessFailed(doubtLostRows)
+	if sure {
+		r.history.read(rows)
+	} else if r.doubtUnlessFailed(doubtLostRows); len(rows) > 0 {
+		// All that is newer than a new row is new, even if it equals an old one.
+		r.history.tear()
+		r.history.read(page.Log[:slices.Index(page.Log, rows[len(rows)-1])+1])
 	}
 	for _, row := range slices.Backward(rows) {
-		r.clues.note(row)
 		r.seeRow(row)
 	}
 	// Between two of its parts a run can look idle, so without its finish the
@@ -85,9 +90,7 @@ func (r *Run) seeRow(row hibiscus.LogRow) {
 	case isFailure(row):
 		r.failed = true
 	}
-	if strings.Contains(row.Message, "stopping scheduler") && !quotesAnOrder(row) {
-		r.schedulerStopped = true
-	}
+	r.schedulerStopped = r.schedulerStopped || stopsScheduler(row)
 }
 
 // doubtUnlessFailed keeps an error that was seen for sure from being undone by later gaps.
@@ -110,4 +113,8 @@ func (r *Run) Ended() bool { return r.ended }
 func (r *Run) SchedulerStopped() bool { return r.schedulerStopped }
 
 // Snapshot is a copy that later pages do not change.
-func (r *Run) Snapshot() *Run { return new(*r) }
+func (r *Run) Snapshot() *Run {
+	snapshot := *r
+	snapshot.history = r.history.clone()
+	return &snapshot
+}

@@ -43,8 +43,8 @@ func (c *call) warning(ctx context.Context, order hibiscus.Order, status OrderSt
 		return lang.Join(stillThere, noSyncStarted, checkAccount, c.schedulerNote(ctx, sync))
 	}
 	finding := sync.About(order, nil)
-	if finding.Cause == synclog.LeftOut {
-		return lang.Join(stillThere, finding.Happened, c.schedulerNote(ctx, sync))
+	if finding.Own || finding.MayHaveArrived {
+		return lang.Join(stillThere, c.explain(finding), c.schedulerNote(ctx, sync))
 	}
 	return lang.Join(stillThere, c.explain(finding), checkAccount, c.schedulerNote(ctx, sync))
 }
@@ -64,9 +64,9 @@ func (c Caller) aboutOthers(sync *synclog.Run) lang.Text {
 
 func (c Caller) explain(finding synclog.Finding) lang.Text {
 	if c.Client.LimitsAccounts() { // a row does not tell which account it is about
-		return finding.Happened
+		return lang.Join(finding.Happened, finding.NextStep)
 	}
-	return lang.Join(finding.Happened, finding.BankSaid(c.Secrets))
+	return lang.Join(finding.Happened, finding.BankSaid(c.Secrets), finding.NextStep)
 }
 
 func (c Caller) schedulerNote(ctx context.Context, sync *synclog.Run) lang.Text {
