@@ -23,7 +23,7 @@ func TestLogsAndMetrics(t *testing.T) {
 	s := start(t, sim, caddyfile)
 	session := s.at("/mcp?token=" + testGateway).Open()
 
-	for _, tool := range []string{"get_balance", "list_transactions", "summarize_transactions", "list_payees", "pending_transfers"} {
+	for _, tool := range []string{"get_balance", "list_transactions", "summarize_transactions", "list_payees", "list_recurring", "pending_transfers"} {
 		session.Call(tool, nil)
 	}
 	session.Call("create_transfer", mcptest.Bill())

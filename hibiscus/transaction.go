@@ -51,7 +51,8 @@ func readTransaction(f *fields) Transaction {
 	}
 	code, kind := f.text("gvcode"), strings.ToLower(t.Kind)
 	says := func(word string) bool { return strings.Contains(kind, word) }
-	t.Card = slices.Contains(cardCodes, code) || slices.ContainsFunc(cardWords, says) || strings.Contains(t.Purpose, " Debitk.")
+	reads := func(phrase string) bool { return strings.Contains(t.Purpose, phrase) }
+	t.Card = slices.Contains(cardCodes, code) || slices.ContainsFunc(cardWords, says) || slices.ContainsFunc(cardPhrases, reads)
 	t.DirectDebit = t.Amount < 0 && !t.Card &&
 		(slices.Contains(debitCodes, code) || slices.ContainsFunc(debitWords, says) || t.MandateID != "" || t.CreditorID != "")
 	return t
@@ -59,10 +60,12 @@ func readTransaction(f *fields) Transaction {
 
 // The codes are German banks' business transaction codes (GVC). Not every bank sends them.
 var (
-	cardCodes  = []string{"083", "106", "107"}
-	cardWords  = []string{"kartenzahl", "kartenverf", "karteneinsatz", "kartenumsatz", "debitkarte", "girocard", "card payment", "bargeld", "geldautomat", "elv-"}
-	debitCodes = []string{"004", "005", "104", "105"}
-	debitWords = []string{"lastschr", "direct debit"}
+	cardCodes = []string{"083", "106", "107"}
+	cardWords = []string{"kartenzahl", "kartenverf", "karteneinsatz", "kartenumsatz", "debitkarte", "girocard", "card payment", "bargeld", "geldautomat", "elv-"}
+	// cardPhrases are in the purpose, at banks that book card payments as direct debits.
+	cardPhrases = []string{" Debitk.", "Debitkartenumsatz", "KAUFUMSATZ", "Kartenzahlung girocard"}
+	debitCodes  = []string{"004", "005", "104", "105"}
+	debitWords  = []string{"lastschr", "direct debit"}
 )
 
 // reference chooses between Hibiscus's field and the tag in the text. The field

@@ -22,12 +22,13 @@ var aCallOf = map[string]mcptest.Args{
 	"list_transactions":      {"limit": 500},
 	"summarize_transactions": {"group_by": "counterparty"},
 	"list_payees":            nil,
+	"list_recurring":         nil,
 }
 
 func TestEveryToolAgainstEveryKindOfCaller(t *testing.T) {
 	const (
 		paying  = "pending_transfers create_transfer"
-		reading = "list_transactions summarize_transactions list_payees"
+		reading = "list_transactions summarize_transactions list_payees list_recurring"
 	)
 	withClient := func(scopes ...policy.Scope) Config {
 		config := everything()

@@ -20,7 +20,7 @@ func addChart(server *mcp.Server) {
 	meta := mcp.Meta{"ui": map[string]any{"prefersBorder": true}} // with no csp, hosts let it load nothing
 	resource := &mcp.Resource{
 		URI: chartURI, MIMEType: chartType, Meta: meta, Name: "summary_chart", Title: "Chart of income and expenses",
-		Description: "Draws the result of summarize_transactions. It holds no data itself.",
+		Description: "Draws the result of summarize_transactions or list_recurring. It holds no data itself.",
 	}
 	server.AddResource(resource, func(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 		if !callerOf(req).Client.Has(policy.Transactions) {

@@ -13,8 +13,8 @@ import (
 
 func TestTheChartIsOneSelfContainedPage(t *testing.T) {
 	client := newRigWithoutHibiscus(t, everything()).Open()
-	if tools := client.Request("tools/list", nil).Body; strings.Count(tools, `"ui":{"resourceUri":"`+chartURI+`"}`) != 1 {
-		t.Errorf("not exactly one tool names the chart: %s", tools)
+	if tools := client.Request("tools/list", nil).Body; strings.Count(tools, `"ui":{"resourceUri":"`+chartURI+`"}`) != 2 {
+		t.Errorf("not just the summary and the outlook name the chart: %s", tools)
 	}
 	var read mcp.ReadResourceResult
 	if err := client.Request("resources/read", mcptest.Args{"uri": chartURI}).Decode(&read); err != nil {

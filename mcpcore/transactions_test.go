@@ -2,6 +2,7 @@ package mcpcore
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,7 +97,7 @@ func TestMoneyQuestionsNeedTheirScope(t *testing.T) {
 	config := everything()
 	config.Rights.Scopes = []policy.Scope{policy.Balance, policy.Transfer, policy.Sync}
 	_, client := newRigWithBookings(t, config)
-	for _, name := range []string{"list_transactions", "summarize_transactions", "list_payees"} {
+	for _, name := range []string{"list_transactions", "summarize_transactions", "list_payees", "list_recurring"} {
 		client.Call(name, nil).ExpectError("scope transactions")
 	}
 }
@@ -117,4 +118,31 @@ func TestMoneyAnswersFitTheirSchemas(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestZerosThatOnlyFillAFieldAreLeftOut(t *testing.T) {
+	_, client := newRigWithBookings(t, everything())
+	filled := mcptest.Args{"min_amount": 0, "max_amount": "0,00", "amount": 0, "any_text": []string{""}, "text": ""}
+	const note = "note=Left out because 0 was given: min_amount, max_amount, amount."
+	client.Call("summarize_transactions", filled).Expect("expenses=-1090.30", note)
+	filled["limit"] = 0
+	client.Call("list_transactions", filled).Expect("count=6", "transactions.5.id=1", note+" Left out because 0 was given: limit.")
+}
+
+func TestAmountAndAnyText(t *testing.T) {
+	_, client := newRigWithBookings(t, everything())
+	client.Call("list_transactions", mcptest.Args{"amount": "-750,00"}).Expect("count=2", "total=0.00")
+	client.Call("summarize_transactions", mcptest.Args{"any_text": []any{"frischemarkt", 4711}}).
+		Expect("count=2", "any_text.0.count=2", "any_text.0.total=-0.30", "any_text.1.text=4711", "any_text.1.count=0")
+	client.Call("list_transactions", mcptest.Args{"any_text": slices.Repeat([]string{"a"}, 51)}).ExpectError("any_text", "at most 50")
+}
+
+func TestABalanceHidesAHiddenIBANInItsComment(t *testing.T) {
+	config := everything()
+	config.Rights.AccountIDs = []hibiscus.ID{1}
+	r := newRig(t, config)
+	accounts := r.sim.Accounts()
+	accounts[0].Comment = "Rest auf DE44-9995-0000-0000-0010-02"
+	r.sim.SetAccounts(accounts)
+	r.Open().Call("get_balance", nil).Expect("count=1", "accounts.0.kommentar=Rest auf …")
 }

@@ -23,6 +23,8 @@ type cursor struct {
 	MaxID hibiscus.ID
 	Count uint32
 	Total sepa.Amount
+	// ByWords is set if the first page found the text only word by word.
+	ByWords bool
 }
 
 var (
@@ -38,7 +40,11 @@ const (
 // write gives the fields, a check of the filter, and a check of both.
 func (c cursor) write(f Filter) string {
 	var data []byte
-	for _, field := range []int64{int64(c.Date), int64(c.ID), int64(c.MaxID), int64(c.Count), int64(c.Total)} {
+	var byWords int64
+	if c.ByWords {
+		byWords = 1
+	}
+	for _, field := range []int64{int64(c.Date), int64(c.ID), int64(c.MaxID), int64(c.Count), int64(c.Total), byWords} {
 		data = binary.AppendVarint(data, field)
 	}
 	data = append(data, f.checksum()...)
@@ -66,7 +72,7 @@ func readCursor(text string, f Filter) (cursor, error) {
 		field, _ := binary.ReadVarint(fields) // a bad one fails the comparison below
 		return field
 	}
-	c := cursor{Date: hibiscus.Date(next()), ID: hibiscus.ID(next()), MaxID: hibiscus.ID(next()), Count: uint32(next()), Total: sepa.Amount(next())}
+	c := cursor{Date: hibiscus.Date(next()), ID: hibiscus.ID(next()), MaxID: hibiscus.ID(next()), Count: uint32(next()), Total: sepa.Amount(next()), ByWords: next() == 1}
 	if c.write(f) != text || !c.within(f) {
 		return cursor{}, errBadCursor
 	}
@@ -82,7 +88,11 @@ func (c cursor) within(f Filter) bool {
 
 // checksum is the same for all spellings of one filter.
 func (f Filter) checksum() []byte {
-	return checksum(fmt.Appendf(nil, "%d %d %d %v %v %#v %q", f.Account, f.From, f.To, f.Min, f.Max, newSearch(f.Text), fold(visible(f.Category))))
+	text := fmt.Appendf(nil, "%d %d %d %v %v %v", f.Account, f.From, f.To, f.Min, f.Max, f.Amount)
+	for _, phrase := range append([]string{f.Text, f.Category}, f.AnyText...) {
+		text = fmt.Appendf(text, " %q", fold(visible(phrase)))
+	}
+	return checksum(text)
 }
 
 func checksum(data []byte) []byte {

@@ -24,7 +24,7 @@ func TestFilters(t *testing.T) {
 		booking{ID: 4, Cents: 10_00, Purpose: []string{"EREF+4711 SVWZ+Miete", "Januar"}},
 		booking{ID: 5, Cents: 10_01, Name: "Ver\u200bsteckt", Purpose: []string{"Ihr Entgelt"}},
 	)
-	for f, want := range map[Filter][]int{
+	for f, want := range map[*Filter][]int{
 		{Text: "müller"}:        {2, 1},
 		{Text: "Mu\u0308ller"}:  {2, 1},
 		{Text: " jörg  Müller"}: {1},
@@ -44,7 +44,7 @@ func TestFilters(t *testing.T) {
 		{Max: new(sepa.Amount(0))}:                                   {3, 2, 1},
 		{Min: new(sepa.Amount(-9_99)), Max: new(sepa.Amount(10_00))}: {4, 3, 2},
 	} {
-		if got := idsOf(must(l.List(t.Context(), f, 0, ""))); !slices.Equal(got, want) {
+		if got := idsOf(must(l.List(t.Context(), *f, 0, ""))); !slices.Equal(got, want) {
 			t.Errorf("%+v finds %v, want %v", f, got, want)
 		}
 	}
@@ -52,10 +52,10 @@ func TestFilters(t *testing.T) {
 
 func TestAGuessedCategoryBringsTheRealOnes(t *testing.T) {
 	l, _ := open(t, booking{Category: "Lebensmittel"}, booking{Category: "Miete"}, booking{})
-	for f, want := range map[Filter]string{
+	for f, want := range map[*Filter]string{
 		{Category: "groceries"}: "[(none) Lebensmittel Miete]", {Category: "miete", Text: "nothing"}: "[]", {}: "[]",
 	} {
-		if got := fmt.Sprint(must(l.Summarize(t.Context(), f, ByMonth)).KnownCategories); got != want {
+		if got := fmt.Sprint(must(l.Summarize(t.Context(), *f, ByMonth)).KnownCategories); got != want {
 			t.Errorf("%+v gives %s, want %s", f, got, want)
 		}
 	}

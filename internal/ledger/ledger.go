@@ -1,5 +1,6 @@
 // Package ledger answers questions about transactions and payees: it filters,
-// pages and sums what Hibiscus lists, and keeps nothing between questions.
+// pages and sums what Hibiscus lists, says what is coming, and keeps nothing
+// between questions.
 //
 // Its results are small enough for a model to read. They hold no account that
 // the client may not see, and no character that a reader cannot see.
@@ -49,5 +50,5 @@ func ask[T any](ctx context.Context, l Ledger, answer func(context.Context, *rea
 	if err != nil {
 		return result, err
 	}
-	return answer(ctx, newReader(l.Hibiscus, accounts, l.Client.View(accounts)))
+	return answer(ctx, newReader(l, accounts))
 }

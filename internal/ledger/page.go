@@ -21,7 +21,6 @@ type Page struct {
 	Findings
 	Transactions []Transaction `json:"transactions" jsonschema:"One page, newest first. Expenses are negative."`
 	NextCursor   *string       `json:"next_cursor" jsonschema:"Pass it as cursor for more rows. It is null on the last page."`
-	Note         string        `json:"note,omitempty" jsonschema:"Says if long texts were cut."`
 }
 
 // List gives up to limit matches, or DefaultLimit for zero. cursorText is empty
@@ -30,14 +29,17 @@ func (l Ledger) List(ctx context.Context, f Filter, limit int, cursorText string
 	if limit = cmp.Or(limit, DefaultLimit); limit < 1 || limit > MaxLimit {
 		return Page{}, fmt.Errorf("limit must be from 1 to %d; next_cursor leads to further rows", MaxLimit)
 	}
-	if err := f.check(); err != nil {
+	f, leftOut, err := f.checked()
+	if err != nil {
 		return Page{}, err
 	}
 	from, err := readCursor(cursorText, f)
 	if err != nil {
 		return Page{}, err
 	}
-	return ask(ctx, l, func(ctx context.Context, r *reader) (Page, error) { return r.page(ctx, f, limit, from) })
+	page, err := ask(ctx, l, func(ctx context.Context, r *reader) (Page, error) { return r.page(ctx, f, limit, from) })
+	page.AddNote(leftOut)
+	return page, err
 }
 
 // page reads all matches for the first page. For a later one it starts at the
@@ -45,9 +47,7 @@ func (l Ledger) List(ctx context.Context, f Filter, limit int, cursorText string
 func (r *reader) page(ctx context.Context, f Filter, limit int, from cursor) (Page, error) {
 	first, next, more := from == cursor{}, from, false
 	rows := []Transaction{}
-	remaining := f
-	remaining.To = cmp.Or(from.Date, f.To)
-	findings, err := r.scan(ctx, remaining, from.MaxID, func(t Transaction) bool {
+	findings, err := r.scan(ctx, f, from, func(t Transaction) bool {
 		switch {
 		case t.Date == from.Date && t.ID >= from.ID:
 			return true
@@ -68,14 +68,36 @@ func (r *reader) page(ctx context.Context, f Filter, limit int, from cursor) (Pa
 
 	page := Page{Count: int(next.Count), Total: next.Total, Findings: findings, Transactions: rows}
 	if more {
+		next.ByWords = findings.byWords
 		page.NextCursor = new(next.write(f))
 	}
-	var texts []*string
+	wanted := newMatcher(f, from)
 	for i := range rows {
-		texts = append(texts, &rows[i].Counterparty, &rows[i].IBAN, &rows[i].Purpose, &rows[i].Category)
+		rows[i].dropIdleDetails(wanted.hits)
 	}
-	if fit(texts, rowText*max(limit, DefaultLimit)) {
-		page.Note = "Long texts were cut at " + ellipsis + " to keep the page small. A lower limit leaves them more room."
+	if fitRows(rows, max(limit, DefaultLimit)) {
+		page.AddNote("Long texts were cut at " + ellipsis + " to keep the page small. A lower limit leaves them more room.")
 	}
 	return page, nil
 }
+
+// fitRows shortens the rows' texts to the room of that many rows, and reports whether it cut any.
+func fitRows(rows []Transaction, room int) (cut bool) {
+	const keySize = len(`,"ultimate_party":""`)
+	var texts, details []*string
+	textRoom, detailRoom := room*rowText, room*rowDetails
+	for i := range rows {
+		row := &rows[i]
+		row.IBAN = shorten(row.IBAN, maxIBAN)
+		texts, textRoom = append(texts, &row.Counterparty, &row.Purpose, &row.Category), textRoom-len(row.IBAN)
+		for _, detail := range row.details() {
+			if *detail != "" {
+				details, detailRoom = append(details, detail), detailRoom-keySize
+			}
+		}
+	}
+	cut = fit(texts, textRoom)
+	return fit(details, max(detailRoom, len(details)*leastDetail)) || cut
+}
+
+const leastDetail = 16

@@ -40,28 +40,17 @@ func (l Ledger) Payees(ctx context.Context, text string) (Payees, error) {
 		if err != nil {
 			return Payees{}, err
 		}
-		return r.payees(r.view.Addresses(addresses), newSearch(text)), nil
+		return r.payees(r.view.Addresses(addresses), newPhrase(text)), nil
 	})
 }
 
-func (r *reader) payees(addresses []hibiscus.Address, wanted search) Payees {
-	found, unusable := []Payee{}, 0
-	for _, address := range addresses {
-		if address.ID == 0 { // an own account, which Hibiscus lists with the book
-			continue
+func (r *reader) payees(addresses []hibiscus.Address, wanted phrase) Payees {
+	found, unusable := r.findPayees(addresses, wanted.in)
+	var notes []string
+	if len(found)+unusable == 0 && len(wanted.words) > 1 {
+		if found, unusable = r.findPayees(addresses, wanted.wordsIn); len(found) > 0 {
+			notes = append(notes, byWordsNote)
 		}
-		name := r.text(address.Name)
-		payee := Payee{Name: sepaName(name), Category: r.text(address.Category), Comment: r.text(address.Comment)}
-		if !wanted.foundIn(name, payee.Name, r.text(string(address.IBAN)), payee.Category, payee.Comment) {
-			continue
-		}
-		var err error
-		if payee.IBAN, err = sepa.ParseIBAN(string(address.IBAN)); err != nil || payee.Name == "" {
-			unusable++
-			continue
-		}
-		payee.BIC, _ = sepa.ParseBIC(address.BIC) // a transfer needs none, but a wrong one would stop it
-		found = append(found, payee)
 	}
 	slices.SortStableFunc(found, func(a, b Payee) int { return strings.Compare(fold(a.Name), fold(b.Name)) })
 
@@ -74,7 +63,6 @@ func (r *reader) payees(addresses []hibiscus.Address, wanted search) Payees {
 	}
 	fit(remarks, budget)
 
-	var notes []string
 	if len(found) > len(listed) {
 		notes = append(notes, fmt.Sprintf("Only the first %d of %d are listed; narrow the search with text.", len(listed), len(found)))
 	}
@@ -82,6 +70,28 @@ func (r *reader) payees(addresses []hibiscus.Address, wanted search) Payees {
 		notes = append(notes, fmt.Sprintf("Matching entries left out because their IBAN or name cannot be used in a transfer: %d. The owner can correct them in Hibiscus.", unusable))
 	}
 	return Payees{Count: len(found), Payees: listed, Note: strings.Join(notes, " ")}
+}
+
+func (r *reader) findPayees(addresses []hibiscus.Address, wanted func([]spelling) bool) (found []Payee, unusable int) {
+	found = []Payee{}
+	for _, address := range addresses {
+		if address.ID == 0 { // an own account, which Hibiscus lists with the book
+			continue
+		}
+		name := r.text(address.Name)
+		payee := Payee{Name: sepaName(name), Category: r.text(address.Category), Comment: r.text(address.Comment)}
+		if !wanted(spellAll(name, payee.Name, r.text(string(address.IBAN)), payee.Category, payee.Comment)) {
+			continue
+		}
+		var err error
+		if payee.IBAN, err = sepa.ParseIBAN(string(address.IBAN)); err != nil || payee.Name == "" {
+			unusable++
+			continue
+		}
+		payee.BIC, _ = sepa.ParseBIC(address.BIC) // a transfer needs none, but a wrong one would stop it
+		found = append(found, payee)
+	}
+	return found, unusable
 }
 
 // sepaName gives as much of a name as a transfer can carry.

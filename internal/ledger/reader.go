@@ -2,41 +2,36 @@ package ledger
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
-
-// Transaction is a booking as the client may see it.
-type Transaction struct {
-	ID           hibiscus.ID   `json:"id"`
-	Account      hibiscus.ID   `json:"account_id"`
-	Date         hibiscus.Date `json:"date"`
-	Amount       sepa.Amount   `json:"amount"`
-	Counterparty string        `json:"counterparty"`
-	IBAN         string        `json:"iban"`
-	Purpose      string        `json:"purpose"`
-	Category     string        `json:"category"`
-	OwnTransfer  bool          `json:"own_transfer,omitempty" jsonschema:"The other party is another of the user's accounts."`
-}
 
 // reader reads bookings for one call, as the client may see them.
 type reader struct {
 	hibiscus *hibiscus.Client
 	view     policy.View
+	today    hibiscus.Date
 	visible  []hibiscus.Account
 	// own has the owner's accounts by IBAN and by national number.
 	own map[string][]hibiscus.ID
+	// pending has the pending bookings of each account that was asked about.
+	pending map[hibiscus.ID][]hibiscus.ID
 }
 
-func newReader(client *hibiscus.Client, accounts []hibiscus.Account, view policy.View) *reader {
-	r := &reader{hibiscus: client, view: view, own: map[string][]hibiscus.ID{}}
+func newReader(l Ledger, accounts []hibiscus.Account) *reader {
+	r := &reader{
+		hibiscus: l.Hibiscus, view: l.Client.View(accounts), today: l.Today,
+		own: map[string][]hibiscus.ID{}, pending: map[hibiscus.ID][]hibiscus.ID{},
+	}
 	for _, account := range accounts {
-		if view.Sees(account.ID) {
+		if r.view.Sees(account.ID) {
 			r.visible = append(r.visible, account)
 		}
 		number, _ := account.Fields["kontonummer"].(string)
@@ -50,33 +45,56 @@ func newReader(client *hibiscus.Client, accounts []hibiscus.Account, view policy
 	return r
 }
 
-// nationalName is how bookings from before SEPA name an account.
-func nationalName(number, bankCode string) string {
-	if number = strings.TrimLeft(number, "0"); number == "" || bankCode == "" {
-		return ""
+// bookings yields those of the accounts, newest first.
+func (r *reader) bookings(ctx context.Context, accounts []hibiscus.Account, f hibiscus.TransactionFilter) iter.Seq2[Transaction, error] {
+	if len(accounts) == 1 {
+		f.Account = accounts[0].ID
 	}
-	return bankCode + " " + number
-}
-
-// show is the only way from a booking to a result or a filter, so that a search
-// cannot find what a result would not show.
-func (r *reader) show(t hibiscus.Transaction) Transaction {
-	shown := Transaction{
-		ID: t.ID, Account: t.Account, Date: t.Date, Amount: t.Amount,
-		Counterparty: r.text(t.Name), IBAN: r.text(string(t.IBAN)), Purpose: r.text(t.Purpose), Category: r.text(t.Category),
+	chosen := map[hibiscus.ID]bool{}
+	for _, account := range accounts {
+		chosen[account.ID] = true
 	}
-	others := r.own[string(t.IBAN)]
-	if others == nil {
-		others = r.own[nationalName(string(t.IBAN), t.BankCode)]
-	}
-	if others != nil {
-		// Some banks name the account itself as the other party of fees and interest.
-		shown.OwnTransfer = !slices.Contains(others, t.Account)
-		if !slices.ContainsFunc(others, r.view.Sees) {
-			shown.IBAN = ""
+	return func(yield func(Transaction, error) bool) {
+		if len(accounts) == 0 {
+			return
+		}
+		moves := subAccountMoves{reader: r, period: period{f.From, f.To}}
+		for booking, err := range r.hibiscus.Transactions(ctx, f) {
+			if err != nil {
+				yield(Transaction{}, err)
+				return
+			}
+			if !chosen[booking.Account] {
+				continue
+			}
+			t := r.show(booking)
+			t.OwnTransfer, err = moves.isOwnTransfer(ctx, booking)
+			if !yield(t, err) {
+				return
+			}
 		}
 	}
-	return shown
+}
+
+const (
+	// pendingDays is how long a booking may stay pending.
+	pendingDays = 14
+	pendingWait = 5 * time.Second
+)
+
+// isPending is false also where Hibiscus cannot tell.
+func (r *reader) isPending(ctx context.Context, t Transaction) bool {
+	if t.Date < r.today-pendingDays {
+		return false
+	}
+	ids, asked := r.pending[t.Account]
+	if !asked {
+		ctx, cancel := context.WithTimeout(ctx, pendingWait)
+		defer cancel()
+		ids, _ = r.hibiscus.PendingBookings(ctx, t.Account, pendingDays+1)
+		r.pending[t.Account] = ids
+	}
+	return slices.Contains(ids, t.ID)
 }
 
 func (r *reader) text(text string) string { return r.view.Text(visible(text)) }

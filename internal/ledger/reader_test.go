@@ -35,10 +35,10 @@ func TestCurrenciesAreNeverAddedUp(t *testing.T) {
 	const choices = `account_id: 1 ("Girokonto", EUR), 2 ("Tagesgeld & Rücklagen", USD), 3 (`
 	wantError(t, errorOf(l.Summarize(t.Context(), Filter{}, ByMonth)), choices)
 	wantError(t, errorOf(l.List(t.Context(), Filter{}, 1, "")), choices)
-	for f, want := range map[Filter]string{
+	for f, want := range map[*Filter]string{
 		{Account: 2}: "USD -2.00", {Text: "broker"}: "USD -2.00", {Text: "miete"}: "EUR -1.00", {Account: 2, Text: "miete"}: "USD 0.00",
 	} {
-		if got := must(l.Summarize(t.Context(), f, ByMonth)); fmt.Sprint(got.Currency, " ", got.Net) != want {
+		if got := must(l.Summarize(t.Context(), *f, ByMonth)); fmt.Sprint(got.Currency, " ", got.Net) != want {
 			t.Errorf("%+v gives %s, want %s", f, asJSON(got), want)
 		}
 	}

@@ -10,27 +10,30 @@ import (
 const (
 	// rowText is the average room for the texts of one row.
 	rowText = 120
-	// No text is cut below minText, so that an IBAN stays whole.
-	minText = 34
-	maxText = 2_000
+	// rowDetails is the same for what only some rows show, with its keys.
+	rowDetails = 64
+	maxText    = 2_000
+	maxIBAN    = 34
 	// maxLabel is for the name of a group or an account.
 	maxLabel = 120
 
 	ellipsis = "…"
 )
 
-func jsonSize(text string) int {
-	quoted, _ := json.Marshal(text) // a string always encodes
-	return len(quoted) - len(`""`)
+func jsonSize(value any) int {
+	encoded, _ := json.Marshal(value) // results always encode
+	return len(encoded)
 }
+
+func textSize(text string) int { return jsonSize(text) - len(`""`) }
 
 // shorten cuts a text that is over the limit, and marks the cut.
 func shorten(text string, limit int) string {
-	if jsonSize(text) <= limit {
+	if textSize(text) <= limit {
 		return text
 	}
 	runes := []rune(text)
-	kept := sort.Search(min(len(runes), limit), func(i int) bool { return jsonSize(string(runes[:i+1])+ellipsis) > limit })
+	kept := sort.Search(min(len(runes), limit), func(i int) bool { return textSize(string(runes[:i+1])+ellipsis) > limit })
 	return string(runes[:kept]) + ellipsis
 }
 
@@ -39,12 +42,12 @@ func shorten(text string, limit int) string {
 func fit(texts []*string, budget int) (cut bool) {
 	sizes := make([]int, len(texts))
 	for i, text := range texts {
-		sizes[i] = jsonSize(*text)
+		sizes[i] = textSize(*text)
 	}
-	limit := minText + sort.Search(maxText-minText, func(extra int) bool {
+	limit := sort.Search(maxText, func(limit int) bool {
 		sum := 0
 		for _, size := range sizes {
-			sum += min(size, minText+extra+1)
+			sum += min(size, limit+1)
 		}
 		return sum > budget
 	})

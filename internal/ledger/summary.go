@@ -62,17 +62,20 @@ func (l Ledger) Summarize(ctx context.Context, f Filter, by GroupBy) (Summary, e
 	if by = cmp.Or(by, ByMonth); !slices.Contains([]GroupBy{ByMonth, ByCategory, ByCounterparty}, by) {
 		return Summary{}, fmt.Errorf("group_by %.40q is not known; choose month, category or counterparty", by)
 	}
-	if err := f.check(); err != nil {
+	f, leftOut, err := f.checked()
+	if err != nil {
 		return Summary{}, err
 	}
-	return ask(ctx, l, func(ctx context.Context, r *reader) (Summary, error) { return r.summarize(ctx, f, by, l.Today) })
+	summary, err := ask(ctx, l, func(ctx context.Context, r *reader) (Summary, error) { return r.summarize(ctx, f, by) })
+	summary.AddNote(leftOut)
+	return summary, err
 }
 
-func (r *reader) summarize(ctx context.Context, f Filter, by GroupBy, today hibiscus.Date) (Summary, error) {
+func (r *reader) summarize(ctx context.Context, f Filter, by GroupBy) (Summary, error) {
 	var all, own Sums
 	var booked period
 	groups := tally{}
-	findings, err := r.scan(ctx, f, 0, func(t Transaction) bool {
+	findings, err := r.scan(ctx, f, cursor{}, func(t Transaction) bool {
 		booked = period{from: t.Date, to: max(booked.to, t.Date)}
 		if t.OwnTransfer {
 			own.add(sumsOf(t.Amount))
@@ -88,7 +91,7 @@ func (r *reader) summarize(ctx context.Context, f Filter, by GroupBy, today hibi
 
 	asked := period{from: cmp.Or(f.From, booked.from), to: cmp.Or(f.To, booked.to)}
 	if f.From != 0 && f.To == 0 { // "since March" runs up to now
-		asked.to = max(booked.to, today, f.From)
+		asked.to = max(booked.to, r.today, f.From)
 	}
 	summary := Summary{
 		Findings: findings, From: asked.from, To: asked.to, Sums: all, GroupBy: by,
@@ -107,7 +110,7 @@ func (by GroupBy) key(t Transaction) string {
 	case ByCategory:
 		return cmp.Or(t.Category, none)
 	case ByCounterparty:
-		return cmp.Or(t.Counterparty, t.IBAN, none)
+		return cmp.Or(t.party(), t.IBAN, none)
 	}
 	return t.Date.Format(monthLayout)
 }

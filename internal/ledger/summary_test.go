@@ -9,7 +9,7 @@ import (
 
 func TestMonthsWithoutABookingAreZero(t *testing.T) {
 	l, _ := open(t, booking{Cents: 1, Date: simulator.Day(2025, 12, 31)}, booking{Cents: -2, Date: simulator.Day(2026, 2, 1)})
-	for f, want := range map[Filter]string{
+	for f, want := range map[*Filter]string{
 		{}:                        "2025-12=1 2026-01=0 2026-02=-2 ",
 		{To: day("2026-03-01")}:   "2025-12=1 2026-01=0 2026-02=-2 2026-03=0 ",
 		{From: day("2026-02-01")}: "2026-02=-2 2026-03=0 2026-04=0 2026-05=0 2026-06=0 ",
@@ -20,7 +20,7 @@ func TestMonthsWithoutABookingAreZero(t *testing.T) {
 		{From: day("2025-10-31"), To: day("2025-12-30")}: "2025-10=0 2025-11=0 2025-12=0 ",
 		{From: day("0001-01-01"), To: day("9999-12-31")}: "2025-12=1 2026-01=0 2026-02=-2 ",
 	} {
-		summary, got := must(l.Summarize(t.Context(), f, "")), ""
+		summary, got := must(l.Summarize(t.Context(), *f, "")), ""
 		for _, group := range summary.Groups {
 			got += fmt.Sprintf("%s=%d ", group.Key, group.Net)
 		}

@@ -3,6 +3,7 @@ package ledger
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -28,37 +29,47 @@ func visible(text string) string {
 	return strings.TrimSpace(text)
 }
 
-var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
+var (
+	umlauts     = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue")
+	plainLetter = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d")
+)
 
-// fold gives one spelling for all letter cases, and for "Müller" and the banks' "MUELLER".
-func fold(text string) string {
-	return umlauts.Replace(strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, text))
-}
+// fold gives one spelling for what people type and what banks print: "Müller"
+// and "MUELLER", "Café" and "CAFE", "H&M" and "H+M", "McDonald’s" and "MCDONALDS".
+func fold(text string) string { return spell(text).folded }
 
-// search looks for plain text. The zero search finds everything.
-type search struct {
-	wanted string
-	// spaced is set for several words. Their spaces do not count then: people
-	// group IBANs, and banks lose a space where they break a line.
-	spaced bool
-}
+// spelling is a folded text. bare has "muller", as card terminals print it.
+type spelling struct{ folded, bare string }
 
-func newSearch(text string) search {
-	text = fold(visible(text))
-	return search{wanted: strings.ReplaceAll(text, " ", ""), spaced: strings.Contains(text, " ")}
-}
-
-func (s search) foundIn(texts ...string) bool {
-	if s.wanted == "" {
-		return true
-	}
-	for _, text := range texts {
-		if text = fold(text); s.spaced {
-			text = strings.ReplaceAll(text, " ", "")
+func spell(text string) spelling {
+	ascii := true
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case r == '&':
+			return '+'
+		case r == '\'', r == '`':
+			return -1
+		case r < utf8.RuneSelf:
+			return unicode.ToLower(r)
+		case strings.ContainsRune("’‘‚´ʼ′", r):
+			return -1
+		case unicode.Is(unicode.Dash, r):
+			return '-'
 		}
-		if strings.Contains(text, s.wanted) {
-			return true
-		}
+		ascii = false
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, text)
+	if ascii {
+		return spelling{text, text}
 	}
-	return false
+	return spelling{withoutAccents(umlauts.Replace(text)), withoutAccents(text)}
+}
+
+func withoutAccents(text string) string {
+	return plainLetter.Replace(strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(text)))
 }

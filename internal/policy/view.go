@@ -134,7 +134,7 @@ func (v View) Addresses(book []hibiscus.Address) []hibiscus.Address {
 // Order gives an order of a visible account without the IBAN of a hidden one.
 func (v View) Order(order hibiscus.Order) hibiscus.Order {
 	order.Fields = v.Fields(order.Fields)
-	for _, text := range []*string{&order.Name, &order.Purpose, &order.PaymentInfoID} {
+	for _, text := range []*string{&order.Name, &order.Purpose, &order.EndToEndID, &order.PaymentInfoID} {
 		*text = v.Text(*text)
 	}
 	if v.Hides(order.IBAN) {

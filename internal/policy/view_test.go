@@ -85,10 +85,10 @@ func TestAHiddenIBANIsHiddenInEveryFieldAndSpelling(t *testing.T) {
 		"DE 44  9995 - 0000\n0000\u200b0010 02",
 	} {
 		text, want := "DE "+spelling+", "+spelling+"9 "+string(checking), "DE …, …9 "+string(checking)
-		got := view.Order(hibiscus.Order{Name: text, Purpose: text, PaymentInfoID: text, Fields: map[string]any{
+		got := view.Order(hibiscus.Order{Name: text, Purpose: text, EndToEndID: text, PaymentInfoID: text, Fields: map[string]any{
 			"endtoendid": text, "verwendungszweck": []any{spelling[:4], nil, spelling[4:]}, "lines": []any{"a", nil}, "betrag": 1.5,
 		}})
-		if !reflect.DeepEqual(got, hibiscus.Order{Name: want, Purpose: want, PaymentInfoID: want, Fields: map[string]any{
+		if !reflect.DeepEqual(got, hibiscus.Order{Name: want, Purpose: want, EndToEndID: want, PaymentInfoID: want, Fields: map[string]any{
 			"endtoendid": want, "verwendungszweck": []any{"…"}, "lines": []any{"a", nil}, "betrag": 1.5,
 		}}) {
 			t.Errorf("%q gives %+v", spelling, got)

@@ -14,7 +14,7 @@ var getBalance = &Tool{
 	Name:  "get_balance",
 	Title: "Get account balances",
 	Description: "Lists the user's bank accounts in Hibiscus with their ids and balances. Call it without arguments to see all of them. " +
-		"A balance is that of the last sync with the bank, so say its as_of date. A null balance is unknown, not zero.",
+		"A balance is that of the last sync with the bank, so say its as_of date. A null balance is unknown, not zero. available includes the overdraft.",
 	Scopes: []policy.Scope{policy.Balance},
 	input:  func() input { return new(balanceInput) },
 	output: outputSchema[balances],
@@ -48,7 +48,7 @@ type balances struct {
 
 type accountRow struct {
 	Balance   *sepa.Amount  `json:"balance" jsonschema:"A decimal such as -1234.50, or null if unknown."`
-	Available *sepa.Amount  `json:"available" jsonschema:"What can be spent, or null if the bank does not say."`
+	Available *sepa.Amount  `json:"available" jsonschema:"What can be spent, the overdraft included, or null if the bank does not say."`
 	Currency  *string       `json:"currency"`
 	AsOf      hibiscus.Date `json:"as_of" jsonschema:"The day of the balance, or null if the account was never synced."`
 	fields    map[string]any
@@ -72,7 +72,7 @@ func (in *balanceInput) run(ctx context.Context, c *call) (any, error) {
 			if err := budget.spend(a.Fields); err != nil {
 				return nil, err
 			}
-			row := accountRow{Balance: a.Balance, Available: a.Available, AsOf: a.AsOf, fields: a.Fields}
+			row := accountRow{Balance: a.Balance, Available: a.Available, AsOf: a.AsOf, fields: view.Fields(a.Fields)}
 			if a.Currency != "" {
 				row.Currency = &a.Currency
 			}

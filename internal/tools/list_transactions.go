@@ -2,7 +2,9 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
@@ -22,15 +24,26 @@ type transactionsInput struct {
 	filter ledger.Filter
 	limit  int
 	cursor string
+	// zeroLimit comes from a client that fills in every field.
+	zeroLimit bool
 }
 
 func (in *transactionsInput) params() []param {
-	return filterParams(&in.filter,
-		countParam(&in.limit, "limit", 1, ledger.MaxLimit, fmt.Sprintf("Rows on this page. Default: %d.", ledger.DefaultLimit)),
-		wordParam(&in.cursor, "cursor", "The next_cursor of the page before. Repeat that call's filters with it."),
-	)
+	limit := countParam(&in.limit, "limit", 1, ledger.MaxLimit, fmt.Sprintf("Rows on this page. Default: %d.", ledger.DefaultLimit))
+	read := limit.read
+	limit.read = func(value json.RawMessage) error {
+		if in.zeroLimit = strings.TrimSuffix(textOf(value), ".0") == "0"; in.zeroLimit {
+			return nil
+		}
+		return read(value)
+	}
+	return filterParams(&in.filter, limit, wordParam(&in.cursor, "cursor", "The next_cursor of the page before. Repeat that call's filters with it."))
 }
 
 func (in *transactionsInput) run(ctx context.Context, c *call) (any, error) {
-	return c.ledger().List(ctx, in.filter, in.limit, in.cursor)
+	page, err := c.ledger().List(ctx, in.filter, in.limit, in.cursor)
+	if in.zeroLimit {
+		page.AddNote("Left out because 0 was given: limit.")
+	}
+	return page, err
 }

@@ -3,14 +3,9 @@ package tools
 import (
 	"context"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
-
-// ChartURI names the page that draws a summary.
-const ChartURI = "ui://hibiscus-mcp/summary.html"
 
 var summarizeTransactions = &Tool{
 	Name:  "summarize_transactions",
@@ -21,8 +16,7 @@ var summarizeTransactions = &Tool{
 	Scopes: []policy.Scope{policy.Transactions},
 	input:  func() input { return new(summaryInput) },
 	output: outputSchema[ledger.Summary],
-	// The flat key is what older hosts read; clients without MCP Apps ignore both.
-	meta: mcp.Meta{"ui": map[string]any{"resourceUri": ChartURI}, "ui/resourceUri": ChartURI},
+	meta:   showsChart,
 }
 
 type summaryInput struct {

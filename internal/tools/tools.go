@@ -22,6 +22,7 @@ var All = []*Tool{
 	listTransactions,
 	summarizeTransactions,
 	listPayees,
+	listRecurring,
 }
 
 // Tool is one entry of the table.

@@ -86,6 +86,8 @@ test("every tool, with full and with empty results", async (t) => {
   await succeed("list_transactions", { cursor: next_cursor, limit: 500 });
   for (const group_by of ["month", "category", "counterparty"]) assert.notDeepEqual((await succeed("summarize_transactions", { group_by })).groups, []);
   assert.notDeepEqual((await succeed("list_payees")).payees, []);
+  assert.notDeepEqual((await succeed("list_recurring")).recurring, []);
+  has(await succeed("list_transactions", { amount: 71.4, any_text: ["Hausrat", "no such words"], limit: 0 }), { currency: "EUR" });
   const nothing = { text: "no such words" };
   has(await succeed("list_transactions", nothing), { transactions: [], next_cursor: null });
   has(await succeed("summarize_transactions", nothing), { groups: [] });

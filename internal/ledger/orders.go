@@ -1,0 +1,91 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+)
+
+// comingOrders gives, by account, the orders that its balance does not hold yet.
+// One to another of the owner's accounts comes twice: as going out and as coming in.
+func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Transaction) (coming map[hibiscus.ID][]Payment, notes []string, err error) {
+	orders, notes, err := r.readOrders(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	coming, booked, odd := map[hibiscus.ID][]Payment{}, map[hibiscus.ID]bool{}, 0
+	for _, order := range orders {
+		from := slices.IndexFunc(r.visible, func(a hibiscus.Account) bool { return a.ID == order.Account })
+		if from < 0 {
+			continue
+		}
+		if order.Unreadable != "" {
+			count(&odd, !order.Executed)
+			continue
+		}
+		payer, shown := r.visible[from], r.view.Order(order)
+		// isBooked finds a booking that no other order has taken.
+		isBooked := func(account hibiscus.ID, p Payment) bool {
+			bookings := history[account]
+			for _, t := range bookings[sort.Search(len(bookings), func(i int) bool { return bookings[i].Date <= p.Date+transitDays }):] {
+				if t.Date < p.Date {
+					break
+				}
+				if t.Amount == p.Amount && (t.IBAN == p.iban || t.IBAN == "") && !booked[t.ID] {
+					booked[t.ID] = true
+					return true
+				}
+			}
+			return false
+		}
+		add := func(account hibiscus.ID, p Payment) {
+			if !isBooked(account, p) && (!order.Executed || order.Due >= payer.AsOf) {
+				p.Counterparty, p.Source = shorten(r.text(p.Counterparty), maxSeriesText), "order"
+				coming[account] = append(coming[account], p)
+			}
+		}
+		add(order.Account, Payment{Date: order.Due, Counterparty: shown.Name, Amount: -order.Amount, iban: string(shown.IBAN)})
+		if own := r.own[string(order.IBAN)]; len(own) == 1 && own[0] != order.Account {
+			add(own[0], Payment{Date: order.Due, Counterparty: payer.Holder, Amount: order.Amount, iban: string(payer.IBAN)})
+		}
+	}
+	if odd > 0 {
+		notes = append(notes, fmt.Sprintf("Left out, because Hibiscus holds no readable date or amount for them: %d unsent orders.", odd))
+	}
+	return coming, notes, nil
+}
+
+// readOrders gives the recently sent orders, and then the unsent ones, with the entries of unsent batches.
+func (r *reader) readOrders(ctx context.Context) (orders []hibiscus.Order, notes []string, err error) {
+	recent, err := r.hibiscus.Orders(ctx, hibiscus.OrderFilter{From: r.today - 2*transitDays})
+	if errors.Is(err, hibiscus.ErrNotShared) {
+		return nil, []string{"Orders are left out: Hibiscus does not share the service sepaueberweisung."}, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	unsent, err := r.hibiscus.UnsentOrders(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	// An order that is sent between the two reads is in the first alone, still unsent.
+	orders = slices.DeleteFunc(recent, func(o hibiscus.Order) bool {
+		return slices.ContainsFunc(unsent, func(u hibiscus.Order) bool { return u.ID == o.ID })
+	})
+	orders = append(orders, unsent...)
+
+	batches, err := r.hibiscus.Batches(ctx)
+	if errors.Is(err, hibiscus.ErrNotShared) {
+		return orders, []string{"Batches are left out: Hibiscus does not share the service sepasammelueberweisung."}, nil
+	}
+	for _, batch := range batches {
+		if !batch.Executed {
+			orders = append(orders, batch.Entries...)
+		}
+	}
+	return orders, nil, err
+}

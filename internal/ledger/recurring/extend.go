@@ -1,0 +1,113 @@
+package recurring
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+)
+
+const (
+	// longestPause is in intervals. After a longer one, a series counts as a new one.
+	longestPause = 8
+	// few is how many free bookings of a party can be taken for stragglers of its series.
+	few = 4
+)
+
+// extend adds what goes before a chain, into its gaps and after it: bookings at
+// another price, on another day or under another name, and whole later chains.
+func (c *chain) extend() {
+	for {
+		e := c.neighbour(c.entries[0], 0, c.entries[0].Date)
+		if e == nil {
+			break
+		}
+		e.joins(c)
+		c.entries = slices.Insert(c.entries, 0, e)
+	}
+	for i := 0; i < len(c.entries); i++ {
+		before := hibiscus.Date(math.MaxInt32)
+		if i+1 < len(c.entries) {
+			if periods, _ := c.step(c.entries[i], c.entries[i+1]); periods < 2 {
+				continue
+			}
+			before = c.entries[i+1].Date - hibiscus.Date(c.Days()/2)
+		}
+		e := c.neighbour(c.entries[i], c.entries[i].Date, before)
+		if e == nil {
+			continue
+		}
+		added := []*entry{e}
+		if later := e.chain; later != nil {
+			added, later.entries = later.entries, nil
+		}
+		for _, e := range added {
+			e.joins(c)
+		}
+		c.entries = slices.Insert(c.entries, i+1, added...)
+	}
+}
+
+// neighbour gives the booking between two days that best continues the chain from edge, or nil.
+func (c *chain) neighbour(edge *entry, after, before hibiscus.Date) (best *entry) {
+	reach := hibiscus.Date(longestPause * c.Days())
+	after, before = max(after, edge.Date-reach), min(before, edge.Date+reach)
+	bestScore := math.MinInt
+	for _, g := range append([]*group{edge.party}, edge.renamed...) {
+		for _, e := range g.between(after, before) {
+			periods, off := c.step(edge, e)
+			if score := likeness(edge, e) - off - 40*max(periods, 1); score > bestScore && c.goesOnWith(edge, e) {
+				best, bestScore = e, score
+			}
+		}
+	}
+	return best
+}
+
+// between leaves out both days.
+func (g *group) between(after, before hibiscus.Date) []*entry {
+	later := g.entries[sort.Search(len(g.entries), func(i int) bool { return g.entries[i].Date > after }):]
+	return later[:sort.Search(len(later), func(i int) bool { return later[i].Date >= before })]
+}
+
+func (c *chain) goesOnWith(edge, e *entry) bool {
+	periods, off := c.step(edge, e)
+	onTime := periods >= 1 && off <= c.slack
+	sameAmount, sameText := e.Amount == edge.Amount, e.text == edge.text
+	otherMandate := e.Mandate != "" && edge.Mandate != "" && e.Mandate != edge.Mandate
+
+	if later := e.chain; later != nil {
+		if later == c || later.finished || e != later.entries[0] || edge != c.last() || e.Date < edge.Date {
+			return false
+		}
+		if e.party != edge.party {
+			return onTime && periods <= 2
+		}
+		return sameAmount || sameText || !otherMandate && periods <= 2 && near(e.Amount, edge.Amount, 35) && e.party.free <= len(c.entries)
+	}
+	switch {
+	case periods > longestStep:
+		return false
+	case e.party != edge.party:
+		return onTime && periods <= 2
+	case sameAmount: // the day may have been changed
+		return onTime || !e.Card && c.months > 0 && e.text.free <= few && 3*abs(e.day-edge.day) >= c.Days()
+	case !onTime || periods > 2 || otherMandate && !sameText:
+		return false
+	case e.Card:
+		return off <= 4 && near(e.Amount, edge.Amount, 40) && (e.text.free <= few && (sameText || e.party.free <= few) || c.repeats(e))
+	case sameText && e.text.free <= few, e.party.free <= few:
+		return near(e.Amount, edge.Amount, 65)
+	}
+	return sameText && near(e.Amount, edge.Amount, 40) && c.repeats(e)
+}
+
+// repeats reports whether the same amount comes one interval before or after a booking.
+func (c *chain) repeats(e *entry) bool {
+	reach := hibiscus.Date(2 * c.Days())
+	return slices.ContainsFunc(e.party.between(e.Date-reach, e.Date+reach), func(other *entry) bool {
+		periods, off := c.step(e, other)
+		return other.Amount == e.Amount && periods == 1 && 2*off <= c.slack+1
+	})
+}
