@@ -70,21 +70,6 @@ func (c *Client) listIn(ctx context.Context, lane int, method string, args ...an
 	return list, err
 }
 
-func (c *Client) lane() int {
-	if c.urgent {
-		return urgentLane
-	}
-	return shortLane
-}
-
-// laneFor places a call of a list. One without a first day is the whole history.
-func (c *Client) laneFor(long bool, from Date) int {
-	if long && (!c.urgent || from == 0) {
-		return longLane
-	}
-	return c.lane()
-}
-
 // write calls create or delete, once. It returns the id if Hibiscus names one.
 func (c *Client) write(ctx context.Context, method string, args ...any) (ID, error) {
 	r, err := encodeCall(method, args)

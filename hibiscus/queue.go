@@ -22,35 +22,16 @@ type Queue struct {
 	running *turn
 	// overdue counts the calls that have run out of time, and that Hibiscus may still be working on.
 	overdue int
-	// Until reserved, only an urgent call starts. Otherwise a slow read would
-	// get in between each two calls of a transfer.
+	// Until reserved, only an urgent call starts.
 	reserved time.Time
 
+	// lastLane has had Hibiscus since credit was settled.
 	lastLane int
 	settled  time.Time
 }
 
-const (
-	urgentLane = iota
-	shortLane
-	longLane
-)
-
-type lane struct {
-	waiting []*turn
-	// credit grows by a third of the time for which other lanes keep this one
-	// waiting, and shrinks by the time that it takes itself.
-	credit time.Duration
-}
-
-// overtakesAt is the credit from which a lane goes first.
-var overtakesAt = [...]time.Duration{shortLane: 500 * time.Millisecond, longLane: 2 * time.Second}
-
-const (
-	urgentPause = 100 * time.Millisecond
-	// leastTurn is how long a started read keeps its turn though its callers have given up.
-	leastTurn = 3 * time.Second
-)
+// leastTurn is how long a started read keeps its turn though its callers have given up.
+const leastTurn = 3 * time.Second
 
 // readKey is equal for equal calls with equal passwords to one URL. It is zero for a write.
 type readKey [sha256.Size]byte
@@ -144,42 +125,6 @@ func (q *Queue) startNext() {
 	}
 }
 
-func (q *Queue) settleCredit() {
-	now := time.Now()
-	for i := shortLane; i <= longLane; i++ {
-		if l := &q.lanes[i]; i == q.lastLane {
-			l.credit = max(0, l.credit-now.Sub(q.settled))
-		} else if len(l.waiting) > 0 {
-			waited := min(now.Sub(q.settled), now.Sub(l.waiting[0].arrived))
-			l.credit = min(l.credit+waited/3, overtakesAt[i]*5/4)
-		}
-	}
-	q.settled = now
-}
-
-func (q *Queue) choose() *turn {
-	for i := shortLane; i <= longLane; i++ {
-		if t := q.first(i); t != nil && q.lanes[i].credit >= overtakesAt[i] {
-			return t
-		}
-	}
-	for i := range q.lanes {
-		if t := q.first(i); t != nil && (i == urgentLane || !time.Now().Before(q.reserved)) {
-			return t
-		}
-	}
-	return nil
-}
-
-func (q *Queue) first(lane int) *turn {
-	for _, t := range q.lanes[lane].waiting {
-		if !t.alone || q.overdue == 0 {
-			return t
-		}
-	}
-	return nil
-}
-
 func (q *Queue) take(t *turn) {
 	ctx, cancel := context.WithTimeout(context.Background(), max(time.Until(t.deadline), leastTurn))
 	defer cancel()
@@ -213,12 +158,7 @@ func (q *Queue) take(t *turn) {
 func (q *Queue) end(t *turn, value any, err error) {
 	q.running, t.value, t.err = nil, value, err
 	close(t.done)
-	if t.lane == urgentLane && len(q.lanes[shortLane].waiting)+len(q.lanes[longLane].waiting) > 0 {
-		q.reserved = time.Now().Add(urgentPause)
-		time.AfterFunc(urgentPause, func() {
-			q.mu.Lock()
-			defer q.mu.Unlock()
-			q.startNext()
-		})
+	if t.lane == urgentLane {
+		q.reserve()
 	}
 }
