@@ -22,7 +22,7 @@ type Batch struct {
 }
 
 // Batches lists all batches, sent or not, the latest due date first. Hibiscus
-// cannot filter them. The list is complete, or there is an error.
+// cannot filter them. A list that its default limit has cut is an error.
 func (c *Client) Batches(ctx context.Context) ([]Batch, error) {
 	rows, err := c.list(ctx, "sepasammelueberweisung.find", map[string]any{})
 	if err != nil {
