@@ -18,7 +18,11 @@ func adapt(caddyfile string) ([]byte, error) {
 
 // validateOptions does what the validate command does. The options start at line 8.
 func validateOptions(options string) error {
-	adapted, err := adapt("{\nadmin off\nstorage_clean_interval off\n}\nhttp://127.0.0.1:1 {\nhibiscus_mcp {\nupstream https://127.0.0.1:1\n" + options + "\n}\n}")
+	return validateSites("http://127.0.0.1:1 {\nhibiscus_mcp {\nupstream https://127.0.0.1:1\n" + options + "\n}\n}")
+}
+
+func validateSites(sites string) error {
+	adapted, err := adapt("{\nadmin off\nstorage_clean_interval off\n}\n" + sites)
 	if err != nil {
 		return err
 	}

@@ -111,6 +111,9 @@ func (Handler) CaddyModule() caddy.ModuleInfo {
 
 // Provision also runs for validate, so it does not contact Hibiscus.
 func (h *Handler) Provision(ctx caddy.Context) error {
+	if err := refuseShadowed(ctx); err != nil {
+		return err
+	}
 	config, err := h.coreConfig()
 	if err != nil {
 		return err

@@ -19,6 +19,7 @@ var unknownSession = &refusal{http.StatusNotFound, "The session has ended or nev
 // serveMCP stands in front of the SDK: it checks bearer and session, and hands
 // the request on in the one form that the SDK takes.
 func (h *Handler) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
+	limitBodyTime(w, r)
 	if preflight, refused := h.checkOrigin(w, r); preflight || refused != nil {
 		return refused
 	}
@@ -49,7 +50,7 @@ func (h *Handler) serveMCP(w http.ResponseWriter, r *http.Request) *refusal {
 
 func (h *Handler) servePost(w http.ResponseWriter, r *http.Request, c *caller, open *session) *refusal {
 	reading := time.Now()
-	body, refused := readBody(w, r)
+	body, refused := readBody(w, r, c.arrived)
 	if refused != nil {
 		return refused
 	}

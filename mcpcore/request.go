@@ -24,13 +24,20 @@ const (
 // body is one JSON-RPC message, or a batch of them.
 type body []byte
 
-func readBody(w http.ResponseWriter, r *http.Request) (body, *refusal) {
+// limitBodyTime comes before the bearer check: a server reads on in a body that it has refused.
+func limitBodyTime(w http.ResponseWriter, r *http.Request) {
+	if r.ContentLength != 0 { // else the deadline would end the reply
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxBodyTime)) // readBody also checks the time
+	}
+}
+
+func readBody(w http.ResponseWriter, r *http.Request, arrived time.Time) (body, *refusal) {
 	tooLarge := &refusal{http.StatusRequestEntityTooLarge, "The request body is larger than the limit of 1 MiB."}
 	if r.ContentLength > maxBody {
 		return nil, tooLarge
 	}
-	raw, err := io.ReadAll(timelyReader{http.MaxBytesReader(w, r.Body, maxBody), time.Now().Add(maxBodyTime)})
-	if errors.Is(err, os.ErrDeadlineExceeded) {
+	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if errors.Is(err, os.ErrDeadlineExceeded) || time.Since(arrived) > maxBodyTime {
 		return nil, &refusal{http.StatusRequestTimeout, "The request body took longer than the limit of 10 s. Send it again."}
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
@@ -45,20 +52,6 @@ func readBody(w http.ResponseWriter, r *http.Request) (body, *refusal) {
 		return nil, &refusal{http.StatusRequestEntityTooLarge, "The batch has more than the limit of 100 messages."}
 	}
 	return b, nil
-}
-
-// timelyReader fails the first read that ends late. Caddy itself ends one that stalls.
-type timelyReader struct {
-	io.Reader
-	deadline time.Time
-}
-
-func (t timelyReader) Read(p []byte) (int, error) {
-	n, err := t.Reader.Read(p)
-	if time.Now().After(t.deadline) {
-		return n, os.ErrDeadlineExceeded
-	}
-	return n, err
 }
 
 func (b body) isBatch() bool { return b[0] == '[' }
