@@ -209,6 +209,9 @@ func (r *run) pause() {
 }
 
 func (r *run) await(signal <-chan struct{}) {
+	if r.observer != nil {
+		return
+	}
 	r.heldBy = signal
 	r.s.changed.Broadcast()
 	r.unlocked(func() {
