@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -39,8 +40,13 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 // payer gives the caller as package transfer needs it. Its calls go before waiting reads.
 func (c *caller) payer() transfer.Caller {
 	config := &c.handler.config
+	names := []string{policy.Gateway, policy.Passthrough}
+	for _, client := range config.Clients {
+		names = append(names, client.Name)
+	}
 	return transfer.Caller{
-		Hibiscus: c.hibiscus().Urgent(), Client: c.Client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived, Trail: c.handler.trail,
+		ClientNames: names,
+		Hibiscus:    c.hibiscus().Urgent(), Client: c.Client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived, Trail: c.handler.trail,
 		DuplicateDays: max(*config.DuplicateDays, transfer.GuardOff), Secrets: []string{config.Password, c.bearer},
 	}
 }

@@ -51,6 +51,10 @@ func (c *caller) File(plan transfer.Plan) (link string, wait time.Duration, err 
 	return link, approval.WaitsFor, err
 }
 
+func (c *caller) List() []transfer.Waiting { return nil }
+
+func (c *caller) Withdraw(string) bool { return false }
+
 // payApproved runs the ordinary sequence with the rights that the asker has today.
 func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, payment transfer.Payment, owner string) transfer.Result {
 	principal, found := h.guard.Find(ctx, asker.ID)

@@ -21,8 +21,9 @@ type Record struct {
 	// Grant names a connected app. It is no token.
 	Grant string
 
-	Order                          hibiscus.ID
-	DuplicateOf                    string
+	Order hibiscus.ID
+	// Marker finds an order whose store has no end in the log. Resent has the ids of a call's resend.
+	DuplicateOf, Marker, Resent    string
 	OrderStatus, SyncStatus, Cause string
 	// Problem is the kind of a failed call to Hibiscus.
 	Problem hibiscus.Problem
@@ -67,7 +68,8 @@ func (t *Trail) Panic(value any) {
 func fields(r Record) (set []zap.Field) {
 	for _, field := range [][2]string{
 		{"event", r.Event}, {"client", r.Client}, {"outcome", r.Outcome}, {"owner", r.Owner}, {"tool", r.Tool},
-		{"order_id", r.Order.String()}, {"duplicate_of", r.DuplicateOf}, {"order_status", r.OrderStatus},
+		{"order_id", r.Order.String()}, {"duplicate_of", r.DuplicateOf}, {"marker", r.Marker}, {"resend", r.Resent},
+		{"order_status", r.OrderStatus},
 		{"sync_status", r.SyncStatus}, {"cause", r.Cause}, {"problem", string(r.Problem)}, {"client_ip", r.ClientIP},
 		{"grant", r.Grant},
 	} {

@@ -164,7 +164,7 @@ func (l Lang) failure(result transfer.Result) (n *notice) {
 }
 
 func (l Lang) duplicate(twin *transfer.Duplicate) *notice {
-	if twin == nil || twin.ID == 0 {
+	if twin == nil || twin.ID.ID == 0 {
 		return l.notice(doubt, "This transfer may already exist", "Diese Überweisung gibt es vielleicht schon",
 			"An order to the same IBAN for the same amount was just handed to Hibiscus, with no clear answer. Look at the transfers in Hibiscus.",
 			"Ein Auftrag an dieselbe IBAN über denselben Betrag wurde eben an Hibiscus übergeben, ohne eindeutige Antwort. Sehen Sie bei den Überweisungen in Hibiscus nach.")

@@ -35,7 +35,7 @@ func TestLinks(t *testing.T) {
 			func(p *transfer.Bill) { p.Purpose += "x" },
 			func(p *transfer.Bill) { p.Date++ },
 			func(p *transfer.Bill) { p.Instant = true },
-			func(p *transfer.Bill) { p.RepeatOf++ },
+			func(p *transfer.Bill) { p.RepeatOf.ID++ },
 		}
 		for _, change := range changes {
 			proposal := bill(100)

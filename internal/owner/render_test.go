@@ -27,7 +27,7 @@ func TestThePageShowsWhatIsApproved(t *testing.T) {
 	})
 	run(t, "one with everything", func(t *testing.T, g *rig) {
 		proposal := bill(100)
-		proposal.BIC, proposal.Instant, proposal.RepeatOf, proposal.MostPaid, proposal.From = "MUSTDEM0XXX", true, 41, proposal.Amount, hibiscus.Account{ID: 1}
+		proposal.BIC, proposal.Instant, proposal.RepeatOf, proposal.MostPaid, proposal.From = "MUSTDEM0XXX", true, transfer.Ref{ID: 41}, proposal.Amount, hibiscus.Account{ID: 1}
 		var err error
 		if proposal.Date, err = hibiscus.ParseDate("2031-03-04"); err != nil {
 			t.Fatal(err)
@@ -57,7 +57,7 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 		return with(sent(), func(r *transfer.Result) { r.OrderStatus, r.Warning = status, lang.New("Mind this.", "Achtung.") })
 	}
 	twin := func(id hibiscus.ID) transfer.Result {
-		return with(notStored(transfer.ReasonDuplicate), func(r *transfer.Result) { r.DuplicateOf = &transfer.Duplicate{ID: id} })
+		return with(notStored(transfer.ReasonDuplicate), func(r *transfer.Result) { r.DuplicateOf = &transfer.Duplicate{ID: transfer.Ref{ID: id}} })
 	}
 	for name, c := range map[string]struct {
 		result          transfer.Result
@@ -71,7 +71,7 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 		"sent, sync unknown": {with(sent(), func(r *transfer.Result) { r.SyncStatus = synclog.Unknown }), good,
 			"is not known", "ist nicht bekannt"},
 		"others were due": {with(sent(), func(r *transfer.Result) {
-			r.AlsoDue = []transfer.Summary{{ID: 3, Name: "Anna", Amount: 1250, Purpose: "Kino"}}
+			r.AlsoDue = []transfer.Summary{{ID: transfer.Ref{ID: 3}, Values: transfer.Values{Name: "Anna", Amount: 1250, Purpose: "Kino"}}}
 		}), good,
 			"may have sent them too. Anna €12.50 Order 3 · Kino", "mitgesendet. Anna 12,50 € Auftrag 3 · Kino"},
 		"scheduler stopped": {warned(transfer.Scheduled), doubt, "its date. Mind this.", "Termin. Achtung."},
@@ -130,7 +130,7 @@ func TestTextStaysText(t *testing.T) {
 		check(b.click("approve"), 6)
 
 		result = sent()
-		result.Warning, result.AlsoDue = lang.New(hostile, hostile), []transfer.Summary{{Name: hostile, Purpose: hostile}}
+		result.Warning, result.AlsoDue = lang.New(hostile, hostile), []transfer.Summary{{Values: transfer.Values{Name: hostile, Purpose: hostile}}}
 		g.answers(result)
 		check(b.click("approve"), 8)
 	})

@@ -40,7 +40,7 @@ func bill(cents sepa.Amount) transfer.Bill {
 }
 
 func sent() transfer.Result {
-	return transfer.Result{Stored: new(true), ID: 7, OrderStatus: transfer.Sent, Transfer: &transfer.Summary{ID: 7},
+	return transfer.Result{Stored: new(true), ID: 7, OrderStatus: transfer.Sent, Transfer: &transfer.Summary{ID: transfer.Ref{ID: 7}},
 		Report: synclog.Report{SyncStatus: synclog.Completed}}
 }
 

@@ -23,8 +23,6 @@ func (d *Denial) Error() string { return d.English }
 type Payment struct {
 	Amount sepa.Amount
 	Payee  sepa.IBAN
-	// SpentToday is the sum of the orders that the client made today.
-	SpentToday sepa.Amount
 	// AddressBook is needed only if NeedsAddressBook says so.
 	AddressBook []hibiscus.Address
 }
@@ -44,9 +42,9 @@ func (v View) CheckAccount(account hibiscus.ID) *Denial {
 		"Konto %s ist für diesen Client nicht freigegeben (accounts).", account)
 }
 
-// CheckPayment gives nil if a payment is within payees, max_transfer and max_daily.
+// CheckPayment gives nil if a payment is within payees and max_transfer, which no payment uses up.
 func (c *Client) CheckPayment(p Payment) *Denial {
-	if !c.mayPay(p) {
+	if !c.mayPay(p) && !c.AskOtherPayees {
 		return deny("The limit payees does not allow this client to pay this IBAN.",
 			"Dieser Empfänger ist für diesen Client nicht freigegeben (payees).")
 	}
@@ -54,8 +52,13 @@ func (c *Client) CheckPayment(p Payment) *Denial {
 		return deny("The limit max_transfer allows at most %s EUR a transfer.",
 			"Erlaubt sind höchstens %s EUR je Überweisung (max_transfer).", Euros(*c.MaxTransfer))
 	}
+	return nil
+}
+
+// CheckDaily gives nil if an amount is within max_daily, beside the orders that the client made today.
+func (c *Client) CheckDaily(amount, spentToday sepa.Amount) *Denial {
 	if c.MaxDaily != nil {
-		if left := max(0, *c.MaxDaily-p.SpentToday); p.Amount > left {
+		if left := max(0, *c.MaxDaily-spentToday); amount > left {
 			return deny("The limit max_daily allows %s EUR a day, and %s EUR is left today.",
 				"Vom Tageslimit von %s EUR sind heute noch %s EUR übrig (max_daily).", Euros(*c.MaxDaily), Euros(left))
 		}
@@ -71,17 +74,17 @@ func (c *Client) mayPay(p Payment) bool {
 }
 
 // NeedsApproval reports whether the owner must approve a transfer.
-func (c *Client) NeedsApproval(amount sepa.Amount) bool {
-	return c.ApproveAbove != nil && amount > *c.ApproveAbove
+func (c *Client) NeedsApproval(p Payment) bool {
+	return c.ApproveAbove != nil && p.Amount > *c.ApproveAbove || !c.mayPay(p)
 }
 
 // CheckDelete gives nil if the client may delete an unsent order.
-func (c *Client) CheckDelete(madeByClient, due bool) *Denial {
+func (c *Client) CheckDelete(madeByClient, mayBePaid bool) *Denial {
 	switch {
 	case c.Named() && !madeByClient:
 		return &Denial{lang.Text{English: "This client may delete only orders that it made. The owner can delete this one in Hibiscus."}}
-	case c.MaxDaily != nil && due:
-		return &Denial{lang.Text{English: "With the limit max_daily, a client may delete only orders that are not yet due: this one may have reached the bank. The owner can delete it in Hibiscus."}}
+	case c.MaxDaily != nil && mayBePaid:
+		return &Denial{lang.Text{English: "With the limit max_daily, a client may delete only orders that are not yet due, or that the bank has refused: this one may have reached the bank. The owner can delete it in Hibiscus."}}
 	}
 	return nil
 }
@@ -99,6 +102,9 @@ func (c *Client) DescribeLimits() string {
 		limits = append(limits, "only to payees in Hibiscus's address book")
 	case len(c.Payees) > 0:
 		limits = append(limits, "only to payees on the owner's list of IBANs")
+	}
+	if c.AskOtherPayees && (c.AddressBook || len(c.Payees) > 0) {
+		limits[len(limits)-1] += ", and to others once the owner has approved through a link that you hand over"
 	}
 	if c.MaxTransfer != nil {
 		limits = append(limits, fmt.Sprintf("at most %s EUR a transfer", *c.MaxTransfer))

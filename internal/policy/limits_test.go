@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -21,26 +22,27 @@ func TestCheckPayment(t *testing.T) {
 		name            string
 		client          Client
 		payment         Payment
+		spentToday      sepa.Amount
 		english, german string // empty if it is allowed
 	}{
-		{"no limits", Client{}, Payment{Amount: sepa.MaxAmount, Payee: anna, SpentToday: sepa.MaxAmount}, "", ""},
-		{"at max_transfer", Client{MaxTransfer: cents(50_00)}, Payment{Amount: 50_00, SpentToday: 900_00}, "", ""},
-		{"a cent over it", Client{MaxTransfer: cents(50_00)}, Payment{Amount: 50_01}, "max_transfer allows at most 50.00 EUR", "höchstens 50,00 EUR"},
-		{"max_transfer 0", Client{MaxTransfer: cents(0)}, Payment{Amount: 1}, "at most 0.00 EUR", "max_transfer"},
-		{"up to max_daily", Client{MaxDaily: cents(200_00)}, Payment{Amount: 50_00, SpentToday: 150_00}, "", ""},
-		{"a cent over that", Client{MaxDaily: cents(200_00)}, Payment{Amount: 50_01, SpentToday: 150_00}, "200.00 EUR a day, and 50.00 EUR is left", "noch 50,00 EUR übrig"},
-		{"a limit that was lowered", Client{MaxDaily: cents(100_00)}, Payment{Amount: 1, SpentToday: 150_00}, "and 0.00 EUR is left", "noch 0,00 EUR"},
-		{"max_daily 0", Client{MaxDaily: cents(0)}, Payment{Amount: 1}, "max_daily", "max_daily"},
-		{"a listed payee", Client{Payees: []sepa.IBAN{landlord}}, Payment{Payee: landlord}, "", ""},
-		{"the address book does not count unasked", Client{Payees: []sepa.IBAN{landlord}}, Payment{Payee: anna, AddressBook: book}, "payees", "payees"},
-		{"in the address book", Client{AddressBook: true}, Payment{Payee: anna, AddressBook: book}, "", ""},
-		{"not in it", Client{AddressBook: true}, Payment{Payee: landlord, AddressBook: book}, "payees", "payees"},
-		{"an empty one", Client{AddressBook: true}, Payment{Payee: anna}, "payees", "payees"},
-		{"listed, so no book is needed", Client{AddressBook: true, Payees: []sepa.IBAN{landlord}}, Payment{Payee: landlord}, "", ""},
-		{"not listed, but in the book", Client{AddressBook: true, Payees: []sepa.IBAN{landlord}}, Payment{Payee: anna, AddressBook: book}, "", ""},
-		{"an allowed payee has limits too", Client{Payees: []sepa.IBAN{anna}, MaxTransfer: cents(9), MaxDaily: cents(1)}, Payment{Payee: anna, Amount: 2}, "max_daily", "max_daily"},
+		{"no limits", Client{}, Payment{Amount: sepa.MaxAmount, Payee: anna}, sepa.MaxAmount, "", ""},
+		{"at max_transfer", Client{MaxTransfer: cents(50_00)}, Payment{Amount: 50_00}, 900_00, "", ""},
+		{"a cent over it", Client{MaxTransfer: cents(50_00)}, Payment{Amount: 50_01}, 0, "max_transfer allows at most 50.00 EUR", "höchstens 50,00 EUR"},
+		{"max_transfer 0", Client{MaxTransfer: cents(0)}, Payment{Amount: 1}, 0, "at most 0.00 EUR", "max_transfer"},
+		{"up to max_daily", Client{MaxDaily: cents(200_00)}, Payment{Amount: 50_00}, 150_00, "", ""},
+		{"a cent over that", Client{MaxDaily: cents(200_00)}, Payment{Amount: 50_01}, 150_00, "200.00 EUR a day, and 50.00 EUR is left", "noch 50,00 EUR übrig"},
+		{"a limit that was lowered", Client{MaxDaily: cents(100_00)}, Payment{Amount: 1}, 150_00, "and 0.00 EUR is left", "noch 0,00 EUR"},
+		{"max_daily 0", Client{MaxDaily: cents(0)}, Payment{Amount: 1}, 0, "max_daily", "max_daily"},
+		{"a listed payee", Client{Payees: []sepa.IBAN{landlord}}, Payment{Payee: landlord}, 0, "", ""},
+		{"the address book does not count unasked", Client{Payees: []sepa.IBAN{landlord}}, Payment{Payee: anna, AddressBook: book}, 0, "payees", "payees"},
+		{"in the address book", Client{AddressBook: true}, Payment{Payee: anna, AddressBook: book}, 0, "", ""},
+		{"not in it", Client{AddressBook: true}, Payment{Payee: landlord, AddressBook: book}, 0, "payees", "payees"},
+		{"an empty one", Client{AddressBook: true}, Payment{Payee: anna}, 0, "payees", "payees"},
+		{"listed, so no book is needed", Client{AddressBook: true, Payees: []sepa.IBAN{landlord}}, Payment{Payee: landlord}, 0, "", ""},
+		{"not listed, but in the book", Client{AddressBook: true, Payees: []sepa.IBAN{landlord}}, Payment{Payee: anna, AddressBook: book}, 0, "", ""},
+		{"an allowed payee has limits too", Client{Payees: []sepa.IBAN{anna}, MaxTransfer: cents(9), MaxDaily: cents(1)}, Payment{Payee: anna, Amount: 2}, 0, "max_daily", "max_daily"},
 	} {
-		denial := test.client.CheckPayment(test.payment)
+		denial := cmp.Or(test.client.CheckPayment(test.payment), test.client.CheckDaily(test.payment.Amount, test.spentToday))
 		if (denial == nil) != (test.english == "") ||
 			denial != nil && (!strings.Contains(denial.Error(), test.english) || !strings.Contains(denial.German, test.german)) {
 			t.Errorf("%s: got %#v, want %q and %q", test.name, denial, test.english, test.german)
@@ -54,7 +56,7 @@ func TestNeedsApproval(t *testing.T) {
 		amount sepa.Amount
 		want   bool
 	}{{nil, sepa.MaxAmount, false}, {cents(50_00), 50_00, false}, {cents(50_00), 50_01, true}, {cents(0), 1, true}} {
-		if got := (&Client{ApproveAbove: test.above}).NeedsApproval(test.amount); got != test.want {
+		if got := (&Client{ApproveAbove: test.above}).NeedsApproval(Payment{Amount: test.amount}); got != test.want {
 			t.Errorf("%s with approve_above %v: got %t", test.amount, test.above, got)
 		}
 	}

@@ -114,9 +114,15 @@ func (c *call) writeRecord(t *Tool, err error) {
 	c.Trail.Write(r)
 }
 
+// The time for a read, its wait included.
+const (
+	shortRead = 20 * time.Second
+	longRead  = 45 * time.Second
+)
+
 // inTurn makes a large read once it is its turn.
-func inTurn[T any](ctx context.Context, c *call, read func(context.Context) (T, error)) (result T, err error) {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+func inTurn[T any](ctx context.Context, c *call, limit time.Duration, read func(context.Context) (T, error)) (result T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	release, err := c.Reads.Acquire(ctx)
 	if err != nil {

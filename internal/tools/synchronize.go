@@ -29,10 +29,16 @@ var synchronize = &Tool{
 	},
 }
 
-type syncInput struct{ action string }
+type syncInput struct {
+	action string
+	resend []transfer.Ref
+}
 
 func (in *syncInput) params() []param {
-	return []param{choiceParam(&in.action, "action", "status (the default) only looks. start starts a sync.", "status", "start")}
+	return []param{
+		choiceParam(&in.action, "action", "status (the default) only looks. start starts a sync.", "status", "start"),
+		resendParam(&in.resend),
+	}
 }
 
 type syncState struct {
@@ -42,11 +48,11 @@ type syncState struct {
 func (in *syncInput) run(ctx context.Context, c *call) (any, error) {
 	if in.action == "start" {
 		c.recorded = true
-		result := c.Transfers.Synchronize(ctx, c.Payer)
+		result := c.Transfers.Synchronize(ctx, c.Payer, transfer.Request{Resend: in.resend})
 		c.record.Outcome, c.record.Problem = result.Outcome(), result.Problem
 		return result, nil
 	}
-	page, err := inTurn(ctx, c, c.Hibiscus.Status)
+	page, err := inTurn(ctx, c, shortRead, c.Hibiscus.Status)
 	if err != nil {
 		return nil, err
 	}

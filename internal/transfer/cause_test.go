@@ -64,7 +64,7 @@ func TestWhyAnOrderIsStillThere(t *testing.T) {
 		simulator.BankPushDenied:         {"failed true pending", []string{"The bank refused", `"9941 Freigabe abgelehnt."`}},
 		simulator.BankNameMismatch:       {"failed true pending", []string{"name does not match", "delete the order"}},
 		simulator.BankInstantUnsupported: {"failed true pending", []string{"no instant payment", "delete it"}},
-		simulator.BankCancelled:          {"failed true pending", []string{"may send it. This does not mean that it is unpaid"}},
+		simulator.BankCancelled:          {"failed true pending", []string{"may send it. The bank may have it all the same"}},
 	}
 	for _, bank := range simulator.Banks() {
 		t.Run(string(bank), func(t *testing.T) {

@@ -38,6 +38,7 @@ func atCounter(t *testing.T, name string, f func(*counter)) {
 			c := &counter{model: newModel(), t: t, ctx: t.Context(), process: new(process), caller: gateway()}
 			c.chat(200)
 			c.run(func() { f(c) })
+			time.Sleep(2 * time.Hour) // a followed sync ends
 		})
 	})
 }
@@ -69,12 +70,15 @@ func (f filing) File(plan transfer.Plan) (string, time.Duration, error) {
 	return link, 15 * time.Minute, err
 }
 
+func (filing) List() []transfer.Waiting { return nil }
+func (filing) Withdraw(string) bool     { return false }
+
 func dueIn(days hibiscus.Date) func(*transfer.Payment) {
 	return func(r *transfer.Payment) { r.Date = today + days }
 }
 
 func repeating(id hibiscus.ID) func(*transfer.Payment) {
-	return func(r *transfer.Payment) { r.RepeatOf = id }
+	return func(r *transfer.Payment) { r.RepeatOf.ID = id }
 }
 
 func (c *counter) call(f func(transfer.Caller)) {
@@ -92,7 +96,9 @@ func (c *counter) pay(payment transfer.Payment) (result transfer.Result) {
 }
 
 func (c *counter) synchronize() (result transfer.SyncResult) {
-	c.call(func(caller transfer.Caller) { result = c.process.service.Synchronize(c.ctx, caller) })
+	c.call(func(caller transfer.Caller) {
+		result = c.process.service.Synchronize(c.ctx, caller, transfer.Request{})
+	})
 	return result
 }
 

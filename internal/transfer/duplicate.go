@@ -1,90 +1,176 @@
 package transfer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
-// Duplicate names the order that a refused call would repeat. Of an order on a
-// hidden account it holds the id alone.
+// samePurposeDays is how long the same IBAN, amount and purpose count as one bill. A month's rent is further apart.
+const samePurposeDays = 25
+
+// Duplicate names what a refused bill would repeat. On a hidden account it holds
+// the id alone, and of a booking, whose text is a stranger's, also the date.
 type Duplicate struct {
-	ID          hibiscus.ID   `json:"id" jsonschema:"Pass this as repeat_of to pay again on purpose. Null while it is unclear whether that order exists."`
+	ID          Ref           `json:"id" jsonschema:"An order, batch-N or booking-N. Pass it as repeat_of to pay again on purpose. Null while there is no such id."`
 	OrderStatus OrderStatus   `json:"order_status,omitempty"`
 	Purpose     string        `json:"purpose,omitempty"`
-	Date        hibiscus.Date `json:"date,omitempty" jsonschema:"Its due date."`
+	Date        hibiscus.Date `json:"date,omitempty" jsonschema:"Its due date, or the day of the booking."`
+	Bill        int           `json:"bill,omitempty" jsonschema:"It is this earlier bill of the same call, counted from 1."`
+	// Order has all of its values, for the owner alone.
+	Order *Summary `json:"-"`
 }
+
+// likeness is why two payments count as one bill.
+type likeness string
+
+const (
+	unlike        likeness = ""
+	likeAmount    likeness = "the same IBAN and amount"
+	likeReference likeness = "the same IBAN and this bill's reference"
+	likePurpose   likeness = "the same IBAN, amount and purpose"
+)
 
 var errNothingToRepeat = errors.New("repeat_of: no order with this IBAN and amount is due around this date, so there is nothing to repeat; check both, then leave repeat_of out")
 
 // refuseDuplicate gives nil if there is no duplicate, or if repeat_of names the latest.
-// The order that an override makes is a later duplicate, so its replay is refused too.
-func (c *call) refuseDuplicate(h *history, p Payment) *Result {
-	if c.DuplicateDays == GuardOff {
-		return nil
-	}
-	for _, store := range c.service.unclear {
-		if c.now.Sub(store.at) < unclearFor && c.isDuplicate(p, store.order) {
-			return new(h.duplicate(store.order, Unknown))
+// The order that a repeat makes is a later duplicate, so its replay is refused too.
+func (h *history) refuseDuplicate(p Payment, request Request, plan Plan) (*Result, error) {
+	for i, earlier := range plan.Bills {
+		order := earlier.Payment.order("")
+		order.Due = max(order.Due, h.today)
+		if like := h.likeness(p, &entry{Order: order}, request); like != unlike && earlier.goesAhead() {
+			return new(duplicateInCall(i+1, like)), nil
 		}
 	}
-	var latest hibiscus.Order
-	for _, order := range h.orders {
-		if order.ID > latest.ID && c.isDuplicate(p, order) {
-			latest = order
+	var latest *entry
+	for _, e := range h.entries {
+		switch {
+		case h.likeness(p, e, request) == unlike:
+		case e.unclear && h.now.Sub(e.storedAt) < unclearFor:
+			return new(duplicateOfUnclear(h.duplicateOf(e))), nil
+		case !e.unclear && (latest == nil || byRank(e, latest) > 0):
+			latest = e
 		}
 	}
-	switch latest.ID {
-	case p.RepeatOf:
-		return nil
-	case 0: // a made-up id might be the one that this order gets, and then pass twice
-		return new(invalid(errNothingToRepeat))
+	switch {
+	case latest != nil && latest.ref() != p.RepeatOf:
+		return new(h.duplicate(latest, h.likeness(p, latest, request))), nil
+	case latest == nil && p.RepeatOf.ID != 0 && h.DuplicateDays != GuardOff:
+		return nil, errNothingToRepeat // a made-up id might be the one that this order gets, and then pass twice
 	}
-	return new(h.duplicate(latest, StatusOf(latest, c.today)))
+	return nil, nil
 }
 
-// isDuplicate ignores the purpose, which a model that retries often rewords.
-func (c *call) isDuplicate(p Payment, order hibiscus.Order) bool {
-	if order.IBAN != p.IBAN || order.Amount != p.Amount {
-		return false
-	}
-	near := func(due hibiscus.Date) bool {
-		apart := int(due - max(p.Date, c.today))
-		return max(apart, -apart) <= c.DuplicateDays
-	}
-	made, _ := origin(order)
-	if !order.Executed {
-		// The retry may have dropped the date.
-		return near(max(order.Due, c.today)) || p.Date == 0 && made >= c.today-1
-	}
-	// One of ours went out between its making and today, whatever date it shows:
-	// Hibiscus's clock may be behind, and another program's call garbles dates.
-	return near(order.Due) || made != 0 && near(max(made, min(order.Due, c.today)))
+// byRank puts an order above a batch, that above a booking, and a later one above an earlier.
+func byRank(a, b *entry) int {
+	kinds := []Kind{KindBooking, KindBatch, KindOrder}
+	return cmp.Or(slices.Index(kinds, a.kind)-slices.Index(kinds, b.kind), cmp.Compare(a.ID, b.ID))
 }
 
-func (h *history) duplicate(order hibiscus.Order, status OrderStatus) Result {
-	named := &Duplicate{ID: order.ID}
-	if h.view.Sees(order.Account) {
-		named.OrderStatus, named.Purpose, named.Date = status, h.view.Text(order.Purpose), order.Due
+func (h *history) likeness(p Payment, e *entry, request Request) likeness {
+	switch {
+	case e.IBAN != p.IBAN:
+		return unlike
+	case p.Reference != "" && e.carries(p.Reference) && (!e.Executed || e.dateUnknown() || e.firstDay() >= h.today-referenceDays):
+		return likeReference
+	case e.Amount != p.Amount && !e.amountUnknown(), e.kind == KindBooking && e.match != nil, request.isOtherBill(p, e):
+		return unlike
+	// The purpose is ignored, since a model that retries often rewords it.
+	case h.within(h.DuplicateDays, p, e), !e.Executed && p.Date == 0 && e.made >= h.today-1 && h.DuplicateDays != GuardOff: // the retry may have dropped the date
+		return likeAmount
+	case request.Several && h.samePurpose(p, e):
+		return likePurpose
 	}
-	if status == Unknown {
-		result := notStored(ReasonDuplicate,
-			"Ein gleicher Auftrag wurde eben übergeben, ohne eindeutige Antwort. Kein weiterer Auftrag wurde erstellt.",
-			"An order for this IBAN and amount was just handed to Hibiscus, and whether it was stored is still unclear. For up to ten minutes no such order is accepted, whatever repeat_of says. Tell the user to look at the pending transfers later.")
-		result.DuplicateOf = named
-		return result
+	return unlike
+}
+
+func (h *history) samePurpose(p Payment, e *entry) bool {
+	return e.Amount == p.Amount && h.within(samePurposeDays, p, e) && !differ(p.Reference, e.EndToEndID) && squeeze(words(p.Purpose)) == squeeze(words(e.Purpose))
+}
+
+// within reports whether a payment and an entry go out at most so many days apart.
+func (h *history) within(days int, p Payment, e *entry) bool {
+	near := func(day hibiscus.Date) bool {
+		apart := int(day - max(p.Date, h.today))
+		return max(apart, -apart) <= days
 	}
-	advice := fmt.Sprintf("Order %[1]s has the same IBAN and amount. If this is the same bill, there is nothing more to do: tell the user that it already exists. "+
-		"If it may be a second bill of the same amount, ask the user, and only if they confirm, call again with repeat_of %[1]q.", order.ID)
-	switch named.OrderStatus {
-	case Pending:
+	switch {
+	case e.dateUnknown():
+		return days != GuardOff
+	case !e.Executed:
+		return near(max(e.Due, h.today))
+	}
+	// It went out between its making, or when it was last seen unsent, and today, whatever date it
+	// shows: it may have been overdue, Hibiscus's clock may be behind, and other programs' calls garble dates.
+	notBefore := max(e.made, e.fate.seenUnsent)
+	return near(e.Due) || notBefore != 0 && near(max(notBefore, min(e.Due, h.today)))
+}
+
+// isOtherBill reports whether an entry pays another bill of the request, as their references show.
+// So a repeated call pays what is missing, even if two of its bills have one amount.
+func (r Request) isOtherBill(p Payment, e *entry) bool {
+	return differ(p.Reference, e.EndToEndID) && slices.ContainsFunc(r.Payments, func(other Payment) bool {
+		return other.IBAN == e.IBAN && sepa.SameReference(other.Reference, e.EndToEndID)
+	})
+}
+
+// carries reports whether a reference is the entry's end-to-end id, or whole words of its purpose.
+func (e *entry) carries(reference string) bool {
+	return squeeze(words(reference)) == squeeze(words(e.EndToEndID)) || hasWords(e.Purpose, reference)
+}
+
+func (h *history) duplicateOf(e *entry) *Duplicate {
+	named := &Duplicate{ID: e.ref()}
+	if !h.view.Sees(e.Account) {
+		return named
+	}
+	if named.Date = e.Due; e.kind != KindBooking {
+		named.OrderStatus, named.Purpose = StatusOf(e.Order, h.today), h.view.Text(e.Purpose)
+	}
+	if e.unclear {
+		named.OrderStatus = Unknown
+	}
+	if h.Owner != "" {
+		named.Order = new(e.summary(h.view))
+	}
+	return named
+}
+
+func (h *history) duplicate(e *entry, like likeness) Result {
+	named := h.duplicateOf(e)
+	if !h.view.Sees(e.Account) {
+		like = "the same IBAN, and the same amount or reference"
+	}
+	what, message := "Order "+e.ID.String(), fmt.Sprintf("Auftrag %s an dieselbe IBAN über denselben Betrag existiert bereits.", e.ID)
+	switch {
+	case e.kind == KindBooking:
+		what, message = "A booking on the account", "Das Konto zeigt bereits eine solche Zahlung an dieselbe IBAN."
+	case e.kind == KindBatch:
+		what, message = "An entry of a batch in Hibiscus", "Eine Sammelüberweisung in Hibiscus enthält bereits eine solche Zahlung an dieselbe IBAN."
+	case like != likeAmount && like != likePurpose:
+		message = fmt.Sprintf("Auftrag %s an dieselbe IBAN existiert bereits, wohl für dieselbe Rechnung.", e.ID)
+	}
+	advice := fmt.Sprintf("%s has %s. If this is the same bill, there is nothing more to do: tell the user that it already exists. "+
+		"If it may be a second bill, ask the user, and only if they confirm, call again with repeat_of %q.", what, like, e.ref())
+	switch {
+	case !h.view.Sees(e.Account):
+	case e.Unreadable != "":
+		advice += " Hibiscus holds it with an unreadable " + e.Unreadable + ", so it is only a possible duplicate; the owner can correct it there."
+	case e.inDoubt(h.today):
+		advice += " That order is in doubt: the bank may have it though it is not marked as sent. The user should check the account; start no sync."
+	case named.OrderStatus == Pending && h.stuck(e):
+		advice += " That order is still in Hibiscus, not marked as sent, so both could be paid. " + h.newsOf(e).Warning().English
+	case named.OrderStatus == Pending:
 		advice += " That order is still in Hibiscus, not marked as sent, so both would be paid. A sync sends it: the synchronize tool if you have it, or Hibiscus's own web page. The bank may already have it, so the user should check the account first."
-	case Scheduled:
+	case named.OrderStatus == Scheduled:
 		advice += " That order is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, delete it with pending_transfers first."
 	}
-	result := notStored(ReasonDuplicate,
-		fmt.Sprintf("Auftrag %s an dieselbe IBAN über denselben Betrag existiert bereits. Kein weiterer Auftrag wurde erstellt.", order.ID), advice)
+	result := notStored(ReasonDuplicate, message+" Kein weiterer Auftrag wurde erstellt.", advice)
 	result.DuplicateOf = named
 	return result
 }

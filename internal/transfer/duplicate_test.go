@@ -103,7 +103,7 @@ func TestRepeatOf(t *testing.T) {
 		c.expect("stored", invoice())
 		c.expect("stored", invoice(repeating(1)))
 		c.process = new(process)
-		equal(c.t, "twin of the replay", c.expect("duplicate", invoice(repeating(1))).DuplicateOf.ID, 2)
+		equal(c.t, "twin of the replay", c.expect("duplicate", invoice(repeating(1))).DuplicateOf.ID.ID, 2)
 		c.expect("stored", invoice(repeating(2)))
 		equal(c.t, "orders", len(c.records), 3)
 	})
@@ -133,7 +133,7 @@ func TestAnUnclearStore(t *testing.T) {
 		c.expect("unclear", invoice())
 		c.expect("duplicate", invoice(repeating(1)))
 		c.sleep(time.Minute)
-		equal(c.t, "twin", c.expect("duplicate", invoice()).DuplicateOf.ID, 1)
+		equal(c.t, "twin", c.expect("duplicate", invoice()).DuplicateOf.ID.ID, 1)
 		c.expect("stored", invoice(repeating(1)))
 	})
 	atCounter(t, "also past midnight and without its date", func(c *counter) {

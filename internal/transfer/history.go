@@ -2,7 +2,9 @@ package transfer
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -12,101 +14,190 @@ import (
 const (
 	// recentDays is how far back orders are read without a reason to go further.
 	recentDays = 31
-	// maxJobLookups bounds the reads for orders that are overdue for longer.
-	maxJobLookups = 10
+	// referenceDays is how far back a payee's bookings are read, and a reference counts.
+	referenceDays = 400
 )
 
-// history is the part of Hibiscus's orders that a call needs. Hibiscus cannot
-// filter by "unsent", so all of them would mean years of rows.
+// Unchecked is something that could not be read, so that a guard or a note went without it.
+type Unchecked string
+
+// What can be unchecked.
+const (
+	UncheckedBookings  Unchecked = "bookings"
+	UncheckedBatches   Unchecked = "batches"
+	UncheckedCurrency  Unchecked = "currency"
+	UncheckedOrders    Unchecked = "orders"
+	UncheckedOldOrders Unchecked = "old_orders"
+	UncheckedNames     Unchecked = "payee_names"
+)
+
+// history is the part of Hibiscus's records that one call has read. All of them would be years of rows.
 type history struct {
-	view   policy.View
-	orders []hibiscus.Order
+	*call
+	// at is when the reading began.
+	at   time.Time
+	page *hibiscus.Page
+
+	accounts    []hibiscus.Account
+	addressBook []hibiscus.Address
+	// view is what may be shown: the client's accounts, or to the owner all.
+	view      policy.View
+	entries   []*entry
+	known     map[Ref]*entry
+	unchecked []Unchecked
+
+	orderReads []hibiscus.OrderFilter
+	// bookingsOf has the payees whose bookings were read for the whole of referenceDays.
+	bookingsOf  []sepa.IBAN
+	batchesRead bool
+	// schedulerRuns is nil until it was asked.
+	schedulerRuns *bool
 }
 
-// readHistory reads every order to the payees, for duplicates; the recent ones
-// and those that the next sync will send, for also_due; and with max_daily those
-// due later, for the day's sum.
-func (c *call) readHistory(ctx context.Context, page *hibiscus.Page, request Request) (*history, error) {
-	var filters []hibiscus.OrderFilter
-	for _, payment := range request.Payments {
-		filters = append(filters, hibiscus.OrderFilter{IBAN: payment.IBAN})
-	}
-	recent := hibiscus.OrderFilter{From: c.today - recentDays, To: c.today}
-	if c.Client.MaxDaily != nil {
-		recent.To = 0
-	}
-	return c.readOrders(ctx, page, c.today, append(filters, recent)...)
+// openHistory begins with the status page.
+func (c *call) openHistory(ctx context.Context) (h *history, err error) {
+	h = c.emptyHistory()
+	h.page, err = c.look(ctx)
+	return h, err
 }
 
-func (c Caller) readOrders(ctx context.Context, page *hibiscus.Page, today hibiscus.Date, filters ...hibiscus.OrderFilter) (*history, error) {
-	h := new(history)
-	if c.Client.LimitsAccounts() {
-		accounts, err := c.Hibiscus.Accounts(ctx)
-		if err != nil {
-			return nil, err
-		}
-		h.view = c.Client.View(accounts)
-	}
-	for _, filter := range filters {
-		if err := h.add(ctx, c.Hibiscus, filter); err != nil {
-			return nil, err
-		}
-	}
-	for _, payee := range h.unexplained(page.Payees, today) {
-		if err := h.add(ctx, c.Hibiscus, hibiscus.OrderFilter{IBAN: payee, To: today}); err != nil {
-			return nil, err
-		}
-	}
-	return h, nil
+func (c *call) emptyHistory() *history {
+	return &history{call: c, at: time.Now(), page: new(hibiscus.Page), known: map[Ref]*entry{}}
 }
 
-func (h *history) add(ctx context.Context, bank Hibiscus, filter hibiscus.OrderFilter) error {
-	orders, err := bank.Orders(ctx, filter)
-	known := make(map[hibiscus.ID]bool, len(h.orders))
-	for _, order := range h.orders {
-		known[order.ID] = true
+func (h *history) miss(what Unchecked) {
+	if !slices.Contains(h.unchecked, what) {
+		h.unchecked = append(h.unchecked, what)
 	}
+}
+
+func (h *history) add(e *entry) {
+	if earlier := h.known[e.ref()]; earlier != nil {
+		earlier.AtBank = earlier.AtBank || e.AtBank
+		return
+	}
+	h.known[e.ref()], h.entries = e, append(h.entries, e)
+}
+
+func (h *history) addOrders(orders ...hibiscus.Order) {
 	for _, order := range orders {
-		if !known[order.ID] {
-			h.orders = append(h.orders, order)
+		h.add(orderEntry(order))
+	}
+}
+
+func (h *history) where(keep func(*entry) bool) (found []*entry) {
+	for _, e := range h.entries {
+		if keep(e) {
+			found = append(found, e)
 		}
+	}
+	return found
+}
+
+// find gives the listed order that is the same as one that we hold, or nil.
+func (h *history) find(order *entry) *entry {
+	if order.made == 0 {
+		return h.known[order.ref()]
+	}
+	var first *entry // a copy has a higher id
+	for _, e := range h.entries {
+		if e.made != 0 && !e.unclear && e.PaymentInfoID == order.PaymentInfoID && (first == nil || e.ID < first.ID) {
+			first = e
+		}
+	}
+	return first
+}
+
+// readView reads the accounts only for a client that has hidden ones.
+func (h *history) readView(ctx context.Context) error {
+	if !h.Client.LimitsAccounts() {
+		return nil
+	}
+	return h.readAccounts(ctx)
+}
+
+func (h *history) readAccounts(ctx context.Context) (err error) {
+	if h.accounts, err = h.Hibiscus.Accounts(ctx); h.Owner == "" {
+		h.view = h.Client.View(h.accounts)
 	}
 	return err
 }
 
-// unexplained gives the payees that have more jobs on the status page than due orders in h.
-func (h *history) unexplained(jobs []sepa.IBAN, today hibiscus.Date) (payees []sepa.IBAN) {
-	due := map[sepa.IBAN]int{}
-	for _, order := range h.orders {
-		if StatusOf(order, today) == Pending {
-			due[order.IBAN]++
-		}
+func (h *history) readOrders(ctx context.Context, filter hibiscus.OrderFilter) error {
+	if slices.Contains(h.orderReads, filter) {
+		return nil
 	}
-	for _, payee := range jobs {
-		if due[payee]--; due[payee] == -1 && len(payees) < maxJobLookups {
-			payees = append(payees, payee)
-		}
+	orders, err := h.Hibiscus.Orders(ctx, filter)
+	if err == nil {
+		h.addOrders(orders...)
+		h.orderReads = append(h.orderReads, filter)
 	}
-	return payees
+	return err
 }
 
-// visible gives the orders that the client may see, with hidden payees blanked.
-func (h *history) visible(keep func(hibiscus.Order) bool) []hibiscus.Order {
-	var orders []hibiscus.Order
-	for _, order := range h.orders {
-		if h.view.Sees(order.Account) && keep(order) {
-			orders = append(orders, h.view.Order(order))
-		}
-	}
-	return orders
+// readRecent reads the orders of the last weeks, and all that are due later.
+func (h *history) readRecent(ctx context.Context) error {
+	return h.readOrders(ctx, hibiscus.OrderFilter{From: h.today - recentDays})
 }
 
-// due lists what a sync would send now.
-func (h *history) due(today hibiscus.Date) []Summary {
-	var due []Summary
-	for _, order := range h.visible(func(o hibiscus.Order) bool { return StatusOf(o, today) == Pending }) {
-		due = append(due, summarize(order))
+// wouldShow reports whether the reads so far would have found an entry, were it still there.
+func (h *history) wouldShow(kind Kind, payee sepa.IBAN, due hibiscus.Date) bool {
+	if kind == KindBatch {
+		return h.batchesRead
 	}
-	slices.SortFunc(due, func(a, b Summary) int { return int(a.ID) - int(b.ID) })
-	return due
+	return slices.ContainsFunc(h.orderReads, func(f hibiscus.OrderFilter) bool {
+		return f.Name == "" && (f.IBAN == "" || f.IBAN == payee) && due >= f.From && (f.To == 0 || due <= f.To)
+	})
+}
+
+func (h *history) readBatches(ctx context.Context) error {
+	return h.ifShared(UncheckedBatches, func() error {
+		batches, err := h.Hibiscus.Batches(ctx)
+		h.batchesRead = err == nil
+		for _, batch := range batches {
+			for _, part := range batch.Entries {
+				part.ID = batch.ID
+				h.entries = append(h.entries, &entry{Order: part, kind: KindBatch})
+			}
+		}
+		return err
+	})
+}
+
+// readBookings keeps the outgoing ones.
+func (h *history) readBookings(ctx context.Context, filter hibiscus.TransactionFilter) error {
+	filter.KeepOdd = true
+	return h.ifShared(UncheckedBookings, func() error {
+		for t, err := range h.Hibiscus.Transactions(ctx, filter) {
+			if err != nil {
+				return err
+			}
+			if e := bookingEntry(t); e.Amount > 0 || e.amountUnknown() {
+				h.add(e)
+			}
+		}
+		return nil
+	})
+}
+
+// ifShared goes on without a service that Hibiscus does not share, and asks
+// for it rarely: each try logs an error there.
+func (h *history) ifShared(service Unchecked, read func() error) error {
+	memory := &h.service.memory
+	if !memory.isUnshared(service) {
+		err := read()
+		if !errors.Is(err, hibiscus.ErrNotShared) {
+			return err
+		}
+		memory.noteUnshared(service)
+	}
+	h.miss(service)
+	return nil
+}
+
+// interpret says of each entry what follows from all that was read, from the log and from memory.
+func (h *history) interpret() {
+	h.disownCopies()
+	h.recall()
+	h.matchBookings()
 }

@@ -70,7 +70,7 @@ func TestATransferReadsFewOf10000Orders(t *testing.T) {
 				c.add(order)
 			}
 			c.expect("stored", invoice())
-			const toThePayee, recent, lookUp = 100, 64, 2
+			const toThePayee, recent, lookUp = 100, 64, 65
 			equal(c.t, "rows", c.last.rowsRead, toThePayee+recent+lookUp)
 			equal(c.t, "lists", len(c.last.sent[readOrders]), 3)
 		})

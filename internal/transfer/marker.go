@@ -1,6 +1,8 @@
 package transfer
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -40,10 +42,35 @@ func origin(order hibiscus.Order) (made hibiscus.Date, tag string) {
 	return made, parts[4]
 }
 
-func withMarker(orders []hibiscus.Order, marker string) (hibiscus.Order, bool) {
-	i := slices.IndexFunc(orders, func(o hibiscus.Order) bool { return o.PaymentInfoID == marker })
-	if i < 0 {
-		return hibiscus.Order{}, false
+// disownCopies tells our orders from the copies that Hibiscus makes of them, for
+// the owner or from a reminder. A copy keeps the marker, and gets a higher id.
+func (h *history) disownCopies() {
+	m := &h.service.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	ours, first := h.where(func(e *entry) bool { return e.made != 0 && !e.unclear }), map[string]hibiscus.ID{}
+	for _, e := range ours {
+		first[e.key()] = min(cmp.Or(first[e.key()], e.ID), e.ID)
+		if f := m.fates[e.key()]; f != nil && f.ref.ID != 0 {
+			first[e.key()] = min(first[e.key()], f.ref.ID)
+		}
 	}
-	return orders[i], true
+	for _, e := range ours {
+		if e.ID != first[e.key()] {
+			e.made, e.maker = 0, ""
+		}
+	}
+}
+
+// readOriginals looks, before the first day that was read, for the orders of which some may be copies.
+func (h *history) readOriginals(ctx context.Context, readFrom hibiscus.Date, orders []*entry) error {
+	for i, e := range slices.DeleteFunc(orders, func(e *entry) bool { return e.made == 0 || e.made > readFrom || e.Due <= e.made }) {
+		if i == maxOldPayees {
+			break
+		}
+		if err := h.readOrders(ctx, hibiscus.OrderFilter{IBAN: e.IBAN, From: e.made - 1, To: readFrom}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

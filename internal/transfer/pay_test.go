@@ -15,11 +15,12 @@ import (
 
 func TestACompletedTransfer(t *testing.T) {
 	atCounter(t, "in full", func(c *counter) {
+		c.add(like(-40, true, "")) // so that the payee is no new one
 		result := c.pay(invoice(func(r *transfer.Payment) { r.BIC, r.Instant = "MUSTDEM0XXX", true }))
-		equal(c.t, "result", asJSON(result), `{"stored":true,"id":"1","instant":true,"sync_triggered":true,"sync_status":"completed","sync_http_status":200,`+
+		equal(c.t, "result", asJSON(result), `{"stored":true,"id":"2","instant":true,"sync_triggered":true,"sync_status":"completed","sync_http_status":200,`+
 			`"message":"Überweisung erstellt und Synchronisierung erfolgreich abgeschlossen.",`+
 			`"next_action":"Report the message to the user. Then stop: do not poll, do not wait for the bank, and do not repeat the call on your own.",`+
-			`"order_status":"sent","transfer":{"id":"1","account_id":"1","recipient_name":"Anna Lindqvist","recipient_iban":"DE37999500000000002001",`+
+			`"order_status":"sent","transfer":{"id":"2","account_id":"1","recipient_name":"Anna Lindqvist","recipient_iban":"DE37999500000000002001",`+
 			`"recipient_bic":"MUSTDEM0XXX","amount":"12.50","purpose":"Rechnung 4711","execution_date":"2027-01-15","instant":true}}`)
 	})
 }
@@ -46,7 +47,7 @@ func TestTheResultTable(t *testing.T) {
 		warning       []string
 	}{
 		{"a clean sync", func(*counter) {}, `stored "1" completed true sent`, completed, 1, 1, nil},
-		{"the option is off", func(c *counter) { c.optionOff = checking }, `stored "1" completed true pending`, completed, 1, 1, []string{"still in Hibiscus", "sync option"}},
+		{"the option is off", func(c *counter) { c.optionOff = checking }, `stored "1" completed true pending`, completed, 1, 1, []string{"did not take it up", "sync option"}},
 		{"the line drops", planned(syncPlan{takes: time.Second, failure: lineDrops}), `stored "1" failed true pending`, failed, 1, 1, []string{"may have the order", "check the account"}},
 		{"a long sync", planned(syncPlan{takes: time.Minute}), `stored "1" unknown true pending`, unknown, 1, 1, []string{"check the account"}},
 		{"a flood", planned(syncPlan{takes: time.Second, chatter: 250}), `stored "1" unknown true sent`, unknown, 1, 1, nil},
@@ -55,7 +56,7 @@ func TestTheResultTable(t *testing.T) {
 		{"the POST's reply is lost", bent(postSync, 1, loseReply), `stored "1" unknown true sent`, unknown, 1, 1, nil},
 		{"a sync begins during the store", func(c *counter) {
 			c.bend(storeOrder, 1, func(*trip) { c.startSync() })
-		}, `stored "1" unknown null pending`, unknown, 1, 0, []string{"next sync may send it"}},
+		}, `stored "1" unknown null pending`, unknown, 1, 0, []string{"did not take it up"}},
 		{"a whole sync passes unseen during the store", func(c *counter) {
 			c.bend(storeOrder, 1, func(t *trip) { c.startSync(); t.out = time.Second })
 			c.bend(readPage, 2, refuseConnection)
@@ -78,7 +79,10 @@ func TestTheResultTable(t *testing.T) {
 		{"the payee's orders are unreadable", bent(readOrders, 1, loseReply), `unreachable null not_started false`, unreachable, 0, 0, nil},
 		{"the recent orders are unreadable", bent(readOrders, 2, refuseConnection), `unreachable null not_started false`, unreachable, 0, 0, nil},
 		{"the store finds no connection", bent(storeOrder, 1, refuseConnection), `unreachable null not_started false`, unreachable, 0, 0, nil},
-		{"the store's turn comes after 12 s", bent(storeOrder, 1, func(t *trip) { t.wait = 12 * time.Second }), `unreachable null not_started false`, unreachable, 0, 0, nil},
+		{"the store's turn comes after 36 s", func(c *counter) {
+			c.bend(readOrders, 1, func(t *trip) { t.back = 18 * time.Second })
+			c.bend(storeOrder, 1, func(t *trip) { t.wait = 18 * time.Second })
+		}, `unreachable null not_started false`, unreachable, 0, 0, nil},
 		{"the Service is closed", func(c *counter) { c.process.service.Close() }, `busy null not_started false`, "Dieser MCP verarbeitet bereits eine Überweisung. Kein weiterer Auftrag wurde erstellt.", 0, 0, nil},
 	} {
 		atCounter(t, test.name, func(c *counter) {
@@ -169,7 +173,8 @@ func TestAClientThatLeaves(t *testing.T) {
 
 func TestTheSlowestCallTakes54Seconds(t *testing.T) {
 	atCounter(t, "each step at its worst", func(c *counter) {
-		c.bend(storeOrder, 1, func(t *trip) { t.wait, t.back = 11990*time.Millisecond, 9990*time.Millisecond })
+		c.bend(readOrders, 1, func(t *trip) { t.back = 18 * time.Second })
+		c.bend(storeOrder, 1, func(t *trip) { t.wait, t.back = 17980*time.Millisecond, 9990*time.Millisecond })
 		c.bend(readPage, 2, func(t *trip) { t.back = 1990 * time.Millisecond })
 		c.bend(postSync, 1, loseReply)
 		c.bend(readOrders, 3, loseReply)

@@ -21,7 +21,7 @@ func TestList(t *testing.T) {
 		list := func(recent bool) string {
 			var ids []hibiscus.ID
 			c.call(func(caller transfer.Caller) {
-				orders, err := transfer.List(c.ctx, caller, recent)
+				orders, err := c.process.service.Unsent(c.ctx, caller, recent)
 				equal(c.t, "error", err, nil)
 				for _, order := range orders {
 					ids = append(ids, order.ID)

@@ -13,131 +13,193 @@ import (
 
 // Plan is what paying a request would do now.
 type Plan struct {
-	Bills   []*Bill
-	alsoDue []Summary
+	Bills []*Bill
+	// Total is the sum of the bills that would be paid, or wait for the owner.
+	Total sepa.Amount
+	// AlsoDue is what the sync would send besides. InDoubt is the part of it that stops the payment.
+	AlsoDue   []Summary
+	InDoubt   []Doubt
+	Unchecked []Unchecked
+
+	// Several and Resend are the request's.
+	Several bool
+	Resend  []Ref
+	// changed is true if something is due that the request does not announce.
+	changed bool
 }
 
 // Bill is a payment, in its SEPA spelling, and the verdict on it.
 type Bill struct {
 	Payment
-	// Verdict is WouldPay, or the reason that a payment would get.
-	Verdict Reason
-	// From and MostPaid are known of a bill that needs the owner. MostPaid is the largest
-	// sent order to this IBAN: "paid before" alone says little, as a model can send one cent first.
+	// Verdict is WouldPay, or the reason that a payment would get. Why explains invalid and forbidden.
+	Verdict     Reason
+	Why         lang.Text
+	DuplicateOf *Duplicate
+	Notes       []Note
+	// From is zero if the accounts cannot be read. MostPaid is the largest payment to this
+	// IBAN so far: "paid before" alone says little, as a model can send one cent first.
 	From     hibiscus.Account
 	MostPaid sepa.Amount
 
-	order  hibiscus.Order
-	result Result
+	namesUnchecked bool
+	result         Result
+	order          *entry // once it is or may be stored
 }
-
-var noScope = &policy.Denial{Text: lang.New("The client that asked may no longer make transfers.", "Der anfragende Client darf nicht mehr überweisen.")}
 
 // WouldPay is the verdict on a bill that nothing stands against.
 const WouldPay Reason = "would_pay"
 
-func (p Plan) with(verdict Reason) []*Bill {
-	return slices.DeleteFunc(slices.Clone(p.Bills), func(b *Bill) bool { return b.Verdict != verdict })
-}
-
-func (p Plan) results() (results Results) {
+// Request gives the request that would pay the plan's bills.
+func (p Plan) Request() Request {
+	request := Request{Several: p.Several, Resend: p.Resend}
 	for _, bill := range p.Bills {
-		bill.result.Instant = bill.Instant
-		results = append(results, bill.result)
+		request.Payments = append(request.Payments, bill.Payment)
 	}
-	return results
+	return request
 }
 
-func (c *call) plan(ctx context.Context, page *hibiscus.Page, request Request) (plan Plan, err error) {
-	h, err := c.readHistory(ctx, page, request)
+// Check is Pay's plan with no commit. It takes no gate, and so it looks at no
+// hidden account: a question that costs nothing must tell nothing of them.
+// Its error names a wrong field, or is Hibiscus's.
+func (s *Service) Check(ctx context.Context, caller Caller, request Request) (Plan, error) {
+	c := s.begin(caller)
+	ctx, cancel := context.WithDeadline(ctx, c.Arrived.Add(lastRead))
+	defer cancel()
+	request, err := c.checked(request)
 	if err != nil {
-		return plan, err
+		return Plan{}, err
 	}
-	c.service.settle(h.orders, c.now)
-	spent := c.spentToday(h)
-	for _, payment := range request.Payments {
-		bill := &Bill{Payment: payment, Verdict: WouldPay}
-		if refusal := c.judge(ctx, h, bill, spent); refusal != nil {
-			bill.Verdict, bill.result = refusal.Reason, *refusal
+	h, err := c.openHistory(ctx)
+	if err == nil {
+		err = h.readFor(ctx, request)
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	h.entries = h.where(func(e *entry) bool { return h.view.Sees(e.Account) })
+	plan := h.plan(request)
+	h.noteChangedIBANs(ctx, plan.Bills)
+	for _, bill := range plan.goingAhead() {
+		if h.page.Running && c.Owner == "" {
+			bill.Verdict = ReasonSyncRunning
 		}
-		plan.Bills = append(plan.Bills, bill)
 	}
-	plan.alsoDue = h.due(c.today)
+	plan.Unchecked = h.unchecked
 	return plan, nil
 }
 
-// judge gives the first reason not to store, or nil. A duplicate comes before
-// the limits, so that the retry of a payment that used them up hears that it
-// was made. The owner comes last, and is never asked what could not be paid.
-func (c *call) judge(ctx context.Context, h *history, bill *Bill, spent sepa.Amount) *Result {
-	if denial := h.view.CheckAccount(bill.Account); denial != nil {
-		return new(Forbidden(denial))
+// readFor reads what the guards need, in proportion to the payees' history and the recent weeks.
+func (h *history) readFor(ctx context.Context, request Request) error {
+	switch err := h.readAccounts(ctx); {
+	case errors.Is(err, hibiscus.ErrNotShared) && !h.Client.LimitsAccounts():
+		h.miss(UncheckedCurrency)
+	case err != nil:
+		return err
 	}
-	if refusal := c.refuseDuplicate(h, bill.Payment); refusal != nil {
-		return refusal
+	var payees []sepa.IBAN
+	for _, payment := range request.Payments {
+		if !slices.Contains(payees, payment.IBAN) {
+			payees = append(payees, payment.IBAN)
+		}
 	}
-	facts := policy.Payment{Amount: bill.Amount, Payee: bill.IBAN, SpentToday: spent}
-	if c.Client.NeedsAddressBook(bill.IBAN) {
-		book, err := c.Hibiscus.Addresses(ctx)
+	if slices.ContainsFunc(payees, h.Client.NeedsAddressBook) {
+		book, err := h.Hibiscus.Addresses(ctx)
 		if err != nil {
-			return new(unreachable(err))
+			return err
 		}
-		facts.AddressBook = h.view.Addresses(book)
+		h.addressBook = h.Client.View(h.accounts).Addresses(book)
 	}
-	if denial := c.Client.CheckPayment(facts); denial != nil {
-		return new(Forbidden(denial))
-	}
-	if !c.Client.NeedsApproval(bill.Amount) || c.Owner != "" {
-		return nil
-	}
-	accounts, err := c.Hibiscus.Accounts(ctx)
-	if err != nil {
-		return new(unreachable(err))
-	}
-	from := slices.IndexFunc(accounts, func(a hibiscus.Account) bool { return a.ID == bill.Account })
-	if from < 0 {
-		return new(invalid(errors.New("account_id: Hibiscus has no such account; take the id from get_balance")))
-	}
-	bill.From = accounts[from]
-	for _, order := range h.orders {
-		if order.IBAN == bill.IBAN && order.Executed {
-			bill.MostPaid = max(bill.MostPaid, order.Amount)
+	for _, payee := range payees {
+		if err := h.readOrders(ctx, hibiscus.OrderFilter{IBAN: payee}); err != nil {
+			return err
+		}
+		if err := h.readBookings(ctx, hibiscus.TransactionFilter{IBAN: payee, From: h.today - referenceDays}); err != nil {
+			return err
 		}
 	}
-	return &Result{Advice: Advice{Reason: ReasonApprovalRequired}}
+	h.bookingsOf = payees
+	if err := h.readRecent(ctx); err != nil {
+		return err
+	}
+	if err := h.readBatches(ctx); err != nil {
+		return err
+	}
+	return h.readDue(ctx)
 }
 
-// spentToday sums the orders that the client made today, whenever they are due
-// and from whichever account, and its unclear stores.
-func (c *call) spentToday(h *history) (sum sepa.Amount) {
-	client := clientTag(c.Client.Name)
-	count := func(order hibiscus.Order) {
-		if made, tag := origin(order); made == c.today && tag == client {
-			sum += max(order.Amount, 0)
+// plan judges each bill by what was read, and adds the limits up in the order given.
+func (h *history) plan(request Request) Plan {
+	plan := Plan{
+		Several: request.Several, Resend: request.Resend, changed: h.changed(request),
+		AlsoDue: h.alsoDue(), InDoubt: h.inDoubt(request.Resend), Unchecked: h.unchecked,
+	}
+	for _, payment := range request.Payments {
+		bill := &Bill{Payment: payment, Verdict: WouldPay}
+		if refusal := h.judge(bill, request, plan); refusal != nil {
+			bill.result, bill.Verdict, bill.Why, bill.DuplicateOf = *refusal, refusal.Reason, refusal.Why, refusal.DuplicateOf
+		}
+		h.note(bill, plan)
+		if plan.Bills = append(plan.Bills, bill); bill.goesAhead() {
+			plan.Total += bill.Amount
 		}
 	}
-	for _, order := range h.orders {
-		count(order)
+	// The owner sees the orders in doubt beside the bills, and decides on both at once.
+	if len(plan.InDoubt) > 0 && (h.holdsGate || h.Owner == "") {
+		for _, bill := range plan.goingAhead() {
+			bill.result, bill.Verdict = orderInDoubt(), ReasonOrderInDoubt
+		}
+		plan.Total = 0
 	}
-	for _, store := range c.service.unclear {
-		count(store.order)
+	return plan
+}
+
+// changed reports whether a sync would send something that the owner was not shown.
+func (h *history) changed(request Request) bool {
+	return request.Announced != nil && slices.ContainsFunc(h.dueEntries(), func(e *entry) bool { return !slices.Contains(*request.Announced, e.ref()) })
+}
+
+func (b *Bill) goesAhead() bool { return b.Verdict == WouldPay || b.Verdict == ReasonApprovalRequired }
+
+func (p Plan) goingAhead() []*Bill {
+	return slices.DeleteFunc(slices.Clone(p.Bills), func(b *Bill) bool { return !b.goesAhead() })
+}
+
+// refusalOfAll gives the answer to the whole request, if no bill of it may be paid.
+func (p Plan) refusalOfAll() *Result {
+	for _, bill := range p.Bills {
+		if bill.Verdict == ReasonInvalid {
+			return &bill.result
+		}
 	}
-	return sum
+	if p.changed && len(p.goingAhead()) > 0 {
+		return new(dueChanged())
+	}
+	return nil
+}
+
+// needsSync is true after every single transfer, and of several if one is due.
+func (p Plan) needsSync(stored []*entry) bool {
+	return slices.ContainsFunc(stored, func(e *entry) bool { return !p.Several || e.Due == 0 })
 }
 
 // askOwner files the bills that need approval, as one request.
 func (c *call) askOwner(plan Plan) {
-	if plan.Bills = plan.with(ReasonApprovalRequired); len(plan.Bills) == 0 {
+	var waiting []*Bill
+	filed := Plan{Several: plan.Several, Resend: plan.Resend}
+	for _, bill := range plan.Bills {
+		if bill.Verdict == ReasonApprovalRequired {
+			waiting, filed.Bills, filed.Total = append(waiting, bill), append(filed.Bills, new(*bill)), filed.Total+bill.Amount
+		}
+	}
+	if len(waiting) == 0 {
 		return
 	}
-	link, wait, err := c.Approvals.File(plan)
-	result := approvalRequired(link, wait)
-	if err != nil {
-		result = Forbidden(&policy.Denial{Text: lang.New(
-			"The limit approve_above applies, and the owner cannot be asked now: "+err.Error()+".",
-			"Die Überweisung braucht eine Freigabe (approve_above), die derzeit nicht angefragt werden kann.")})
-	}
-	for _, bill := range plan.Bills {
-		bill.result = result
+	link, wait, err := c.Approvals.File(filed)
+	for _, bill := range waiting {
+		if bill.result = approvalRequired(link, wait); err != nil {
+			bill.Verdict, bill.result = ReasonForbidden, Forbidden(&policy.Denial{Text: lang.New(
+				"The owner must approve this (approve_above or other_payees), and cannot be asked now: "+err.Error()+".",
+				"Die Überweisung braucht eine Freigabe (approve_above oder other_payees), die derzeit nicht angefragt werden kann.")})
+		}
 	}
 }

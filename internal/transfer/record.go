@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
@@ -15,16 +16,16 @@ func (c Caller) Refuse(request Request, why error) Results {
 	if denial, ok := errors.AsType[*policy.Denial](why); ok {
 		result = Forbidden(denial)
 	}
-	results := request.answerAll(result)
-	c.recordPayments(results)
+	results := request.AnswerAll(result)
+	c.recordPayments(request, results)
 	return results
 }
 
-func (c Caller) recordPayments(results Results) {
+func (c Caller) recordPayments(request Request, results Results) {
 	for _, result := range results {
 		r := audit.Record{
 			Event: "transfer", Tool: c.Tool, Outcome: result.Outcome(), Order: result.ID, Problem: result.Problem,
-			OrderStatus: string(result.OrderStatus), SyncStatus: string(result.SyncStatus),
+			OrderStatus: string(result.OrderStatus), SyncStatus: string(result.SyncStatus), Cause: string(result.Cause), Resent: names(request.Resend),
 		}
 		if c.Owner != "" {
 			r.Event = "approval"
@@ -35,7 +36,11 @@ func (c Caller) recordPayments(results Results) {
 		c.record(r)
 	}
 	if c.Owner != "" { // no tool call counts this one
-		c.record(audit.Record{Tool: "create_transfer", Outcome: results[0].Outcome()})
+		tool := "create_transfer"
+		if request.Several {
+			tool = "create_transfers"
+		}
+		c.record(audit.Record{Tool: tool, Outcome: results.Outcome()})
 	}
 }
 
@@ -69,4 +74,12 @@ func OutcomeOf(err error, success string) (outcome string, problem hibiscus.Prob
 		return "unreachable", problem
 	}
 	return "invalid", ""
+}
+
+func names(refs []Ref) string {
+	var all []string
+	for _, ref := range refs {
+		all = append(all, ref.String())
+	}
+	return strings.Join(all, " ")
 }

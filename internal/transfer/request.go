@@ -8,9 +8,18 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
+// MaxBills is the most that one request holds.
+const MaxBills = 20
+
 // Request is what a caller asks to be paid.
 type Request struct {
 	Payments []Payment
+	// Several marks a list of bills, even of one. Their purpose tells a duplicate too, and a sync starts only if one is due.
+	Several bool
+	// Resend has the orders in doubt that the user wants sent again.
+	Resend []Ref
+	// Announced, if set, is all that the owner was told that the sync sends besides.
+	Announced *[]Ref
 }
 
 // Payment is one bill. Equal payments compare equal.
@@ -21,22 +30,40 @@ type Payment struct {
 	BIC     sepa.BIC // optional
 	Amount  sepa.Amount
 	Purpose string
+	// Reference identifies this one bill, and becomes the end-to-end id. It is optional.
+	Reference string
 	// Date is the execution date; zero means at once.
 	Date    hibiscus.Date
 	Instant bool
 	// RepeatOf names the latest duplicate, to pay again on purpose.
-	RepeatOf hibiscus.ID
+	RepeatOf Ref
 }
 
 // checked gives the request as it will be stored. Errors name the tool's arguments.
-func (r Request) checked(today hibiscus.Date) (checked Request, err error) {
-	for _, payment := range r.Payments {
-		if payment, err = payment.checked(today); err != nil {
-			return r, err
-		}
-		checked.Payments = append(checked.Payments, payment)
+func (c *call) checked(r Request) (Request, error) {
+	if len(r.Payments) == 0 || len(r.Payments) > MaxBills {
+		return r, fmt.Errorf("transfers: has %d bills; give 1 to %d", len(r.Payments), MaxBills)
 	}
-	return checked, nil
+	payments := make([]Payment, len(r.Payments))
+	for i, payment := range r.Payments {
+		if c.Owner != "" && payment.Date < c.today { // its day may have come while it waited
+			payment.Date = 0
+		}
+		var err error
+		if payments[i], err = payment.checked(c.today); err != nil {
+			return r, r.about(i, err)
+		}
+	}
+	r.Payments = payments
+	return r, nil
+}
+
+// about names the bill that an error is about, as the reader of arguments does.
+func (r Request) about(bill int, err error) error {
+	if !r.Several {
+		return err
+	}
+	return fmt.Errorf("transfers: item %d: %w", bill+1, err)
 }
 
 func (p Payment) checked(today hibiscus.Date) (Payment, error) {
@@ -50,6 +77,9 @@ func (p Payment) checked(today hibiscus.Date) (Payment, error) {
 	if p.IBAN, err = sepa.ParseIBAN(string(p.IBAN)); err != nil {
 		return p, fmt.Errorf("recipient_iban: %w", err)
 	}
+	if !p.IBAN.InSEPA() {
+		return p, fmt.Errorf("recipient_iban: %s is not a SEPA country, so a SEPA transfer cannot reach this account; use the bank's own form for payments abroad", p.IBAN[:2])
+	}
 	if p.BIC != "" {
 		if p.BIC, err = sepa.ParseBIC(string(p.BIC)); err != nil {
 			return p, fmt.Errorf("recipient_bic: %w", err)
@@ -57,6 +87,11 @@ func (p Payment) checked(today hibiscus.Date) (Payment, error) {
 	}
 	if p.Purpose, err = sepa.Text(p.Purpose, sepa.MaxPurpose); err != nil {
 		return p, fmt.Errorf("purpose: %w", err)
+	}
+	if p.Reference != "" {
+		if p.Reference, err = sepa.Reference(p.Reference); err != nil {
+			return p, fmt.Errorf("reference: %w", err)
+		}
 	}
 	if p.Amount < 1 || p.Amount > sepa.MaxAmount {
 		return p, fmt.Errorf("amount: %s is out of range; give euros from 0.01 to %s", p.Amount, sepa.MaxAmount)
@@ -73,6 +108,6 @@ func (p Payment) checked(today hibiscus.Date) (Payment, error) {
 func (p Payment) order(marker string) hibiscus.Order {
 	return hibiscus.Order{
 		Account: p.Account, Name: p.Name, IBAN: p.IBAN, BIC: p.BIC, Amount: p.Amount,
-		Purpose: p.Purpose, Due: p.Date, Instant: p.Instant, PaymentInfoID: marker,
+		Purpose: p.Purpose, Due: p.Date, Instant: p.Instant, PaymentInfoID: marker, EndToEndID: p.Reference,
 	}
 }

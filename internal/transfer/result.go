@@ -2,13 +2,9 @@ package transfer
 
 import (
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
@@ -20,37 +16,34 @@ type Result struct {
 	synclog.Report
 	Advice
 
-	OrderStatus OrderStatus `json:"order_status,omitempty" jsonschema:"sent, scheduled (due later), pending or unknown. Pending never means unpaid."`
-	Transfer    *Summary    `json:"transfer,omitempty" jsonschema:"The values as stored."`
-	DuplicateOf *Duplicate  `json:"duplicate_of,omitempty"`
-	ApprovalURL string      `json:"approval_url,omitempty" jsonschema:"The page where the owner approves this transfer."`
-}
-
-// Results has a Result for each bill of a request, in its order.
-type Results []Result
-
-// answerAll gives each bill the same answer.
-func (r Request) answerAll(result Result) (results Results) {
-	for _, payment := range r.Payments {
-		result.Instant = payment.Instant
-		results = append(results, result)
-	}
-	return results
+	OrderStatus OrderStatus   `json:"order_status,omitempty" jsonschema:"sent, scheduled (due later), pending or unknown. Pending never means unpaid."`
+	Transfer    *Summary      `json:"transfer,omitempty" jsonschema:"The values as stored."`
+	Cause       synclog.Cause `json:"cause,omitempty" jsonschema:"A word for the warning, if the cause is this order's own, such as bank_refused, payee_check or line_dropped."`
+	Notes       []Note        `json:"notes,omitempty" jsonschema:"Pass these on to the user."`
+	DuplicateOf *Duplicate    `json:"duplicate_of,omitempty"`
+	ApprovalURL string        `json:"approval_url,omitempty" jsonschema:"The page where the owner approves this transfer."`
 }
 
 // Advice is what a model should make of a transfer or a sync.
 type Advice struct {
-	Reason     Reason    `json:"reason,omitempty" jsonschema:"Why nothing was done: invalid, refused, forbidden, duplicate, busy, sync_running, unreachable or approval_required."`
+	Reason     Reason    `json:"reason,omitempty" jsonschema:"Why nothing was done: invalid, refused, forbidden, duplicate, busy, sync_running, unreachable, approval_required, order_in_doubt or not_tried."`
 	Message    string    `json:"message" jsonschema:"For the user, in German."`
 	NextAction string    `json:"next_action" jsonschema:"What you should do now."`
 	Warning    lang.Text `json:"warning,omitzero" jsonschema:"Pass this on to the user."`
-	AlsoDue    []Summary `json:"also_due,omitempty" jsonschema:"Other orders that were due when the sync started, so that it may have sent them too. At most 50."`
-	MoreDue    int       `json:"also_due_more,omitempty" jsonschema:"How many more than those were due."`
+	Besides
 
 	// Why tells the owner what is invalid or forbidden.
 	Why lang.Text `json:"-"`
 	// Problem is the kind of Hibiscus's failure, if any. It is safe to log.
 	Problem hibiscus.Problem `json:"-"`
+}
+
+// Besides is what a call has to say of other orders, and of what it could not read.
+type Besides struct {
+	AlsoDue   []Summary   `json:"also_due,omitempty" jsonschema:"Other orders that were due when the sync started, so that it may have sent them too. At most 50."`
+	MoreDue   int         `json:"also_due_more,omitempty" jsonschema:"How many more than those were due."`
+	InDoubt   []Doubt     `json:"in_doubt,omitempty" jsonschema:"Unsent orders that the bank may have. While there is one, nothing is stored and no sync starts."`
+	Unchecked []Unchecked `json:"unchecked,omitempty" jsonschema:"What could not be read, and so was not checked: bookings, batches, currency, orders, old_orders or payee_names."`
 }
 
 // Reason is why nothing was stored or started.
@@ -66,46 +59,11 @@ const (
 	ReasonSyncRunning      Reason = "sync_running"
 	ReasonUnreachable      Reason = "unreachable"
 	ReasonApprovalRequired Reason = "approval_required"
+	ReasonOrderInDoubt     Reason = "order_in_doubt"
+	ReasonNotTried         Reason = "not_tried"
+	// ReasonChanged is for the owner alone: something is due that was not shown above the button.
+	ReasonChanged Reason = "changed"
 )
-
-// OrderStatus is what Hibiscus shows of an order.
-type OrderStatus string
-
-// The states of an order.
-const (
-	Sent      OrderStatus = "sent"
-	Scheduled OrderStatus = "scheduled"
-	Pending   OrderStatus = "pending"
-	Unknown   OrderStatus = "unknown"
-)
-
-// StatusOf gives the state of an order that Hibiscus has listed.
-func StatusOf(order hibiscus.Order, today hibiscus.Date) OrderStatus {
-	switch {
-	case order.Executed:
-		return Sent
-	case order.Due > today:
-		return Scheduled
-	}
-	return Pending
-}
-
-// Summary is an order under the names of create_transfer's arguments.
-type Summary struct {
-	ID      hibiscus.ID   `json:"id"`
-	Account hibiscus.ID   `json:"account_id"`
-	Name    string        `json:"recipient_name"`
-	IBAN    sepa.IBAN     `json:"recipient_iban"`
-	BIC     sepa.BIC      `json:"recipient_bic,omitempty"`
-	Amount  sepa.Amount   `json:"amount"`
-	Purpose string        `json:"purpose"`
-	Date    hibiscus.Date `json:"execution_date"`
-	Instant bool          `json:"instant"`
-}
-
-func summarize(o hibiscus.Order) Summary {
-	return Summary{ID: o.ID, Account: o.Account, Name: o.Name, IBAN: o.IBAN, BIC: o.BIC, Amount: o.Amount, Purpose: o.Purpose, Date: o.Due, Instant: o.Instant}
-}
 
 // IsError is true only where a retry cannot pay twice and a correction may
 // help: clients retry errors.
@@ -138,25 +96,29 @@ func (a *Advice) warn(warning lang.Text) {
 // maxAlsoDue keeps a result short enough that no client cuts it.
 const maxAlsoDue = 50
 
-func (a *Advice) listDue(due []Summary) {
+// ListDue fills in also_due.
+func (a *Besides) ListDue(due []Summary) {
 	a.AlsoDue, a.MoreDue = due[:min(len(due), maxAlsoDue)], max(0, len(due)-maxAlsoDue)
 }
 
-func storedAs(order hibiscus.Order, status OrderStatus, sync synclog.Report, alsoDue []Summary) Result {
-	result := Result{Stored: new(true), ID: order.ID, Report: sync, OrderStatus: status, Transfer: new(summarize(order))}
+func storedAs(order Summary, status OrderStatus, cause synclog.Cause, sync synclog.Report, alsoDue []Summary) Result {
+	result := Result{Stored: new(true), ID: order.ID.ID, Report: sync, OrderStatus: status, Transfer: &order}
 	result.Message = map[synclog.Status]string{
-		synclog.Completed: "Überweisung erstellt und Synchronisierung erfolgreich abgeschlossen.",
-		synclog.Failed:    "Überweisung gespeichert; bei der Synchronisierung ist ein Fehler aufgetreten.",
-		synclog.Unknown:   "Überweisung gespeichert; Abschluss der Synchronisierung derzeit nicht feststellbar.",
+		synclog.Completed:  "Überweisung erstellt und Synchronisierung erfolgreich abgeschlossen.",
+		synclog.Failed:     "Überweisung gespeichert; bei der Synchronisierung ist ein Fehler aufgetreten.",
+		synclog.Unknown:    "Überweisung gespeichert; Abschluss der Synchronisierung derzeit nicht feststellbar.",
+		synclog.NotStarted: "Überweisung gespeichert; keine Synchronisierung gestartet.",
 	}[result.SyncStatus]
 	result.NextAction = "Report the message to the user."
 	switch {
-	case status == Sent && result.SyncStatus != synclog.Completed:
+	case status == Sent && result.SyncStatus != synclog.Completed && cause == "":
 		result.NextAction += " Tell them that the order was sent all the same: Hibiscus marks it as executed."
+	case status == Pending && result.SyncStatus == synclog.Unknown:
+		result.NextAction += " If they ask later what became of it, list_transfers tells."
 	case status == Scheduled:
 		result.NextAction += " Tell them that the order waits in Hibiscus until a sync on or after its date."
 	}
-	if result.listDue(alsoDue); len(alsoDue) > 0 {
+	if result.ListDue(alsoDue); len(alsoDue) > 0 {
 		result.NextAction += " Mention that the orders in also_due were due too."
 	}
 	result.NextAction += thenStop
@@ -171,68 +133,10 @@ func Unclear() Result {
 	}}
 }
 
-func unclearButFound(order hibiscus.Order, status OrderStatus) Result {
+func unclearButFound(order Summary, status OrderStatus) Result {
 	result := Unclear()
-	result.ID, result.OrderStatus, result.Transfer = order.ID, status, new(summarize(order))
+	result.ID, result.OrderStatus, result.Transfer = order.ID.ID, status, &order
 	result.NextAction = "Report the message to the user, and that the order does show in Hibiscus, as " + string(status) + ". No sync was started." + thenStop
-	return result
-}
-
-func notStored(reason Reason, message, advice string) Result {
-	return Result{Stored: new(false), Report: synclog.NoSync(), Advice: Advice{Reason: reason, Message: message, NextAction: advice + thenStop}}
-}
-
-// invalid is the answer to a wrong argument. err names the field and the cure.
-func invalid(err error) Result {
-	result := notStored(ReasonInvalid, "Ungültige Eingabe; kein Auftrag erstellt. "+err.Error(), "")
-	result.Why = lang.New(err.Error(), result.Message)
-	result.NextAction = "Nothing was stored. " + err.Error() + ". Correct that only from what the user has told you; otherwise report it and stop. Do not repeat the call unchanged."
-	return result
-}
-
-// Forbidden is the answer to what the owner has not allowed.
-func Forbidden(denial *policy.Denial) Result {
-	result := notStored(ReasonForbidden, denial.German+" Kein Auftrag erstellt.",
-		denial.English+" Nothing was stored. Report this to the user, and do not try to get around it.")
-	result.Why = lang.New(denial.English, result.Message)
-	return result
-}
-
-func refused(err error) Result {
-	result := notStored(ReasonRefused, "Hibiscus hat den Auftrag abgelehnt", "Hibiscus refused the order, and nothing was stored. Report the message to the user.")
-	if failure, ok := errors.AsType[*hibiscus.Error](err); ok {
-		result.Message += ": " + failure.Words
-	}
-	return result
-}
-
-func busy() Result {
-	return notStored(ReasonBusy, "Dieser MCP verarbeitet bereits eine Überweisung. Kein weiterer Auftrag wurde erstellt.",
-		"Another transfer, delete or sync is under way; it may be an earlier call for this same payment. This call stored nothing. Report the message to the user.")
-}
-
-func syncRunning() Result {
-	return notStored(ReasonSyncRunning, "Hibiscus synchronisiert bereits; kein Auftrag erstellt.",
-		"This call stored nothing. Report the message to the user, who can ask again when the sync has ended.")
-}
-
-func unreachable(err error) Result {
-	result := notStored(ReasonUnreachable, "Hibiscus nicht erreichbar oder nicht lesbar; kein Auftrag erstellt.",
-		"This call stored nothing. Report the message and sync_detail to the user.")
-	result.SyncDetail, result.SyncHTTPStatus, result.Problem = describe(err)
-	return result
-}
-
-func statusUnreadable(err error) Result {
-	result := unreachable(err)
-	result.Message = "Sync-Status nicht lesbar; kein Auftrag erstellt."
-	return result
-}
-
-func approvalRequired(link string, wait time.Duration) Result {
-	result := notStored(ReasonApprovalRequired, "Diese Überweisung braucht eine Freigabe; noch kein Auftrag erstellt.",
-		fmt.Sprintf("Nothing is stored yet. Hand approval_url to the user: the owner signs in there within %.0f minutes, and approving makes the transfer. Do not open the link yourself, and do not split the payment.", wait.Minutes()))
-	result.ApprovalURL = link
 	return result
 }
 

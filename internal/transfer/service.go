@@ -6,6 +6,8 @@ package transfer
 import (
 	"cmp"
 	"context"
+	"iter"
+	"sync"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -18,6 +20,11 @@ type Hibiscus interface {
 	Accounts(context.Context) ([]hibiscus.Account, error)
 	Addresses(context.Context) ([]hibiscus.Address, error)
 	Orders(context.Context, hibiscus.OrderFilter) ([]hibiscus.Order, error)
+	OpenOrders(context.Context) ([]hibiscus.Order, error)
+	UnsentOrders(context.Context) ([]hibiscus.Order, error)
+	FindOrder(context.Context, hibiscus.ID) (hibiscus.Order, bool, error)
+	Batches(context.Context) ([]hibiscus.Batch, error)
+	Transactions(context.Context, hibiscus.TransactionFilter) iter.Seq2[hibiscus.Transaction, error]
 	CreateOrder(context.Context, hibiscus.Order) (hibiscus.ID, error)
 	DeleteOrder(context.Context, hibiscus.ID) error
 	Status(context.Context) (*hibiscus.Page, error)
@@ -27,7 +34,8 @@ type Hibiscus interface {
 
 // Deadlines, counted from a call's arrival. Clients give up after 60 s, so we answer by 55.
 const (
-	lastStore = 12 * time.Second
+	// lastStore leaves 10 s for the store's reply, and 7 s to start the sync.
+	lastStore = 36 * time.Second
 	lastRead  = 54 * time.Second
 	// lookUpTime is kept free after the watch.
 	lookUpTime = 5 * time.Second
@@ -42,18 +50,23 @@ const GuardOff = -1
 // Service is the only way to change something in a Hibiscus. There must be one
 // for each Hibiscus. The zero Service is ready to use.
 type Service struct {
-	gate gate
-	// unclear is guarded by the gate.
-	unclear []unclearStore
+	gate      gate
+	memory    memory
+	followers sync.WaitGroup
 }
 
 // Close waits for the running call and its audit record, and refuses all later ones as busy.
-func (s *Service) Close() { s.gate.close() }
+// It does not wait for the end of a followed sync.
+func (s *Service) Close() {
+	s.gate.close()
+	s.memory.endFollowing(nil)
+	s.followers.Wait()
+}
 
 // Caller is who asks, and the settings that hold for this call.
 type Caller struct {
 	Client *policy.Client
-	// Owner is who has approved this very request.
+	// Owner is who has approved this very request, or acts on the owner's pages. No account is hidden from them.
 	Owner string
 	// Tool is named in the audit records.
 	Tool string
@@ -63,6 +76,8 @@ type Caller struct {
 	Hibiscus      Hibiscus
 	DuplicateDays int
 	SyncTimeout   time.Duration
+	// ClientNames are those of the config, to tell who made an order.
+	ClientNames []string
 	// Secrets are kept out of any text that is quoted from the log.
 	Secrets []string
 
@@ -70,12 +85,31 @@ type Caller struct {
 	Approvals Approvals
 	// Progress, if set, is told what is going on while a sync is watched. It must not block.
 	Progress func(message string)
+	// Stored, if set, is told of each bill as soon as it is or may be stored.
+	Stored func(bill int, marker string)
 }
 
 // Approvals holds the requests of one caller that wait for the owner.
 type Approvals interface {
 	// File takes the bills that need the owner, and gives the link and how long they wait.
 	File(Plan) (link string, wait time.Duration, err error)
+	// List gives the requests that have made no order, the newest first.
+	List() []Waiting
+	// Withdraw ends a request that still waits, and reports whether it did.
+	Withdraw(id string) bool
+}
+
+// RequestPrefix begins the id of a request, so that it cannot be taken for an order's.
+const RequestPrefix = "request-"
+
+// Waiting is a request for approval, or the bills of one that made no order.
+type Waiting struct {
+	ID string
+	// Status is AwaitingApproval, Rejected, Expired or Withdrawn.
+	Status   OrderStatus
+	Payments []Payment
+	MadeOn   hibiscus.Date
+	URL      string
 }
 
 // call is one use of the Service.
@@ -83,9 +117,9 @@ type call struct {
 	Caller
 	service *Service
 	// now and today are read once, so that marker and limit have the same day.
-	now       time.Time
-	today     hibiscus.Date
-	holdsGate bool
+	now               time.Time
+	today             hibiscus.Date
+	inLine, holdsGate bool
 }
 
 func (s *Service) begin(caller Caller) *call {
@@ -109,6 +143,9 @@ func (c *call) deadlines(ctx context.Context) (untilStore, afterStore context.Co
 // has record write the audit log, and only then opens the gate.
 func (c *call) end(record func(panicked bool)) {
 	defer c.leaveGate()
+	if c.holdsGate {
+		defer c.followOn()
+	}
 	value := recover()
 	if value != nil {
 		c.Trail.Panic(value)

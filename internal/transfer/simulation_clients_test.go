@@ -25,7 +25,7 @@ type bill struct {
 	client  *policy.Client
 	request transfer.Payment
 	// repeatOf is the twin of which the user has said that this is another bill.
-	repeatOf hibiscus.ID
+	repeatOf transfer.Ref
 }
 
 // purpose is what a call was for, and how it ended.
@@ -73,7 +73,7 @@ func (w *world) payUntilTired(b *bill) {
 		if attempt > 0 && w.chance(0.3) {
 			request.Date = 0
 		}
-		request.RepeatOf = pick(w, b.repeatOf, b.repeatOf, b.repeatOf, 0)
+		request.RepeatOf = pick(w, b.repeatOf, b.repeatOf, b.repeatOf, transfer.Ref{})
 
 		result := w.pay(w.process, purpose{client: client, bill: b, request: request})
 		if result.DuplicateOf != nil && !w.wasEverSent(b) {
@@ -142,7 +142,9 @@ func (w *world) synchronize(client *policy.Client) {
 	w.tell("%s asks for a sync", client.Name)
 	var result transfer.SyncResult
 	in := w.process
-	if c := w.call(in, purpose{client: client}, func(ctx context.Context, caller transfer.Caller) { result = in.service.Synchronize(ctx, caller) }); c != nil {
+	if c := w.call(in, purpose{client: client}, func(ctx context.Context, caller transfer.Caller) {
+		result = in.service.Synchronize(ctx, caller, transfer.Request{})
+	}); c != nil {
 		c.sync = &result.Report
 	}
 	w.tell("sync: %s", result.Outcome())
@@ -152,7 +154,8 @@ func (w *world) synchronize(client *policy.Client) {
 
 func (w *world) list(client *policy.Client) {
 	var orders []hibiscus.Order
-	w.call(w.process, purpose{client: client}, func(ctx context.Context, caller transfer.Caller) { orders, _ = transfer.List(ctx, caller, true) })
+	in := w.process
+	w.call(w.process, purpose{client: client}, func(ctx context.Context, caller transfer.Caller) { orders, _ = in.service.Unsent(ctx, caller, true) })
 	w.checkHidden(client, orders)
 }
 

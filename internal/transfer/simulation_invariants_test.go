@@ -26,7 +26,7 @@ const (
 	trueStored    invariant = "true-stored"     // stored, id and transfer were true
 	trueSync      invariant = "true-sync"       // no verdict without its evidence
 	trueStatus    invariant = "true-status"     // nor an order_status; a pending order has its warning
-	inTime        invariant = "in-time"         // 55 s a call; no store after 12 s, or once cancelled
+	inTime        invariant = "in-time"         // 55 s a call; no store after 36 s, or once cancelled
 	dailyLimit    invariant = "daily-limit"     // never more than max_daily
 	otherLimits   invariant = "other-limits"    // accounts, payees and max_transfer
 	approvedFirst invariant = "approved-first"  // nothing above approve_above without the owner
@@ -141,7 +141,7 @@ func (w *world) checkDailyLimit(c *call) {
 
 func (w *world) checkStore(c *call) {
 	client, order, asked := c.client, c.order, c.request
-	w.require(c.storedAt().Sub(c.began) <= 12*time.Second, inTime, c, "a store after the 12th second")
+	w.require(c.storedAt().Sub(c.began) <= 36*time.Second, inTime, c, "a store after the 36th second")
 	w.require(!by(c.cancelled, c.storedAt()), inTime, c, "a store after the client had cancelled")
 
 	if asked.Date <= c.day() {
@@ -271,7 +271,7 @@ func (w *world) noteOutcomes(c *call) {
 	w.reach("pay " + string(result.SyncStatus))
 	w.reachIf(result.OrderStatus != "", "order "+string(result.OrderStatus))
 	w.reachIf(result.Stored == nil && result.ID != 0, "pay unclear but found")
-	w.reachIf(c.record != nil && c.request.RepeatOf != 0, "repeat_of paid")
+	w.reachIf(c.record != nil && c.request.RepeatOf.ID != 0, "repeat_of paid")
 	w.reachIf(c.record != nil && c.approval != nil, "owner approved")
 	w.reachIf(result.Problem == hibiscus.ErrCancelled, "cancelled before the store")
 	w.reachIf(!c.cancelled.IsZero() && result.OrderStatus == transfer.Sent, "left after the store")
@@ -281,15 +281,15 @@ func (w *world) noteOutcomes(c *call) {
 	}
 	twin := result.DuplicateOf
 	w.reachIf(twin != nil && twin.OrderStatus == transfer.Unknown, "twin unclear")
-	if twin == nil || twin.ID == 0 {
+	if twin == nil || twin.ID.ID == 0 {
 		return
 	}
-	first := w.records[twin.ID-1]
+	first := w.records[twin.ID.ID-1]
 	if first.Account == savings && c.client.AccountIBANs != nil {
 		w.reach("twin hidden")
 		w.require(*twin == transfer.Duplicate{ID: twin.ID}, staysHidden, c, "more than the id of a hidden twin")
 	}
-	w.reachIf(first.by.bill == c.bill && c.request.RepeatOf != 0 && first.by.request.RepeatOf == c.request.RepeatOf, "repeat_of replayed")
+	w.reachIf(first.by.bill == c.bill && c.request.RepeatOf.ID != 0 && first.by.request.RepeatOf == c.request.RepeatOf, "repeat_of replayed")
 	w.reachIf(c.request.Date == 0 && int(first.Due-c.day()) > w.duplicateDays, "twin without its date")
 	w.reachIf(first.by.process != c.process, "twin after a restart")
 	w.reachIf(first.by.day() != c.day(), "twin after midnight")

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 )
 
 const usualRuns = 1000
@@ -102,6 +103,7 @@ func simulate(t *testing.T, seed int, told bool) (w *world) {
 			w.story = new(strings.Builder)
 		}
 		w.run(w.begin)
+		time.Sleep(2 * time.Hour) // a followed sync ends
 		w.judge()
 	})
 	return w

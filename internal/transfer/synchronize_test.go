@@ -18,8 +18,8 @@ func TestSynchronize(t *testing.T) {
 	}{
 		{"sends a due order", func(*counter) {}, "completed true", 1, 1, nil},
 		{"shows no orders without the scope transfer", func(c *counter) { c.caller.Client.Scopes = []policy.Scope{policy.Sync} }, "completed true", 1, 0, nil},
-		{"the orders are unreadable", func(c *counter) { c.bend(readOrders, 1, refuseConnection) }, "completed true", 1, 0, nil},
-		{"the orders hang", func(c *counter) { c.bend(readOrders, 1, loseReply) }, "completed true", 1, 0, nil},
+		{"the orders are unreadable", func(c *counter) { c.bend(readOrders, 1, refuseConnection) }, "unreachable not_started false", 0, 0, nil},
+		{"the orders hang", func(c *counter) { c.bend(readOrders, 1, loseReply) }, "unreachable not_started false", 0, 0, nil},
 		{"the line drops", func(c *counter) {
 			c.plan = func() syncPlan { return syncPlan{takes: time.Second, failure: lineDrops} }
 		}, "failed true", 1, 1, []string{"The line dropped", "check the account"}},

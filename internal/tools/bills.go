@@ -1,0 +1,77 @@
+package tools
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+// maxResend is as many as a result names.
+const maxResend = 50
+
+// billParams are the arguments of one bill, in all three tools that take one.
+func billParams(p *transfer.Payment) []param {
+	reference := parsedParam(&p.Reference, "reference",
+		"Always give it: what identifies this one bill. Its invoice number, or else its period, such as 12/2026. Never a customer number.", parseReference)
+	reference.most = sepa.MaxReference
+	return []param{
+		idParam(&p.Account, "account_id", "The account to pay from: its id from get_balance.").require("take the id from get_balance"),
+		sepaTextParam(&p.Name, "recipient_name", sepa.MaxName, "The payee's name, exactly as their bank has it.").require("give the payee's name"),
+		parsedParam(&p.IBAN, "recipient_iban", "The payee's IBAN. Copy it; never guess or mend it.", sepa.ParseIBAN).require("give the payee's IBAN"),
+		parsedParam(&p.BIC, "recipient_bic", "The payee's BIC. Rarely needed.", sepa.ParseBIC),
+		amountParam(&p.Amount, "amount", "Euros, with at most two decimals, such as 12.5.").require("give euros, such as 12.5"),
+		sepaTextParam(&p.Purpose, "purpose", sepa.MaxPurpose, "The text that the payee sees. Letters, digits, spaces and ':?,-(+.)/&*$% only.").require("give the text that the payee will see"),
+		reference,
+		dateParam(&p.Date, "execution_date", "YYYY-MM-DD. The order waits in Hibiscus for a sync on or after this day. Leave it out to pay now."),
+		boolParam(&p.Instant, "instant", "True for an instant payment, only if the user asks for one. Default: false."),
+		parsedParam(&p.RepeatOf, "repeat_of", "Only after a refusal as a duplicate, and only if the user then confirms a second payment: the id in duplicate_of.", transfer.ParseRef),
+	}
+}
+
+// parseReference takes a model's words for "none" as none. As a reference, each would make all later bills duplicates.
+func parseReference(text string) (string, error) {
+	switch strings.ToLower(text) {
+	case "n/a", "-", "keine", "unknown":
+		return "", nil
+	}
+	return sepa.Reference(text)
+}
+
+// billsParam leaves the descriptions to create_transfer: a model pays for every word on every turn.
+func billsParam(into *[]transfer.Payment) param {
+	return listParam(into, "transfers", transfer.MaxBills, "1 to 20 bills, each with the arguments of create_transfer.", func(p *transfer.Payment) param {
+		fields := billParams(p)
+		for i := range fields {
+			fields[i].doc = ""
+		}
+		return objectParam(fields)
+	}).require("give a list of 1 to 20 bills")
+}
+
+func resendParam(into *[]transfer.Ref) param {
+	return listParam(into, "resend", maxResend, "Only after order_in_doubt, and only if the user then confirms that they are unpaid: the ids in in_doubt.",
+		func(ref *transfer.Ref) param { return parsedParam(ref, "", "", transfer.ParseRef) })
+}
+
+// refusal answers a request that did not get as far as the payment, or that ended in a panic.
+func (c *call) refusal(request transfer.Request, err error) transfer.Results {
+	if errors.Is(err, errPanic) { // it may have come after a store
+		return request.AnswerAll(transfer.Unclear())
+	}
+	return c.Payer.Refuse(request, err)
+}
+
+// paid notes the results, which package transfer has recorded.
+func (c *call) paid(results transfer.Results) transfer.Results {
+	c.recorded, c.record.Outcome, c.record.Problem, c.isError = true, results.Outcome(), results[0].Problem, results.IsError()
+	return results
+}
+
+// reader gives the caller for a tool that only reads, and so waits in line with the other reads.
+func (c *call) reader() transfer.Caller {
+	reader := c.Payer
+	reader.Hibiscus = c.Hibiscus
+	return reader
+}

@@ -1,0 +1,186 @@
+package transfer
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
+)
+
+const (
+	// maxFates bounds the memory. The fate that was of use longest ago makes room, and one in doubt last.
+	maxFates = 2000
+	// unsharedFor is how long a service that Hibiscus does not share is not asked again.
+	unsharedFor = 15 * time.Minute
+)
+
+// memory is what we have learnt and Hibiscus does not keep. It outlives a reload but no restart.
+type memory struct {
+	mu       sync.Mutex
+	unclear  []unclearStore
+	fates    map[string]*fate // by entry.key
+	sync     *followedSync    // the latest that we asked for, until it is over
+	unshared map[Unchecked]time.Time
+}
+
+// fate is what we know of one order or batch.
+type fate struct {
+	ref   Ref
+	payee sepa.IBAN
+	due   hibiscus.Date
+	used  time.Time
+
+	approved bool
+	// bookingsBefore is the latest booking to the payee that is known not to be this order's.
+	bookingsBefore hibiscus.ID
+	// seenUnsent is the last day on which it was seen due and unsent.
+	seenUnsent hibiscus.Date
+
+	// finding is from the latest sync that carried it. doubt stays through later ones, until a resend.
+	finding, doubt synclog.Finding
+	// ofExecuted is true if the order was marked as sent when finding was made.
+	ofExecuted bool
+	resent     time.Time
+	// The log up to readTo, as it was at readAt, is in finding already.
+	readTo hibiscus.LogRow
+	readAt time.Time
+
+	// trouble is what the owner was told, and when: "in_doubt", "stuck" or "".
+	trouble string
+	told    time.Time
+}
+
+// of gives the fate of an entry, new if need be. m must be locked.
+func (m *memory) of(e *entry) *fate {
+	f := m.fates[e.key()]
+	if f == nil {
+		if m.fates == nil {
+			m.fates = map[string]*fate{}
+		}
+		if len(m.fates) >= maxFates {
+			m.forgetOldest()
+		}
+		f = new(fate)
+		m.fates[e.key()] = f
+	}
+	if e.ID != 0 {
+		f.ref = e.ref()
+	}
+	f.payee, f.due, f.used = e.IBAN, e.Due, time.Now()
+	return f
+}
+
+func (m *memory) forgetOldest() {
+	keys := slices.SortedFunc(maps.Keys(m.fates), func(a, b string) int {
+		x, y := m.fates[a], m.fates[b]
+		if x.doubt.MayHaveArrived == y.doubt.MayHaveArrived {
+			return x.used.Compare(y.used)
+		}
+		if x.doubt.MayHaveArrived {
+			return 1
+		}
+		return -1
+	})
+	for _, key := range keys[:maxFates/10] {
+		delete(m.fates, key)
+	}
+}
+
+// learn takes in a finding. While its sync runs, a wait is no reason for doubt yet.
+func (f *fate) learn(e *entry, finding synclog.Finding, syncOver bool) {
+	if f.finding, f.ofExecuted = finding, e.Executed; syncOver && finding.MayHaveArrived {
+		f.doubt = finding
+	}
+}
+
+// recall gives each entry its fate, brought up to date by the followed sync and by the log as it stands.
+func (h *history) recall() {
+	m := &h.service.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	h.addUnclear(m)
+	if m.sync != nil {
+		m.sync.teach(m, h)
+	}
+	var due []hibiscus.Order
+	for _, e := range h.dueEntries() {
+		due = append(due, e.asOrder())
+		m.of(e).seenUnsent = h.today
+	}
+	past := map[int]*synclog.Run{} // by the number of rows that are new
+	for _, e := range h.where(func(e *entry) bool { return e.kind != KindBooking }) {
+		if m.fates[e.key()] != nil {
+			e.fate = *m.of(e)
+		}
+		if h.at.Before(e.fate.readAt) || m.sync.isCarrying(e) || !e.due(h.today) && (!e.Executed || e.kind == KindBatch) {
+			continue
+		}
+		page := rowsAfter(h.page, e.fate.readTo)
+		if past[len(page.Log)] == nil {
+			past[len(page.Log)] = synclog.Past(page)
+		}
+		// A sync that we did not follow may be older than the order, which it then did not leave out.
+		if finding := past[len(page.Log)].About(e.asOrder(), due); finding.Cause != "" && finding.Cause != synclog.LeftOut {
+			f := m.of(e)
+			f.learn(e, finding, !h.page.Running)
+			e.fate = *f
+		}
+	}
+}
+
+// rowsAfter gives the page with only the rows that are newer than one.
+func rowsAfter(page *hibiscus.Page, row hibiscus.LogRow) *hibiscus.Page {
+	cut := *page
+	if i := slices.Index(page.Log, row); i >= 0 {
+		cut.Log = page.Log[:i]
+	}
+	return &cut
+}
+
+func newestRow(page *hibiscus.Page) (row hibiscus.LogRow) {
+	if len(page.Log) > 0 {
+		row = page.Log[0]
+	}
+	return row
+}
+
+func (m *memory) isUnshared(service Unchecked) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return time.Since(m.unshared[service]) < unsharedFor
+}
+
+func (m *memory) noteUnshared(service Unchecked) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.unshared == nil {
+		m.unshared = map[Unchecked]time.Time{}
+	}
+	m.unshared[service] = time.Now()
+}
+
+// payeesToRead gives the payees of the remembered orders that are wanted, and that h's reads would not show.
+func (m *memory) payeesToRead(h *history, wanted func(*fate) bool) (payees []sepa.IBAN) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, f := range m.fates {
+		if f.ref.Kind == KindOrder && f.due != 0 && wanted(f) && !h.wouldShow(KindOrder, f.payee, f.due) {
+			payees = append(payees, f.payee)
+		}
+	}
+	slices.Sort(payees)
+	return slices.Compact(payees)
+}
+
+// deleted is told by who holds the gate. The order's id stays known, so that a copy does not pass for it.
+func (m *memory) deleted(e *entry) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.unclear = slices.DeleteFunc(m.unclear, func(store unclearStore) bool { return store.order.PaymentInfoID == e.key() })
+	f := m.of(e)
+	f.trouble, f.seenUnsent = "", 0
+}
