@@ -25,20 +25,28 @@ var (
 	}, []string{"event", "outcome"})
 	openSessions = prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "caddy_hibiscus_mcp_sessions", Help: "Open MCP sessions.",
-	}, countSessions)
+	}, sumOverStates((*mcpcore.State).Sessions))
+	waitingRequests = prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "caddy_hibiscus_mcp_waiting_requests", Help: "Requests that wait for the owner.",
+	}, sumOverStates((*mcpcore.State).WaitingRequests))
+	stuckOrders = prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "caddy_hibiscus_mcp_stuck_orders", Help: "Orders that were stuck or in doubt when they were last read.",
+	}, sumOverStates((*mcpcore.State).StuckOrders))
 )
 
-func countSessions() (sessions float64) {
-	states.Range(func(_, state any) bool {
-		sessions += float64(state.(sharedState).Sessions())
-		return true
-	})
-	return sessions
+func sumOverStates(count func(*mcpcore.State) int) func() float64 {
+	return func() (sum float64) {
+		states.Range(func(_, state any) bool {
+			sum += float64(count(state.(sharedState).State))
+			return true
+		})
+		return sum
+	}
 }
 
 // registerMetrics runs for every handler of every load, and each load has a new registry.
 func registerMetrics(registry *prometheus.Registry) (mcpcore.Metrics, error) {
-	for _, collector := range []prometheus.Collector{toolCalls, upstreamLatency, refusedBearers, auditEvents, openSessions} {
+	for _, collector := range []prometheus.Collector{toolCalls, upstreamLatency, refusedBearers, auditEvents, openSessions, waitingRequests, stuckOrders} {
 		err := registry.Register(collector)
 		if _, again := errors.AsType[prometheus.AlreadyRegisteredError](err); err != nil && !again {
 			return mcpcore.Metrics{}, err

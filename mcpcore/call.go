@@ -21,7 +21,7 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &h.state.reads, Trail: h.trail,
 			Transfers: &h.state.transfers, Payer: c.payer(),
 		}
-		env.Payer.Tool, env.Payer.Approvals = t.Name, c
+		env.Payer.Tool, env.Payer.Approvals = t.Name, c.approvals()
 		if t.ReachesBank {
 			defer h.reportProgress(ctx, req, &env.Payer)()
 		}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit/notify"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
@@ -31,8 +31,12 @@ func (h *Handler) serveOwner() error {
 	}
 	h.approvals = &owner.Pages{
 		URL: public, Owners: config.Owners, Trail: h.trail,
-		Requests: &approval.Requests{Queue: &h.state.approvals, Site: public.String(), Trail: h.trail, Pay: h.payApproved},
+		Service: &h.state.transfers, Caller: h.ownersCaller(), Requests: &approval.Requests{
+			Queue: &h.state.approvals, Site: public.String(), Timeout: config.ApprovalTimeout, Trail: h.trail,
+			Service: &h.state.transfers, Caller: h.askersCaller,
+		},
 	}
+	h.approvals.Requests.Start(h.stopped)
 	if config.TANHandler != "" {
 		h.approvals.TANs = &h.state.tans
 		handler, err := tan.NewHandler(h.stopped, h.approvals.TANs, config.TANHandler, h.trail)
@@ -45,23 +49,37 @@ func (h *Handler) serveOwner() error {
 	return nil
 }
 
-// File makes the caller a transfer.Approvals.
-func (c *caller) File(plan transfer.Plan) (link string, wait time.Duration, err error) {
-	link, err = c.handler.approvals.Requests.Ask(approval.Asker{Client: c.Client.Name, ID: c.ID}, *plan.Bills[0])
-	return link, approval.WaitsFor, err
+// noRequests stays empty: without the owner's pages, no client needs approval.
+var noRequests = &approval.Requests{Queue: new(approval.Queue)}
+
+// approvals gives the caller's own requests.
+func (c *caller) approvals() transfer.Approvals {
+	requests := noRequests
+	if c.handler.approvals != nil {
+		requests = c.handler.approvals.Requests
+	}
+	return requests.Of(approval.Asker{ID: c.ID, Client: c.Client.Name})
 }
 
-func (c *caller) List() []transfer.Waiting { return nil }
-
-func (c *caller) Withdraw(string) bool { return false }
-
-// payApproved runs the ordinary sequence with the rights that the asker has today.
-func (h *Handler) payApproved(ctx context.Context, asker approval.Asker, payment transfer.Payment, owner string) transfer.Result {
+// askersCaller has the rights that an asker has today.
+func (h *Handler) askersCaller(ctx context.Context, asker approval.Asker) transfer.Caller {
 	principal, found := h.guard.Find(ctx, asker.ID)
 	if !found || principal.Client.Name != asker.Client {
 		principal.Client = &policy.Client{Name: asker.Client} // with no scope
 	}
-	payer := (&caller{handler: h, Principal: principal}).payer()
-	payer.Owner = owner
-	return h.state.transfers.Pay(ctx, payer, transfer.Request{Payments: []transfer.Payment{payment}})[0]
+	return (&caller{handler: h, Principal: principal}).payer()
 }
+
+// ownersCaller has no limits. The pages' reads wait behind payments.
+func (h *Handler) ownersCaller() transfer.Caller {
+	c := &caller{handler: h, Principal: auth.Principal{Client: &policy.Client{Scopes: policy.AllScopes}}}
+	payer := c.payer()
+	payer.Hibiscus = c.hibiscus()
+	return payer
+}
+
+// WaitingRequests gives the number of requests that wait for the owner.
+func (s *State) WaitingRequests() int { return s.approvals.Waiting() }
+
+// StuckOrders gives the number of orders that were stuck or in doubt when they were last read.
+func (s *State) StuckOrders() int { return s.transfers.Stuck() }

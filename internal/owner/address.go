@@ -13,6 +13,8 @@ import (
 const (
 	maxURL     = 500
 	exampleURL = "https://bank.example.org/approvals"
+	// chatMarks end a sentence or a quotation, and a chat may take them for part of the link before them.
+	chatMarks = `.,;:!?)]>*'"` + "`’“”»«"
 )
 
 var (
@@ -80,10 +82,10 @@ func (p *Pages) Serves(path string) bool {
 // Under a path of their own the pages also answer for a link that was cut short.
 func (p *Pages) route(path string) (id string, ours bool) {
 	rest, ok := strings.CutPrefix(strings.TrimSuffix(path, "/"), p.URL.Path)
-	if !ok || taken(rest) {
+	if !ok || taken(rest) || path == "*" {
 		return "", false
 	}
-	if rest == "" {
+	if rest = strings.TrimRight(rest, chatMarks+"/"); rest == "" {
 		return "", true
 	}
 	id, ok = strings.CutPrefix(rest, "/")
@@ -91,7 +93,7 @@ func (p *Pages) route(path string) (id string, ours bool) {
 }
 
 func (p *Pages) named(path string) page {
-	for _, page := range append([]page{{path: tanPath, get: showStart, post: answerTAN}}, p.more...) {
+	for _, page := range append([]page{{path: tanPath, get: showStart, post: answerTAN}, {path: orderPath, get: showOrder, post: actOnOrder}}, p.more...) {
 		if path == page.path || strings.HasSuffix(page.path, "/") && strings.HasPrefix(path, page.path) {
 			return page
 		}

@@ -82,6 +82,9 @@ func (p *Pages) visit(w http.ResponseWriter, r *http.Request, owner string) *vis
 	return &visit{Pages: p, Lang: chooseLanguage(r.Header.Get("Accept-Language")), w: w, r: r, Owner: owner}
 }
 
+// Path is the page's own, for Href and Token.
+func (v *visit) Path() string { return v.path }
+
 // RequestID is that of the request whose page this is, or "".
 func (v *visit) RequestID() string { return v.asked.ID }
 

@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
 // Lang is a page's language. Every text stands beside its translation, so none can be missing.
@@ -76,4 +78,28 @@ func (l Lang) Clock(t time.Time) string {
 		return l.Day(day) + ", " + clock
 	}
 	return clock
+}
+
+// Left gives the time until a moment, in the unit that suits it.
+func (l Lang) Left(until time.Time) string {
+	const day = 24 * time.Hour
+	switch left := time.Until(until); {
+	case left >= 2*day:
+		return fmt.Sprintf(l.Say("%d days", "%d Tg."), left.Round(day)/day)
+	case left >= 2*time.Hour:
+		return fmt.Sprintf(l.Say("%d h", "%d Std."), left.Round(time.Hour)/time.Hour)
+	default:
+		return fmt.Sprintf(l.Say("%d min", "%d Min."), max(1, left.Round(time.Minute)/time.Minute))
+	}
+}
+
+// Who gives a client's name, or plain words for one that the owner has not named.
+func (l Lang) Who(client string) string {
+	switch client {
+	case policy.Gateway, policy.Passthrough:
+		return l.Say("Your assistant", "Ihr Assistent")
+	case "":
+		return l.Say("An earlier assistant", "Ein früherer Assistent")
+	}
+	return client
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 const maxForm = 16 << 10
@@ -34,6 +35,12 @@ type Pages struct {
 	// TANs is nil without a TAN handler.
 	TANs  *tan.Requests
 	Trail *audit.Trail
+	// Caller is how an owner reads and acts through Service: with every right.
+	Service Service
+	Caller  transfer.Caller
+
+	readings  readings
+	sendAgain once
 
 	// guard is nil where the server in front signs the owners in.
 	guard guard

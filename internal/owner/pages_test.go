@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -22,13 +23,13 @@ func TestApprove(t *testing.T) {
 		b := g.open(g.ask(household, bill(100)))
 		b.click("approve").says("Sent to the bank", "Order 7", "Approved by mara").hasForm(false)
 		b.click("approve").says("Sent to the bank")
-		if g.wantPayments(1); g.payments[0] != (payment{household, bill(100).Payment, "mara"}) {
+		if g.wantPayments(1); g.payments[0].asker != household || g.payments[0].owner != "mara" || !slices.Equal(g.payments[0].request.Payments, []transfer.Payment{bill(100).Payment}) {
 			t.Errorf("paid %+v", g.payments[0])
 		}
 		g.wantAudits()
 	})
 	run(t, "clicks at once all see the one result", func(_ *testing.T, g *rig) {
-		g.answer = func(context.Context) transfer.Result { time.Sleep(time.Second); return sent() }
+		g.answer = func(context.Context) transfer.Result { time.Sleep(patience / 2); return sent() }
 		b := g.open(g.ask(household, bill(100)))
 		var clicks sync.WaitGroup
 		for range 20 {
@@ -69,10 +70,10 @@ func TestApprove(t *testing.T) {
 	})
 	run(t, "what stored nothing can be tried again", func(_ *testing.T, g *rig) {
 		b := g.open(g.ask(household, bill(100)))
-		g.answers(notStored(transfer.ReasonSyncRunning))
-		b.click("approve").says("syncing right now").omits("Approved by").hasForm(true)
+		g.answers(notStored(transfer.ReasonUnreachable))
+		b.click("approve").says("could not be read").omits("Approved by").hasForm(true)
 		g.answers(sent())
-		b.click("approve").says("Sent to the bank").omits("syncing")
+		b.click("approve").says("Sent to the bank").omits("could not")
 		g.wantPayments(2)
 	})
 	run(t, "an unclear store cannot", func(_ *testing.T, g *rig) {
@@ -114,7 +115,7 @@ func TestReject(t *testing.T) {
 	}{
 		"stores":         {sent(), "too late", "Rejected", nil},
 		"may store":      {transfer.Unclear(), "too late", "Rejected", nil},
-		"stores nothing": {notStored(transfer.ReasonBusy), "Rejected by mara", "too late", []string{"rejected/household/mara"}},
+		"stores nothing": {notStored(transfer.ReasonUnreachable), "Rejected by mara", "too late", []string{"rejected/household/mara"}},
 	} {
 		run(t, "during a payment that "+name, func(_ *testing.T, g *rig) {
 			g.answer = func(context.Context) transfer.Result { time.Sleep(30 * time.Second); return c.result }
@@ -138,7 +139,7 @@ func TestReject(t *testing.T) {
 			}
 			clicks.Wait()
 			synctest.Wait()
-			if len(g.payments)+len(g.audits) != 1 {
+			if len(g.payments)+len(g.audits) != 2 { // one is the filing
 				t.Fatalf("%d payments and audits %q", len(g.payments), g.audits)
 			}
 			for _, p := range seen {
@@ -205,7 +206,7 @@ func TestCrossSitePosts(t *testing.T) {
 	run(t, "the link is not enough to fill in the form", func(_ *testing.T, g *rig) {
 		b, other := g.open(g.ask(household, bill(100))), g.open(g.ask(household, bill(200)))
 		for _, token := range []string{"", other.token, strings.TrimPrefix(b.link, site+"/")} {
-			g.serve(tab{g, b.link, token}.form("approve"), "mara").is(http.StatusForbidden)
+			g.serve(tab{g, b.link, token, b.fields}.form("approve"), "mara").is(http.StatusForbidden)
 		}
 		g.wantPayments(0)
 		g.wantAudits("cross_site/household/mara", "cross_site/household/mara", "cross_site/household/mara")

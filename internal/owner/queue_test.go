@@ -59,10 +59,10 @@ func TestLinks(t *testing.T) {
 	run(t, "a rotated token takes the request over", func(t *testing.T, g *rig) {
 		b := g.open(g.ask(household, bill(100)))
 		g.answers(notStored(transfer.ReasonForbidden))
-		b.click("approve").says("Not allowed")
+		b.click("approve").says("may not pay")
 
 		rotated := approval.Asker{Client: household.Client, ID: "second"}
-		g.get(g.ask(rotated, bill(100))).omits("Not allowed")
+		g.get(g.ask(rotated, bill(100))).omits("may not pay")
 		b.click("approve")
 		if g.wantPayments(2); g.payments[1].asker != rotated {
 			t.Errorf("paid for %v", g.payments[1].asker)
@@ -80,7 +80,7 @@ func TestTime(t *testing.T) {
 		b.click("approve").is(http.StatusGone).says("Expired").hasForm(false)
 		b.click("reject").says("Expired")
 		g.wantPayments(0)
-		g.wantAudits()
+		g.wantAudits("expired/household/")
 		g.get(site).says("No transfer is waiting", "Expired")
 		if g.ask(household, bill(100)) == b.link {
 			t.Error("the expired link came again")
@@ -93,7 +93,7 @@ func TestTime(t *testing.T) {
 		time.Sleep(14 * time.Minute)
 		g.get(link).hasForm(true)
 	})
-	for words, result := range map[string]transfer.Result{"Sent to the bank": sent(), "Last attempt: Hibiscus is busy": notStored(transfer.ReasonBusy)} {
+	for words, result := range map[string]transfer.Result{"Sent to the bank": sent(), "Last attempt: Hibiscus could not be read": notStored(transfer.ReasonUnreachable)} {
 		run(t, "they end during the payment: "+words, func(_ *testing.T, g *rig) {
 			g.answer = func(context.Context) transfer.Result { time.Sleep(50 * time.Second); return result }
 			b := g.open(g.ask(household, bill(100)))
@@ -126,7 +126,7 @@ func TestCaps(t *testing.T) {
 	}
 	wantFull := func(g *rig, asker approval.Asker, words string) {
 		g.t.Helper()
-		if link, err := g.Requests.Ask(asker, bill(5000)); link != "" || err == nil || !strings.Contains(err.Error(), words) {
+		if link, err := g.file(asker, bill(5000)); link != "" || err == nil || !strings.Contains(err.Error(), words) {
 			g.t.Errorf("%q, %v; want %q", link, err, words)
 		}
 	}
@@ -144,7 +144,7 @@ func TestCaps(t *testing.T) {
 			fill(g, approval.Asker{Client: fmt.Sprint("client", i)})
 		}
 		wantFull(g, household, "200 requests are")
-		time.Sleep(approval.WaitsFor)
+		time.Sleep(approval.DefaultTimeout)
 		g.ask(household, bill(5000))
 	})
 	run(t, "what ended first is forgotten first", func(t *testing.T, g *rig) {

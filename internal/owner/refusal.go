@@ -27,8 +27,8 @@ var (
 	foreignForm = refusal{http.StatusForbidden,
 		lang.New("Form refused", "Formular abgewiesen"),
 		lang.New(
-			"This form did not come from the request's own page, so it changed nothing. If you clicked on another site just now, that site tried to decide a transfer in your name.",
-			"Dieses Formular kam nicht von der Seite der Anfrage und hat daher nichts bewirkt. Falls Sie eben auf einer anderen Website geklickt haben, wollte diese in Ihrem Namen über eine Überweisung entscheiden.")}
+			"This form did not come from its own page, or is from before a restart, so it changed nothing. If you clicked on another site just now, that site tried to decide a transfer in your name.",
+			"Dieses Formular kam nicht von seiner eigenen Seite oder stammt von vor einem Neustart und hat daher nichts bewirkt. Falls Sie eben auf einer anderen Website geklickt haben, wollte diese in Ihrem Namen über eine Überweisung entscheiden.")}
 	notFound = refusal{http.StatusNotFound,
 		lang.New("No such request", "Anfrage nicht gefunden"),
 		lang.New(
@@ -40,8 +40,8 @@ var (
 	noDecision   = refusal{http.StatusBadRequest, lang.New("The form holds no clear decision", "Das Formular enthält keine klare Entscheidung"), useTheButtons}
 
 	useTheButtons = lang.New(
-		"Nothing was changed. Open the request and choose Approve or Reject.",
-		"Es wurde nichts geändert. Öffnen Sie die Anfrage und wählen Sie Freigeben oder Ablehnen.")
+		"Nothing was changed. Open the page again and use its buttons.",
+		"Es wurde nichts geändert. Öffnen Sie die Seite erneut und nutzen Sie ihre Schaltflächen.")
 )
 
 func (v *visit) refuse(why refusal) {

@@ -19,9 +19,11 @@ var inGerman = []string{"Accept-Language", "de-DE,de;q=0.9,en;q=0.8"}
 
 func TestThePageShowsWhatIsApproved(t *testing.T) {
 	run(t, "a plain transfer", func(_ *testing.T, g *rig) {
-		link := g.ask(household, bill(1234_50))
+		plain := bill(1234_50)
+		plain.Notes, plain.From.Balance = []transfer.Note{{Text: lang.New("Never paid before", "Neue IBAN")}}, new(sepa.Amount(2000_00))
+		link := g.ask(household, plain)
 		g.get(link).says("€1,234.50", "To Stadtwerke DE37 9995 0000 0000 0020 01", "Never paid before", "Purpose Abschlag Strom",
-			"From Girokonto Mara Beispiel DE71 9995 0000 0000 0010 01", "Date At once", "Asked by household", "Reject Approve").
+			"From Girokonto Mara Beispiel DE71 9995 0000 0000 0010 01 Balance €2,000.00", "Date At once", "Asked by household", "Reject Approve").
 			omits("Instant", "Repeats", "BIC", "Paid before")
 		g.get(link, inGerman...).says("1.234,50 €", "Neue IBAN", "Termin Sofort", "Ablehnen Freigeben", "in 15 Min.")
 	})
@@ -37,11 +39,11 @@ func TestThePageShowsWhatIsApproved(t *testing.T) {
 		g.get(link, inGerman...).says("Echtzeitüberweisung", "Wiederholt Auftrag 41", "Bekannte IBAN", "04.03.2031")
 	})
 	run(t, "the index", func(t *testing.T, g *rig) {
-		g.get(site).says("No transfer is waiting").omits("last hour")
+		g.get(site).says("No transfer is waiting").omits("Earlier")
 		g.open(g.ask(household, bill(100))).click("reject")
 		g.ask(household, bill(200))
 		link := g.ask(approval.Asker{Client: "office"}, bill(300))
-		p := g.get(site+"/").says("€3.00 Abschlag Strom office · 15 min left Stadtwerke €2.00", "In the last hour Stadtwerke €1.00 Rejected").hasForm(false)
+		p := g.get(site+"/").says("€3.00 Abschlag Strom 01:00 · office · 15 min left Stadtwerke €2.00", "Earlier requests Stadtwerke €1.00 Abschlag Strom 01:00 · household Rejected").hasForm(false)
 		if !strings.Contains(p.Body.String(), `href="`+strings.TrimPrefix(link, "https://bank.example.org")+`"`) {
 			t.Error("no link to the request")
 		}
@@ -69,22 +71,21 @@ func TestEveryOutcomeHasItsWords(t *testing.T) {
 		"sent, sync failed": {with(sent(), func(r *transfer.Result) { r.SyncStatus = synclog.Failed }), doubt,
 			"reported an error", "einen Fehler gemeldet"},
 		"sent, sync unknown": {with(sent(), func(r *transfer.Result) { r.SyncStatus = synclog.Unknown }), good,
-			"is not known", "ist nicht bekannt"},
+			"marked as executed", "als ausgeführt markiert"},
 		"others were due": {with(sent(), func(r *transfer.Result) {
 			r.AlsoDue = []transfer.Summary{{ID: transfer.Ref{ID: 3}, Values: transfer.Values{Name: "Anna", Amount: 1250, Purpose: "Kino"}}}
 		}), good,
 			"may have sent them too. Anna €12.50 Order 3 · Kino", "mitgesendet. Anna 12,50 € Auftrag 3 · Kino"},
-		"scheduler stopped": {warned(transfer.Scheduled), doubt, "its date. Mind this.", "Termin. Achtung."},
-		"pending":           {warned(transfer.Pending), doubt, "not marked as sent Order 7 is stored in Hibiscus. Mind this.", "gespeichert. Achtung."},
+		"scheduler stopped": {warned(transfer.Scheduled), doubt, "its date. Mind this.", "danach. Achtung."},
+		"pending":           {warned(transfer.Pending), doubt, "not marked as sent Order 7 is due", "Auftrag 7 ist fällig"},
 		"not found again":   {with(warned(transfer.Unknown), func(r *transfer.Result) { r.ID = 0 }), doubt, "state unknown The order was", "Stand unbekannt Der Auftrag"},
 		"unclear":           {transfer.Unclear(), doubt, "may be in Hibiscus", "kann in Hibiscus liegen"},
 		"unclear but found": {with(warned(transfer.Pending), func(r *transfer.Result) { r.Stored = nil }), doubt, "Do not pay again", "Zahlen Sie nicht erneut"},
-		"sync_running":      {notStored(transfer.ReasonSyncRunning), doubt, "Approve again when", "Geben Sie erneut frei"},
-		"busy":              {notStored(transfer.ReasonBusy), doubt, "is busy", "ist beschäftigt"},
+		"changed":           {notStored(transfer.ReasonChanged), doubt, "More would have been sent", "Es wäre mehr"},
 		"unreachable":       {notStored(transfer.ReasonUnreachable), bad, "could not be read", "nicht lesbar"},
-		"duplicate":         {twin(5), doubt, "Order 5 in Hibiscus has the same", "Auftrag 5 in Hibiscus"},
+		"duplicate":         {twin(5), doubt, "already exists", "gibt es schon"},
 		"unclear duplicate": {twin(0), doubt, "may already exist", "vielleicht schon"},
-		"forbidden":         {transfer.Forbidden(&policy.Denial{Text: lang.New("Details.", "Einzelheiten.")}), bad, "still be valid. Details.", "gültig sein. Einzelheiten."},
+		"forbidden":         {transfer.Forbidden(&policy.Denial{Text: lang.New("Details.", "Einzelheiten.")}), bad, "other limits. Details.", "nicht auf. Einzelheiten."},
 		"refused":           {notStored(transfer.ReasonRefused), bad, "the order In German: Einzelheiten", "nicht angenommen Einzelheiten"},
 		"invalid":           {notStored(transfer.ReasonInvalid), bad, "like this In German: Einzelheiten", "nicht möglich Einzelheiten"},
 	} {

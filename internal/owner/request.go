@@ -1,81 +1,115 @@
 package owner
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
 	"slices"
-	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-// patience is how long a click waits for the result, before a page that reloads itself takes over.
-const patience = 5 * time.Second
+// requestPage is a request as its template sees it.
+type requestPage struct {
+	approval.Request
+	Cards    []billCard
+	Accounts []hibiscus.Account
+	// Subject is the headline, where a TAN has taken its place.
+	Subject string
+	// WentAlong is what was due besides when the approval's sync started.
+	WentAlong []transfer.Summary
 
-// card is a request as the templates see it.
-type card struct {
-	transfer.Bill
-	ID, Client         string
-	Approver, Rejecter string
-	Waiting            bool
-	MinutesLeft        int
-	// TellsHistory is false once a duplicate has shown that MostPaid may be outdated.
-	TellsHistory bool
-	// Notice is what became of it; nil until something did.
-	Notice *notice
+	// The rest is for a request that waits for the owner.
+	Sends sends
+	// Trouble says why nothing can be approved now.
+	Trouble *notice
+	// Button is empty if no approval could pay anything.
+	Button string
 }
 
-func (v *visit) card(r approval.Request) card {
-	c := card{
-		Bill: r.Proposal, ID: r.ID, Client: r.Asker.Client, Waiting: r.State == approval.Waiting, Notice: v.outcome(r),
-		MinutesLeft: max(1, int(time.Until(r.Until).Round(time.Minute).Minutes())),
-	}
-	c.TellsHistory = c.Waiting && (r.Result == nil || r.Result.DuplicateOf == nil)
-	switch r.State {
-	case approval.Paying, approval.Stored:
-		c.Approver = r.Approver
-	case approval.Rejected:
-		c.Rejecter = r.Rejecter
-	}
-	return c
-}
+// Several reports whether the owner chooses among bills.
+func (p requestPage) Several() bool { return len(p.Cards) > 1 }
+
+// Decides reports whether the request waits for the owner.
+func (p requestPage) Decides() bool { return p.State == approval.Waiting }
 
 func showRequest(v *visit) {
 	v.awaitBeat()
-	v.asked, _ = v.Requests.Get(v.path)
-	c, status := v.card(v.asked), http.StatusOK
-	v.Title, v.Notice = v.Say("Approve this transfer?", "Diese Überweisung freigeben?"), c.Notice
-	v.Reloads = v.asked.State == approval.Paying
-	if v.asked.State == approval.Expired {
-		status = http.StatusGone
-	} else {
-		v.live()
+	var now orders
+	if asked, _ := v.Requests.Get(v.path); asked.State == approval.Waiting && !v.tanWaits() {
+		now = v.orders(readTime)
+	} else if asked.Open() || asked.State == approval.Stored {
+		now = v.orders(glance)
 	}
-	v.show(status, "request", c)
-}
-
-func decide(v *visit) {
-	asked := v.asked
-	switch decision := v.r.PostForm["decision"]; {
-	case slices.Equal(decision, []string{"approve"}):
-		what := lang.New("Pay %s to %s", "%s an %s zahlen").With(v.Euros(asked.Proposal.Amount), asked.Proposal.Name)
-		if !v.confirmed("approve "+asked.ID, what) {
-			return
-		}
-		asked = v.Requests.Approve(v.r.Context(), asked.ID, v.Owner)
-	case slices.Equal(decision, []string{"reject"}):
-		asked = v.Requests.Reject(asked.ID, v.Owner)
-	default:
-		v.refuse(noDecision)
+	var known bool
+	if v.asked, known = v.Requests.Get(v.path); !known { // as it is after the wait
+		v.refuse(notFound)
 		return
 	}
-	if asked.State == approval.Paying {
-		select {
-		case <-asked.AttemptOver:
-		case <-time.After(patience):
-		case <-v.r.Context().Done():
+	page := requestPage{Request: v.asked, Cards: v.billCards(v.asked, now)}
+	for _, bill := range page.Bills {
+		if bill.Result != nil && bill.Result.AlsoDue != nil {
+			page.WentAlong = bill.Result.AlsoDue
+		}
+		if !slices.ContainsFunc(page.Accounts, func(a hibiscus.Account) bool { return a.ID == bill.Account }) {
+			page.Accounts = append(page.Accounts, hibiscus.Account{ID: bill.Account, Label: bill.From.Label, Holder: bill.From.Holder, IBAN: bill.From.IBAN})
 		}
 	}
-	v.redirect(v.path)
+	v.Title, v.Notice = v.Say("Approve this transfer?", "Diese Überweisung freigeben?"), v.outcome(v.asked, page.Cards)
+	if page.Decides() {
+		v.prepareDecision(&page, now)
+	}
+	if v.asked.Open() || v.asked.State == approval.Stored {
+		// The sync's own wait is what the bank's question is about, so only another headline is kept.
+		if v.tanWaits() && (page.Decides() || page.State == approval.Queued) {
+			if page.Subject = v.Title; v.Notice != nil {
+				page.Subject = v.Notice.Title
+			}
+		}
+		v.Reloads = !page.Decides() && (v.asked.Open() || now.syncRunning || v.Notice.Tone == working)
+		v.live()
+	}
+	status := http.StatusOK
+	if v.asked.State == approval.Expired {
+		status = http.StatusGone
+	}
+	v.show(status, "request", page)
+}
+
+// prepareDecision adds today's plan. Without one the page cannot tell what a click would send, and offers none.
+func (v *visit) prepareDecision(page *requestPage, now orders) {
+	waiting, requests := page.WaitingBills(), v.Requests.List()
+	plan, err := v.plan(page.Request, now)
+	switch {
+	case errors.Is(err, approval.ErrAskerGone):
+		page.Trouble = v.notice(bad, "This assistant may no longer pay", "Dieser Assistent darf nicht mehr zahlen",
+			"Its access has ended or was limited. Reject the request.", "Sein Zugang ist beendet oder wurde eingeschränkt. Lehnen Sie die Anfrage ab.")
+	case err != nil:
+		page.Trouble = v.unread(err).add(v.Say("You can approve once it is known what would be sent.", "Freigeben können Sie, sobald feststeht, was gesendet würde."))
+	}
+	var total sepa.Amount
+	for i, place := range waiting {
+		card := &page.Cards[place]
+		if total += card.Amount; err == nil {
+			bill := plan.Bills[i]
+			v.judge(card, bill)
+			if account := slices.IndexFunc(page.Accounts, func(a hibiscus.Account) bool { return a.ID == bill.From.ID }); account >= 0 {
+				page.Accounts[account] = bill.From
+			}
+			switch {
+			case !card.Blocked:
+				page.Button = v.Say("Approve", "Freigeben")
+			case card.Again.ID != 0 && page.Button == "":
+				page.Button = v.Say("Pay again", "Noch einmal zahlen")
+			}
+		}
+		v.compare(card, requests)
+	}
+	page.Sends = v.sends(plan.AlsoDue, plan.InDoubt, plan.Unchecked)
+	if len(waiting) > 1 {
+		v.Title = fmt.Sprintf(v.Say("Approve %d bills, %s in all?", "%d Rechnungen über zusammen %s freigeben?"), len(waiting), v.Euros(total))
+	}
 }

@@ -3,13 +3,13 @@ package owner
 import (
 	"context"
 	"html"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 
@@ -19,6 +19,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
@@ -35,6 +36,7 @@ var (
 func bill(cents sepa.Amount) transfer.Bill {
 	return transfer.Bill{
 		Payment: transfer.Payment{Account: 1, Name: "Stadtwerke", IBAN: "DE37999500000000002001", Amount: cents, Purpose: "Abschlag Strom"},
+		Verdict: transfer.WouldPay,
 		From:    hibiscus.Account{ID: 1, Label: "Girokonto", Holder: "Mara Beispiel", IBAN: "DE71999500000000001001"},
 	}
 }
@@ -48,21 +50,13 @@ func notStored(reason transfer.Reason) transfer.Result {
 	return transfer.Result{Stored: new(false), Advice: transfer.Advice{Reason: reason, Message: "Einzelheiten", NextAction: "for models"}}
 }
 
-type payment struct {
-	asker   approval.Asker
-	request transfer.Payment
-	owner   string
-}
-
-// rig is Pages with a Pay and a Trail that take notes.
+// rig is Pages with a Trail that takes notes, on a stand-in for the transfer service.
 type rig struct {
 	*Pages
+	*service
 	t      *testing.T
-	answer func(context.Context) transfer.Result
-
-	mu       sync.Mutex
-	payments []payment
-	audits   []string
+	audits []string
+	stop   context.CancelFunc
 }
 
 func newRig(t *testing.T, queue *approval.Queue, address string) *rig {
@@ -71,21 +65,21 @@ func newRig(t *testing.T, queue *approval.Queue, address string) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := &rig{t: t, answer: func(context.Context) transfer.Result { return sent() }}
+	g := &rig{t: t, service: newService()}
 	trail := audit.NewTrail(zap.NewNop(), func(r audit.Record) {
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		g.audits = append(g.audits, r.Outcome+"/"+r.Client+"/"+r.Owner)
 	})
-	g.Pages = &Pages{URL: u, Owners: []string{"mara", "jonas"}, Trail: trail, TANs: new(tan.Requests), Requests: &approval.Requests{
-		Queue: queue, Site: u.String(), Trail: trail,
-		Pay: func(ctx context.Context, asker approval.Asker, request transfer.Payment, owner string) transfer.Result {
-			g.mu.Lock()
-			g.payments = append(g.payments, payment{asker, request, owner})
-			g.mu.Unlock()
-			return g.answer(ctx)
+	g.Pages = &Pages{URL: u, Owners: []string{"mara", "jonas"}, Trail: trail, TANs: new(tan.Requests), Service: g.service, Requests: &approval.Requests{
+		Queue: queue, Site: u.String(), Trail: trail, Service: g.service,
+		Caller: func(_ context.Context, asker approval.Asker) transfer.Caller {
+			return transfer.Caller{Client: &policy.Client{Name: asker.Client, Scopes: policy.AllScopes}, Tool: string(asker.ID), Hibiscus: g.service}
 		},
 	}}
+	var ctx context.Context
+	ctx, g.stop = context.WithCancel(t.Context())
+	g.Requests.Start(ctx)
 	return g
 }
 
@@ -100,9 +94,19 @@ func (g *rig) answers(result transfer.Result) {
 	g.answer = func(context.Context) transfer.Result { return result }
 }
 
-func (g *rig) ask(asker approval.Asker, proposal transfer.Bill) string {
+func (g *rig) file(asker approval.Asker, bills ...transfer.Bill) (string, error) {
+	plan := transfer.Plan{Several: len(bills) > 1}
+	for _, bill := range bills {
+		g.set(func() { g.verdicts[bill.Payment] = bill })
+		plan.Bills = append(plan.Bills, &bill)
+	}
+	link, _, err := g.Requests.Of(asker).File(plan)
+	return link, err
+}
+
+func (g *rig) ask(asker approval.Asker, bills ...transfer.Bill) string {
 	g.t.Helper()
-	link, err := g.Requests.Ask(asker, proposal)
+	link, err := g.file(asker, bills...)
 	if err != nil {
 		g.t.Fatal(err)
 	}
@@ -117,9 +121,11 @@ func (g *rig) wantPayments(n int) {
 	}
 }
 
+// wantAudits leaves out the filing of requests.
 func (g *rig) wantAudits(want ...string) {
 	g.t.Helper()
 	synctest.Wait()
+	g.audits = slices.DeleteFunc(g.audits, func(audit string) bool { return strings.HasPrefix(audit, "requested/") })
 	if !slices.Equal(g.audits, want) {
 		g.t.Errorf("audited %q, want %q", g.audits, want)
 	}
@@ -156,6 +162,17 @@ var formToken = regexp.MustCompile(`name="token" value="(\w+)"`)
 type tab struct {
 	g           *rig
 	link, token string
+	// fields are the form's as the page has set them.
+	fields url.Values
+}
+
+var input = regexp.MustCompile(`<input [^>]*type="(hidden|checkbox)" name="(\w+)" value="([^"]*)"[^>]*?( checked)?>`)
+
+// with sets a field to other values, as ticking does.
+func (b tab) with(name string, values ...string) tab {
+	b.fields = maps.Clone(b.fields)
+	b.fields[name] = values
+	return b
 }
 
 func (g *rig) open(link string) tab {
@@ -165,11 +182,17 @@ func (g *rig) open(link string) tab {
 	if match == nil {
 		g.t.Fatalf("no form in: %s", p.text())
 	}
-	return tab{g, link, match[1]}
+	fields := url.Values{}
+	for _, field := range input.FindAllStringSubmatch(p.Body.String(), -1) {
+		if field[1] == "hidden" || field[4] != "" {
+			fields.Add(field[2], field[3])
+		}
+	}
+	return tab{g, link, match[1], fields}
 }
 
 func (b tab) form(decision string) *http.Request {
-	return post(b.link, url.Values{"token": {b.token}, "decision": {decision}}.Encode())
+	return post(b.link, b.with("token", b.token).with("decision", decision).fields.Encode())
 }
 
 // click posts the form and follows the redirect.

@@ -1,24 +1,125 @@
 package owner
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-var startLink = lang.New("All requests", "Alle Anfragen")
+// maxRecent is the most rows of a list that needs nothing of the owner.
+const maxRecent = 30
+
+var startLink = lang.New("Overview", "Übersicht")
+
+// row is a line of a list, and leads to a page.
+type row struct {
+	Path, Name, Purpose string
+	Amount              sepa.Amount
+	// When also says who.
+	When   string
+	Status *notice
+}
+
+// section is a list on the start page. One without rows shows only if it has Empty.
+type section struct {
+	ID, Title, Empty string
+	Rows             []row
+	More             int
+}
+
+type startPage struct {
+	Unread   *notice
+	Sections []section
+}
 
 func showStart(v *visit) {
 	v.awaitBeat()
-	var start struct{ Waiting, Over []card }
-	for _, r := range v.Requests.List() {
-		if r.Open() {
-			start.Waiting = append(start.Waiting, v.card(r))
-		} else {
-			start.Over = append(start.Over, v.card(r))
+	now := v.orders(glance)
+	stuck := section{ID: "stuck", Title: v.Say("Not gone through", "Nicht durchgegangen")}
+	waiting := section{ID: "waiting", Title: v.Say("Waiting for approval", "Offene Freigaben"), Empty: v.Say("No transfer is waiting.", "Keine Überweisung wartet auf Freigabe.")}
+	recent := section{ID: "recent", Title: v.Say("Recent payments", "Letzte Zahlungen")}
+	unpaid := section{ID: "unpaid", Title: v.Say("Earlier requests", "Frühere Anfragen")}
+	for _, order := range now.rows {
+		switch r := v.orderRow(order, now); {
+		case order.Status == transfer.InDoubt:
+			stuck.Rows = slices.Insert(stuck.Rows, 0, r)
+		case needsOwner(order, now) && order.Stuck, order.Waiting:
+			stuck.Rows = append(stuck.Rows, r)
+		default:
+			recent.add(r)
 		}
 	}
-	v.Title = v.Say("Waiting for approval", "Offene Freigaben")
+	needs := len(stuck.Rows) > 0
+	for _, asked := range v.Requests.List() {
+		v.Reloads = v.Reloads || asked.State == approval.Queued || asked.State == approval.Paying
+		needs = needs || asked.State == approval.Waiting
+		switch r := v.requestRow(asked, now); {
+		case asked.Open():
+			waiting.Rows = append(waiting.Rows, r)
+		case asked.State != approval.Stored || r.Status.Tone != good: // the orders tell of the others
+			unpaid.add(r)
+		}
+	}
+	page := startPage{Sections: []section{stuck, waiting, recent, unpaid}}
+	switch {
+	case needs:
+		v.Title = v.Say("Something needs you", "Etwas wartet auf Sie")
+	case now.err != nil:
+		v.Title = v.In(startLink)
+	default:
+		v.Title = v.Say("Nothing needs you", "Nichts zu tun")
+	}
+	if now.err != nil {
+		page.Unread = v.unread(now.err)
+	}
+	v.Reloads = v.Reloads || now.syncRunning || now.err != nil
 	v.live()
-	v.show(http.StatusOK, "start", start)
+	v.show(http.StatusOK, "start", page)
+}
+
+func (s *section) add(r row) {
+	if len(s.Rows) < maxRecent {
+		s.Rows = append(s.Rows, r)
+	} else {
+		s.More++
+	}
+}
+
+func (v *visit) orderRow(order transfer.Transfer, now orders) row {
+	return row{
+		Path: orderPath + order.ID.String(), Name: order.Name, Purpose: order.Purpose, Amount: order.Amount,
+		When: v.Day(order.Date) + " · " + v.Maker(order), Status: v.status(order, now.syncRunning),
+	}
+}
+
+// Maker says who made an order.
+func (l Lang) Maker(order transfer.Transfer) string {
+	switch order.MadeBy {
+	case transfer.MadeInHibiscus:
+		return "Hibiscus"
+	case transfer.MadeByOther:
+		return l.Who("")
+	}
+	return l.Who(order.MadeBy)
+}
+
+func (v *visit) requestRow(asked approval.Request, now orders) row {
+	r := row{Path: asked.ID, When: v.Clock(asked.Asked) + " · " + v.Who(asked.Asker.Client), Status: v.outcome(asked, v.billCards(asked, now))}
+	var names []string
+	for _, bill := range asked.Bills {
+		r.Name, r.Purpose, r.Amount, names = bill.Name, bill.Purpose, r.Amount+bill.Amount, append(names, bill.Name)
+	}
+	if len(names) > 1 {
+		r.Name, r.Purpose = fmt.Sprintf(v.Say("%d bills", "%d Rechnungen"), len(names)), strings.Join(names, ", ")
+	}
+	if asked.State == approval.Waiting {
+		r.When += " · " + fmt.Sprintf(v.Say("%s left", "noch %s"), v.Left(asked.Until))
+	}
+	return r
 }

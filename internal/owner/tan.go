@@ -34,9 +34,11 @@ type question struct {
 	Unshown string
 }
 
+func (v *visit) tanWaits() bool { return v.TANs != nil && len(v.TANs.Waiting()) > 0 }
+
 // askForTANs puts the bank's questions on the page. The first one is its headline.
 func (v *visit) askForTANs() {
-	if v.TANs == nil {
+	if !v.tanWaits() {
 		return
 	}
 	for _, r := range v.TANs.Waiting() {

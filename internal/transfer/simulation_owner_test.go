@@ -2,19 +2,15 @@ package transfer_test
 
 import (
 	"context"
-	"net/http"
-	"net/http/httptest"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
-	ownerpages "github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -23,15 +19,15 @@ const owner = "mara"
 
 // process is one life of our server.
 type process struct {
-	service transfer.Service
-	pages   ownerpages.Pages
-	links   []*link
-	killed  bool
+	service  transfer.Service
+	requests *approval.Requests
+	links    []*link
+	killed   bool
 }
 
 // link is a request for approval, and what the owner has clicked on it.
 type link struct {
-	url, formToken     string
+	url                string
 	client             *policy.Client
 	bill               *bill
 	request            transfer.Payment
@@ -41,23 +37,36 @@ type link struct {
 
 func (w *world) newProcess() *process {
 	p := &process{}
-	site, trail := &url.URL{Scheme: "http", Host: "127.0.0.1", Path: "/approvals"}, audit.NewTrail(zap.NewNop())
-	p.pages = ownerpages.Pages{URL: site, Owners: []string{owner}, Trail: trail}
-	p.pages.Requests = &approval.Requests{
-		Queue: new(approval.Queue), Site: site.String(), Trail: trail,
-		Pay: func(_ context.Context, asker approval.Asker, request transfer.Payment, _ string) transfer.Result {
-			w.turn.Lock()
-			defer w.turn.Unlock()
-			for _, l := range slices.Backward(p.links) {
-				if l.client.Name == asker.Client && l.request == request {
-					return w.payApproved(p, l)
-				}
-			}
-			w.fail(approvedFirst, "the page pays what no one asked for: %+v", request)
-			return transfer.Unclear()
+	p.requests = &approval.Requests{
+		Queue: new(approval.Queue), Trail: audit.NewTrail(zap.NewNop()), Service: approvedPayments{w: w, in: p},
+		Caller: func(_ context.Context, asker approval.Asker) transfer.Caller {
+			return transfer.Caller{Client: &policy.Client{Name: asker.Client}, Hibiscus: neverSyncing{}}
 		},
 	}
 	return p
+}
+
+// neverSyncing lets an approval that waits its turn try again at each look.
+type neverSyncing struct{ transfer.Hibiscus }
+
+func (neverSyncing) Status(context.Context) (*hibiscus.Page, error) { return new(hibiscus.Page), nil }
+
+type approvedPayments struct {
+	approval.Service
+	w  *world
+	in *process
+}
+
+func (a approvedPayments) Pay(_ context.Context, caller transfer.Caller, request transfer.Request) transfer.Results {
+	a.w.turn.Lock()
+	defer a.w.turn.Unlock()
+	for _, l := range slices.Backward(a.in.links) {
+		if l.client.Name == caller.Client.Name && l.request == request.Payments[0] {
+			return transfer.Results{a.w.payApproved(a.in, l)}
+		}
+	}
+	a.w.fail(approvedFirst, "the page pays what no one asked for: %+v", request)
+	return transfer.Results{transfer.Unclear()}
 }
 
 func (w *world) payApproved(in *process, l *link) transfer.Result {
@@ -74,7 +83,7 @@ func (w *world) askOwner(c *call, plan transfer.Plan) (string, error) {
 	w.turn.Lock()
 	defer w.turn.Unlock()
 	in := c.process
-	address, err := in.pages.Requests.Ask(approval.Asker{Client: c.client.Name}, *plan.Bills[0])
+	address, _, err := in.requests.Of(approval.Asker{Client: c.client.Name}).File(plan)
 	if err != nil || slices.ContainsFunc(in.links, func(l *link) bool { return l.url == address }) {
 		return address, err
 	}
@@ -89,20 +98,8 @@ func (w *world) askOwner(c *call, plan transfer.Plan) (string, error) {
 	return address, nil
 }
 
-var formToken = regexp.MustCompile(`name="token" value="(\w+)"`)
-
 func (w *world) click(l *link, decision string) {
-	pages := &w.process.pages
-	if l.formToken == "" {
-		page := httptest.NewRecorder()
-		pages.Serve(page, httptest.NewRequest(http.MethodGet, l.url, nil), owner)
-		_, form, _ := strings.Cut(page.Body.String(), "<form")
-		token := formToken.FindStringSubmatch(form)
-		if token == nil { // it has expired, or was lost in a restart
-			return
-		}
-		l.formToken = token[1]
-	}
+	requests, id := w.process.requests, strings.TrimPrefix(l.url, "/")
 	w.tell("the owner clicks %s for bill %d", decision, l.bill.number)
 	if decision == "approve" {
 		l.approved = true
@@ -111,10 +108,12 @@ func (w *world) click(l *link, decision string) {
 	} else {
 		l.rejected = true
 	}
-	post := httptest.NewRequest(http.MethodPost, l.url, strings.NewReader("decision="+decision+"&token="+l.formToken))
-	post.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	w.outside(func() {
-		pages.Serve(httptest.NewRecorder(), post, owner)
+		if decision == "approve" {
+			requests.Approve(id, approval.Choice{Owner: owner, Bills: []int{0}})
+		} else {
+			requests.Reject(id, owner)
+		}
 		time.Sleep(time.Hour) // the payment may outlast the click
 	})
 }
