@@ -9,9 +9,9 @@ usage() {
 	cat <<'TEXT'
 Usage: ./setup.sh [--no-config] [-h]
 
-Builds Hibiscus MCP, asks for its settings, and prints one command that starts it
-as a container and one that starts it as a user service. Without a terminal it
-takes the settings from the environment. docs/deploy.md has the details.
+Builds Hibiscus MCP, asks where Hibiscus is, what the assistant may do and from
+where, and prints the command that starts it. Without a terminal it takes the
+settings from the environment. docs/deploy.md has the details.
 
   --no-config  ask nothing, and use the settings files that are here
   -h, --help   show this text

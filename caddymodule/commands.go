@@ -1,14 +1,12 @@
 package caddymodule
 
 import (
-	"errors"
 	"os"
 
 	"github.com/caddyserver/caddy/v2"
 	caddycmd "github.com/caddyserver/caddy/v2/cmd"
 	"github.com/spf13/cobra"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/setup"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/version"
 )
@@ -28,14 +26,10 @@ var commands = []caddycmd.Command{
 		CobraFunc: func(cmd *cobra.Command) { action(cmd, serve) },
 	},
 	{
-		Name: "doctor", Short: "Checks the HIBISCUS_* variables and Hibiscus, and changes nothing",
+		Name: "doctor", Usage: "[--dir DIR]", Short: "Checks the variables, the Caddyfile and Hibiscus, and changes nothing",
 		CobraFunc: func(cmd *cobra.Command) {
-			action(cmd, func() error {
-				if !doctor.Run(cmd.Context(), os.Getenv, cmd.OutOrStdout()) {
-					return errors.New("doctor found a fault")
-				}
-				return nil
-			})
+			dir := cmd.Flags().String("dir", "", "Take the variables from the files that setup wrote in this folder")
+			action(cmd, func() error { return runDoctor(cmd.Context(), *dir, cmd.OutOrStdout()) })
 		},
 	},
 	{
@@ -46,9 +40,17 @@ var commands = []caddycmd.Command{
 		},
 	},
 	{
-		Name: "setup", Usage: "[--no-config] [--dir DIR]", Short: "Writes the settings and systemd units; setup.sh runs it",
+		Name: "passkey", Usage: "OWNER [--config FILE]", Short: "Prints the link with which an owner adds a passkey",
 		CobraFunc: func(cmd *cobra.Command) {
-			options := setup.Options{Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv}
+			config := cmd.Flags().String("config", "", "The server's Caddyfile (default: HIBISCUS_MCP_CADDYFILE, or ./Caddyfile)")
+			action(cmd, func() error { return printPasskeyLinks(cmd.OutOrStdout(), cmd.Flags().Arg(0), *config) })
+			cmd.Args = cobra.MaximumNArgs(1)
+		},
+	},
+	{
+		Name: "setup", Usage: "[--no-config] [--dir DIR]", Short: "Asks a few questions, and sets up the service; setup.sh runs it",
+		CobraFunc: func(cmd *cobra.Command) {
+			options := setup.Options{Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Caddy: setup.Caddy{Load: inspectAsService, Invite: invite}}
 			cmd.Flags().BoolVar(&options.NoConfig, "no-config", false, "Ask nothing, and render from the files that are there")
 			cmd.Flags().StringVar(&options.Dir, "dir", ".", "The checkout")
 			action(cmd, func() error { return setup.Run(options) })
@@ -57,6 +59,7 @@ var commands = []caddycmd.Command{
 }
 
 func action(cmd *cobra.Command, run func() error) {
+	cmd.SetHelpTemplate("{{.Short}}\n\n{{.UsageString}}") // without the link to Caddy's manual
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(*cobra.Command, []string) error { return run() }
 }
@@ -77,16 +80,16 @@ func init() {
 	})
 }
 
-// StandAlone makes the binary ours: it gets our name and version, and our
-// commands stand beside Caddy's own. Call it once, before caddycmd.Main.
+// StandAlone makes the binary ours: it gets our name, help and version, and our
+// commands stand beside Caddy's own. Call it once, before caddycmd.Main. If the
+// arguments ask for the help or the version, it prints that and exits.
 func StandAlone() {
+	if printOwn(os.Stdout, os.Args[1:]) {
+		os.Exit(0)
+	}
 	caddy.CustomBinaryName = "hibiscus-mcp"
 	caddy.CustomVersion = version.String()
-	caddy.CustomLongDescription = `Hibiscus MCP lets an AI assistant read balances and pay bills through your
-Hibiscus Server. Its commands are demo, serve, doctor, token and setup.
-The others, and the examples below, are those of Caddy, the web server that it
-is built on. Caddy's reload and stop need its admin endpoint, which our configs
-turn off: send SIGUSR1 or SIGTERM.`
+	caddy.CustomLongDescription = "Hibiscus MCP lets an AI assistant read balances and pay bills through your Hibiscus Server."
 	for _, command := range commands {
 		caddycmd.RegisterCommand(command)
 	}

@@ -25,10 +25,8 @@ func serve() error {
 		return err
 	}
 	// A Caddyfile's {$NAME:default} neither trims nor treats empty as unset.
-	for name, value := range s.Environ() {
-		if err := os.Setenv(name, value); err != nil {
-			return err
-		}
+	if err := setVariables(s.Environ()); err != nil {
+		return err
 	}
 	if s.Caddyfile != "" {
 		return runCaddyfile(s.Caddyfile)
@@ -38,6 +36,15 @@ func serve() error {
 		return err
 	}
 	select {}
+}
+
+func setVariables(variables map[string]string) error {
+	for name, value := range variables {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // runCaddyfile is Caddy's own run command, so that SIGUSR1 reloads the file.

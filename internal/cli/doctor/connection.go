@@ -9,8 +9,6 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
 // peer is who answered at the upstream URL, before any password was sent.
@@ -26,7 +24,7 @@ func (e *exam) checkReachability(ctx context.Context) finding {
 	address := net.JoinHostPort(e.upstream.Hostname(), cmp.Or(e.upstream.Port(), map[string]string{"http": "80", "https": "443"}[e.upstream.Scheme]))
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 	if err != nil {
-		return e.block("needs a connection", cannotConnect(address, err))
+		return e.block("needs a connection", e.cannotConnect(address, err))
 	}
 	defer conn.Close()
 	e.peer.ip = conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr()
@@ -34,7 +32,7 @@ func (e *exam) checkReachability(ctx context.Context) finding {
 	if e.upstream.Scheme == "https" {
 		secure := tls.Client(conn, &tls.Config{ServerName: e.upstream.Hostname(), InsecureSkipVerify: true}) // only to see the certificate
 		if err := secure.HandshakeContext(ctx); err != nil {
-			return e.block("needs a connection", cannotShakeHands(address, err))
+			return e.block("needs a connection", e.cannotShakeHands(address, err))
 		}
 		sum := sha256.Sum256(secure.ConnectionState().PeerCertificates[0].Raw)
 		e.peer.fingerprint = hex.EncodeToString(sum[:])
@@ -42,18 +40,18 @@ func (e *exam) checkReachability(ctx context.Context) finding {
 	return ok("%s takes connections.", address)
 }
 
-func cannotConnect(address string, err error) finding {
+func (e *exam) cannotConnect(address string, err error) finding {
 	if _, isLookup := errors.AsType[*net.DNSError](err); isLookup {
-		return fail("The name in %s is not known here. Set %s; a container's name is known only inside its network, so run doctor there.", address, settings.EnvUpstreamURL)
+		return fail("The name in %s is not known here. Check %s. A container's name is known only inside its network, so only a check from there finds it.", address, e.names.URL)
 	}
-	return fail("No connection to %s. Check that Hibiscus is running, that no firewall is in the way, and the host and port in %s.", address, settings.EnvUpstreamURL)
+	return fail("No connection to %s. Check that Hibiscus is running, that no firewall is in the way, and the host and port in %s.", address, e.names.URL)
 }
 
-func cannotShakeHands(address string, err error) finding {
+func (e *exam) cannotShakeHands(address string, err error) finding {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fail("%s takes a connection but does not answer in %v. Hibiscus may be starting or hanging: wait, or restart it.", address, patience)
 	}
-	return fail("%s does not speak TLS. Check the port in %s, or write http:// if Hibiscus is set to plain HTTP.", address, settings.EnvUpstreamURL)
+	return fail("%s does not speak TLS. Check the port in %s, or write http:// if Hibiscus is set to plain HTTP.", address, e.names.URL)
 }
 
 func (e *exam) checkCertificate(context.Context) finding {
@@ -61,12 +59,12 @@ func (e *exam) checkCertificate(context.Context) finding {
 	case seen == "" && isPrivate(e.peer.ip):
 		return ok("None: plain HTTP to a private address.")
 	case seen == "":
-		return warn("None: plain HTTP to a public address, so the Hibiscus password may cross the internet unencrypted. Write https:// in %s.", settings.EnvUpstreamURL)
-	case e.UpstreamPin == "":
-		return warn("Not pinned, so whoever answers at that address gets the password. If this is your Hibiscus, set %s=%s", settings.EnvUpstreamPin, seen)
-	case e.UpstreamPin != seen:
+		return warn("None: plain HTTP to a public address, so the Hibiscus password may cross the internet unencrypted. Write https:// in %s.", e.names.URL)
+	case e.Pin == "":
+		return warn("Not pinned, so whoever answers at that address gets the password. If this is your Hibiscus, set %s", e.names.pinSetting(seen))
+	case e.Pin != seen:
 		return e.block("needs the pinned certificate",
-			fail("It does not match the pin, so another server may be answering. Only if you know that Hibiscus has a new certificate, set %s=%s", settings.EnvUpstreamPin, seen))
+			fail("It does not match the pin, so another server may be answering. Only if you know that Hibiscus has a new certificate, set %s", e.names.pinSetting(seen)))
 	}
 	return ok("It matches the pin.")
 }

@@ -29,6 +29,8 @@ type env = map[string]string
 type setUp struct {
 	*simulator.Simulator
 	env env
+	// file is what the Caddyfile loads as.
+	file *Caddyfile
 }
 
 func newSetUp(t *testing.T, plainHTTP bool) setUp {
@@ -38,7 +40,7 @@ func newSetUp(t *testing.T, plainHTTP bool) setUp {
 	if err := sim.Listen("127.0.0.1:0"); err != nil {
 		t.Fatal(err)
 	}
-	s := setUp{sim, env{settings.EnvUpstreamURL: sim.URL(), settings.EnvGateway: token, settings.EnvPassword: password}}
+	s := setUp{sim, env{settings.EnvUpstreamURL: sim.URL(), settings.EnvGateway: token, settings.EnvPassword: password}, new(Caddyfile)}
 	if !plainHTTP {
 		s.env[settings.EnvUpstreamPin] = sim.Fingerprint()
 	}
@@ -66,7 +68,7 @@ var line = regexp.MustCompile(`^(ok  |warn|FAIL|skip)  (.{16})  (\S.*)$`)
 func (s setUp) expect(ctx context.Context, t *testing.T, want ...string) {
 	t.Helper()
 	var out strings.Builder
-	healthy := Run(ctx, func(name string) string { return s.env[name] }, &out)
+	healthy := Run(ctx, func(name string) string { return s.env[name] }, func(string, []byte) (*Caddyfile, error) { return s.file, nil }, &out)
 
 	lines, _, _ := strings.Cut(out.String(), "\n\nFaults: ")
 	unnamed, seen := "ok", map[string]bool{}
@@ -86,7 +88,7 @@ func (s setUp) expect(ctx context.Context, t *testing.T, want ...string) {
 			t.Errorf("unexpected: %s", text)
 		}
 	}
-	if len(want) > 0 || len(seen) != len(checks)+1 || healthy == strings.Contains(lines, "FAIL") {
+	if len(want) > 0 || len(seen) < len(checks)+1 || healthy == strings.Contains(lines, "FAIL") {
 		t.Errorf("healthy is %v and %q is missing in:\n%s", healthy, want, &out)
 	}
 
@@ -106,8 +108,8 @@ func TestAHealthySetUpCostsHibiscusLittle(t *testing.T) {
 		s := newSetUp(t, plainHTTP)
 		s.SetTransactions(simulator.ManyTransactions(2000, s.Today()))
 		s.expect(t.Context(), t)
-		if stats := s.Stats(); stats.Rows > 50 || len(stats.Calls) != 4 {
-			t.Errorf("got %+v, want a few rows from each of four services", stats)
+		if stats := s.Stats(); stats.Rows > 50 || len(stats.Calls) != 5 {
+			t.Errorf("got %+v, want a few rows from each of five services", stats)
 		}
 		for _, row := range s.LogRows() {
 			if row.Level == "ERROR" || row.Level == "WARN" {
@@ -143,9 +145,8 @@ func TestSettings(t *testing.T) {
 		"passthrough":              {env{settings.EnvGateway: ""}, []string{"ok gateway: Passthrough", "ok password: accepts"}},
 		"passthrough without password": {env{settings.EnvGateway: "", settings.EnvPassword: ""},
 			[]string{"skip password: HIBISCUS_STORE_PASSWORD=", "skip status page..."}},
-		"wrong password": {env{settings.EnvPassword: "Blaue Wiese 7"}, []string{"FAIL password: master password", "skip status page..."}},
-		"Caddyfile": {env{settings.EnvCaddyfile: "Caddyfile", settings.EnvGateway: "", settings.EnvHost: "0.0.0.0"},
-			[]string{"warn settings: not that file. Check the file with `hibiscus-mcp validate", "skip gateway: Caddyfile", "skip listening: Caddyfile"}},
+		"wrong password":    {env{settings.EnvPassword: "Blaue Wiese 7"}, []string{"FAIL password: master password", "skip status page..."}},
+		"missing Caddyfile": {env{settings.EnvCaddyfile: "missing"}, []string{"FAIL settings: names missing, which is not a file", "skip gateway..."}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSetUp(t, false)
@@ -181,7 +182,7 @@ func TestPlainHTTPToAPublicAddressIsRisky(t *testing.T) {
 }
 
 func TestAnUnknownNameHasItsOwnCure(t *testing.T) {
-	got := cannotConnect("hibiscus:8080", &net.OpError{Op: "dial", Err: &net.DNSError{IsNotFound: true}})
+	got := new(exam).cannotConnect("hibiscus:8080", &net.OpError{Op: "dial", Err: &net.DNSError{IsNotFound: true}})
 	if got.level != levelFail || !strings.Contains(got.text, "inside its network") {
 		t.Errorf("got %v", got)
 	}
@@ -215,17 +216,24 @@ func TestAServiceIsAFaultOnlyIfTheScopesNeedIt(t *testing.T) {
 			s.Share(service, false)
 			s.env[settings.EnvScopes] = scope
 			level := map[bool]string{true: "FAIL ", false: "ok "}[strings.Contains(needing, scope)]
+			if service == "umsatz" && scope == "transfer" {
+				level = "warn " // it weakens the guard against duplicates
+			}
 			want := []string{level + service + ": hibiscus.xmlrpc." + service + ".shared=true"}
 			if service == "sepaueberweisung" {
-				want = append(want, "skip overdue orders...")
+				want = append(want, "skip overdue orders: needs the service", "skip rows: needs the list")
+			}
+			if service == "konto" {
+				want = append(want, "skip accounts: needs the service")
 			}
 			s.expect(t.Context(), t, want...)
 		}
 	}
 	s := newSetUp(t, true)
-	s.Share("umsatz", false)
-	s.env[settings.EnvCaddyfile] = "Caddyfile"
-	s.expect(t.Context(), t, "warn settings: validate", "skip listening: Caddyfile", "warn umsatz: if the Caddyfile grants the scope transactions")
+	s.Share("sepasammelueberweisung", false)
+	s.expect(t.Context(), t, "warn batches: paid in a batch can be paid again")
+	s.env[settings.EnvScopes] = "balance"
+	s.expect(t.Context(), t, "ok batches: Missing")
 }
 
 func TestHibiscussOwnWordsAreNotPrinted(t *testing.T) {
@@ -234,13 +242,14 @@ func TestHibiscussOwnWordsAreNotPrinted(t *testing.T) {
 		_, _ = io.WriteString(w, "<methodResponse><fault><value><struct><member><name>faultString</name><value>"+
 			simulator.AnnaIBAN+password+"</value></member></struct></value></fault></methodResponse>")
 	})
-	s.expect(t.Context(), t, "FAIL konto: system log", "FAIL sepaueberweisung: system log", "skip overdue orders...")
+	s.expect(t.Context(), t, "FAIL konto: system log", "FAIL sepaueberweisung: system log", "warn batches: system log", "warn umsatz: system log",
+		"skip accounts: konto", "skip overdue orders: sepaueberweisung", "skip rows: orders")
 }
 
 func TestAProxyThatHidesRoutes(t *testing.T) {
 	s := newSetUp(t, true)
 	s.behindProxy(t, "/webadmin/", http.NotFound)
-	s.expect(t.Context(), t, "skip scheduler: a proxy may hide it")
+	s.expect(t.Context(), t, "skip scheduler: a proxy may hide it", "skip version: a proxy may hide it")
 
 	s.behindProxy(t, "/hibiscus/", http.NotFound)
 	s.AddOrder(simulator.Order{})
@@ -265,7 +274,7 @@ func TestNoCallIsMadeDuringASync(t *testing.T) {
 			s.WaitHeld()
 		}
 	})
-	s.expect(t.Context(), t, "skip umsatz: a sync has begun", "skip address...")
+	s.expect(t.Context(), t, "skip batches: a sync has begun", "skip umsatz...")
 	s.expect(t.Context(), t, "warn sync: Run doctor again", "skip konto...")
 	if got := s.Calls(simulator.AnyEndpoint); len(got) != 2 {
 		t.Errorf("got %v, want only the two calls from before the sync", got)
@@ -297,7 +306,7 @@ func TestAHangingHibiscusIsWaitedForOnce(t *testing.T) {
 	var cases sync.WaitGroup
 	for endpoint, want := range map[string][]string{
 		simulator.Page:             {"FAIL password: did not answer in time", "skip status page..."},
-		simulator.REST:             {"skip scheduler: does not tell"},
+		simulator.REST:             {"skip scheduler: does not tell", "skip version: does not tell"},
 		simulator.FindAccounts:     {"FAIL konto: did not answer in time", "skip sepaueberweisung..."},
 		simulator.ListTransactions: {"FAIL umsatz: did not answer in time", "skip address..."},
 	} {

@@ -14,26 +14,38 @@ const (
 	turnOptionOn = `Then turn on "Überfällige SEPA-Überweisungen absenden" for the account, under "Konten verwalten". An offline or disabled account never sends.`
 )
 
-// checkOverdue reads all past orders: Hibiscus cannot filter for unsent ones,
-// and the oldest is the one that its owner least expects to go out.
+// checkOverdue tells what the next sync would send. It reads all orders: Hibiscus
+// cannot filter for unsent ones, and the oldest is the one that its owner least expects to go out.
 func (e *exam) checkOverdue(ctx context.Context) finding {
 	if !e.ordersShared {
 		return skip("Not checked: needs the service sepaueberweisung.")
 	}
-	var due []hibiscus.Order
 	err := e.ask(ctx, func(ctx context.Context) (err error) {
-		due, err = e.client.Orders(ctx, hibiscus.OrderFilter{To: today()})
+		e.orders, err = e.client.Orders(ctx, hibiscus.OrderFilter{})
 		return err
 	})
-	due = slices.DeleteFunc(due, func(o hibiscus.Order) bool { return o.Executed })
-	switch {
+	switch e.ordersRead = err == nil; {
 	case errors.Is(err, errSyncBegan):
 		return e.service(err)
 	case err != nil:
-		return warn("They could not be counted. %s", describe(err))
-	case len(due) == 0:
-		return ok("None.")
-	case e.page == nil || !e.page.ListsJobs:
+		return warn("They could not be counted. %s", e.describe(err))
+	}
+	var all findings
+	due := slices.DeleteFunc(slices.Clone(e.orders), func(o hibiscus.Order) bool { return o.Executed || o.Due == 0 || o.Due > today() })
+	if len(due) > 0 {
+		all.add(e.describeDue(due))
+	}
+	if count := e.countDueBatches(); count > 0 {
+		all.add(warn("Batches that are due and unsent: %d. A sync sends those too.", count))
+	}
+	if count := e.countAtBank(ctx); count > 0 {
+		all.add(warn("Unsent orders that the bank is to schedule: %d. A sync sends those whatever their date.", count))
+	}
+	return all.or(ok("None."))
+}
+
+func (e *exam) describeDue(due []hibiscus.Order) finding {
+	if e.page == nil || !e.page.ListsJobs {
 		return warn("%d due and unsent; the next sync may send them. %s", len(due), reviewOrders)
 	}
 	next, cure := countListed(due, e.page.Payees), reviewOrders
@@ -41,6 +53,31 @@ func (e *exam) checkOverdue(ctx context.Context) finding {
 		cure += " " + turnOptionOn
 	}
 	return warn("%d due and unsent; the next sync will send %d. %s", len(due), next, cure)
+}
+
+// countDueBatches also asks the page, which lists them though their service is not shared.
+func (e *exam) countDueBatches() (count int) {
+	for _, batch := range e.batches {
+		if !batch.Executed && batch.Due <= today() {
+			count++
+		}
+	}
+	if e.page != nil {
+		return max(count, len(e.page.Batches))
+	}
+	return count
+}
+
+// countAtBank asks REST, which knows them all, and the page, which lists those of the next sync.
+func (e *exam) countAtBank(ctx context.Context) (count int) {
+	if e.hasREST {
+		open, _ := e.client.OpenOrders(ctx)
+		count = len(slices.DeleteFunc(open, func(o hibiscus.Order) bool { return !o.AtBank }))
+	}
+	if e.page != nil {
+		return max(count, len(e.page.AtBank))
+	}
+	return count
 }
 
 // countListed matches orders to the page's jobs by payee, as a job has no id.

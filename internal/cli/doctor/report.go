@@ -1,8 +1,11 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 )
 
 type level string
@@ -29,6 +32,33 @@ func fail(format string, args ...any) finding {
 }
 func skip(format string, args ...any) finding {
 	return finding{levelSkip, fmt.Sprintf(format, args...)}
+}
+
+// err gives a fault as an error.
+func (f finding) err() error {
+	if f.level != levelFail {
+		return nil
+	}
+	return errors.New(f.text)
+}
+
+// findings are several for one line.
+type findings []finding
+
+func (all *findings) add(f finding) { *all = append(*all, f) }
+
+// or joins them at the gravest level, and gives fallback if there are none.
+func (all findings) or(fallback finding) finding {
+	if len(all) == 0 {
+		return fallback
+	}
+	gravity := []level{levelOK, levelWarn, levelFail}
+	var gravest int
+	var texts []string
+	for _, f := range all {
+		gravest, texts = max(gravest, slices.Index(gravity, f.level)), append(texts, f.text)
+	}
+	return finding{gravity[gravest], strings.Join(texts, " ")}
 }
 
 // report prints each finding as it comes, so that a slow check shows where it waits.

@@ -6,9 +6,23 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
 var errSyncBegan = errors.New("a sync has begun")
+
+// bookingDays is how far back bookings are read, to find odd ones.
+const bookingDays = 25
+
+// answers is what the services gave, for the later checks.
+type answers struct {
+	accounts                     []hibiscus.Account
+	accountsShared, ordersShared bool
+	orders                       []hibiscus.Order
+	ordersRead                   bool
+	batches                      []hibiscus.Batch
+	oddBookings                  []hibiscus.Transaction
+}
 
 // ask makes an XML-RPC call, unless a sync has begun since checkSync.
 func (e *exam) ask(ctx context.Context, call func(context.Context) error) (err error) {
@@ -31,51 +45,85 @@ func (e *exam) ask(ctx context.Context, call func(context.Context) error) (err e
 }
 
 // service judges the answer of a service that the scopes may need.
-func (e *exam) service(err error, scopes ...string) finding {
+func (e *exam) service(err error, scopes ...policy.Scope) finding {
 	switch {
 	case err == nil:
 		return ok("The XML-RPC service is shared.")
 	case errors.Is(err, errSyncBegan):
 		return skip("Not checked: a sync has begun. Run doctor again afterwards.")
 	case e.blocker != "":
-		return fail("%s", describe(err))
+		return fail("%s", e.describe(err))
 	}
-	return e.lacking(describe(err), scopes...)
+	return e.lacking(e.describe(err), scopes...)
+}
+
+// guard judges a service without which payments go on, but are compared with less.
+func (e *exam) guard(err error, unseen string, scopes ...policy.Scope) finding {
+	if err != nil && e.blocker == "" && e.granted(scopes...) == "" && e.granted(policy.Transfer) != "" {
+		return warn("Without it, a bill that was paid %s can be paid again. %s", unseen, e.describe(err))
+	}
+	return e.service(err, append(scopes, policy.Transfer)...)
 }
 
 func today() hibiscus.Date { return hibiscus.DateOf(time.Now()) }
 
-func (e *exam) readAccounts(ctx context.Context) error {
-	_, err := e.client.Accounts(ctx)
+func (e *exam) readAccounts(ctx context.Context) (err error) {
+	e.accounts, err = e.client.Accounts(ctx)
+	e.accountsShared = err == nil
+	return err
+}
+
+func (e *exam) readTodaysOrders(ctx context.Context) error {
+	_, err := e.client.Orders(ctx, hibiscus.OrderFilter{From: today(), To: today()})
+	e.ordersShared = err == nil
+	return err
+}
+
+func (e *exam) readBatches(ctx context.Context) (err error) {
+	e.batches, err = e.client.Batches(ctx)
+	return err
+}
+
+func (e *exam) readBookings(ctx context.Context) error {
+	for booking, err := range e.client.Transactions(ctx, hibiscus.TransactionFilter{From: today() - bookingDays, To: today(), KeepOdd: true}) {
+		if err != nil {
+			return err
+		}
+		if booking.Unreadable != "" {
+			e.oddBookings = append(e.oddBookings, booking)
+		}
+	}
+	return nil
+}
+
+func (e *exam) readAddresses(ctx context.Context) error {
+	_, err := e.client.Addresses(ctx)
 	return err
 }
 
 // A transfer needs the id of an account, and sums need its currency.
-func (e *exam) checkAccounts(ctx context.Context) finding {
-	return e.service(e.ask(ctx, e.readAccounts), "balance", "transfer", "transactions")
+func (e *exam) checkAccountService(ctx context.Context) finding {
+	return e.service(e.ask(ctx, e.readAccounts), policy.Balance, policy.Transfer, policy.Transactions)
 }
 
 func (e *exam) checkOrders(ctx context.Context) finding {
-	err := e.ask(ctx, func(ctx context.Context) error {
-		_, err := e.client.Orders(ctx, hibiscus.OrderFilter{From: today(), To: today()})
-		return err
-	})
-	e.ordersShared = err == nil
-	return e.service(err, "transfer")
+	return e.service(e.ask(ctx, e.readTodaysOrders), policy.Transfer)
+}
+
+func (e *exam) checkBatches(ctx context.Context) finding {
+	return e.guard(e.ask(ctx, e.readBatches), "in a batch")
 }
 
 func (e *exam) checkTransactions(ctx context.Context) finding {
-	return e.service(e.ask(ctx, func(ctx context.Context) error {
-		for _, err := range e.client.Transactions(ctx, hibiscus.TransactionFilter{From: today(), To: today()}) {
-			return err
-		}
-		return nil
-	}), "transactions")
+	return e.guard(e.ask(ctx, e.readBookings), "outside Hibiscus", policy.Transactions)
 }
 
 func (e *exam) checkAddresses(ctx context.Context) finding {
-	return e.service(e.ask(ctx, func(ctx context.Context) error {
-		_, err := e.client.Addresses(ctx)
-		return err
-	}), "transactions")
+	err := e.ask(ctx, e.readAddresses)
+	for _, client := range e.Clients {
+		if err != nil && e.blocker == "" && client.AddressBook && client.Has(policy.Transfer) {
+			return fail("`payees addressbook` of %q needs it. %s", client.Name, e.describe(err))
+		}
+	}
+	return e.service(err, policy.Transactions)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
 // checkPassword asks for the page, which is harmless even during a sync.
@@ -21,50 +22,49 @@ func (e *exam) checkPassword(ctx context.Context) finding {
 	if errors.Is(err, hibiscus.ErrNonsense) { // a proxy may let only XML-RPC through
 		err = e.ask(ctx, e.readAccounts)
 	}
+	e.signInErr = err
 	failure, _ := errors.AsType[*hibiscus.Error](err)
 	switch {
 	case err == nil, errors.Is(err, hibiscus.ErrNotShared), errors.Is(err, hibiscus.ErrRefused):
 		return ok("Hibiscus accepts it.")
 	case errors.Is(err, hibiscus.ErrPassword):
-		return e.block("needs the right password", fail("Hibiscus refuses it. Set %s to Hibiscus's master password.", settings.EnvPassword))
+		return e.block("needs the right password", fail("Hibiscus refuses it. Set %s to Hibiscus's master password.", e.names.Password))
 	case failure != nil && failure.HTTPStatus == http.StatusNotFound:
-		return e.block(needsAnswer, fail("Neither /hibiscus/ nor /xmlrpc/ is there (HTTP 404). End %s before those paths, like https://hibiscus:8080.", settings.EnvUpstreamURL))
+		return e.block(needsAnswer, fail("Neither /hibiscus/ nor /xmlrpc/ is there (HTTP 404). End %s before those paths, like https://hibiscus:8080.", e.names.URL))
 	case e.peer.fingerprint == "" && !errors.Is(err, hibiscus.ErrTimeout):
-		return e.block(needsAnswer, fail("%s Hibiscus usually speaks https://, not http://.", describe(err)))
+		return e.block(needsAnswer, fail("%s Hibiscus usually speaks https://, not http://.", e.describe(err)))
 	}
-	return e.block(needsAnswer, fail("%s", describe(err)))
+	return e.block(needsAnswer, fail("%s", e.describe(err)))
 }
 
 const needsAnswer = "needs an answer from Hibiscus"
 
 // describe leaves out Hibiscus's own words, which may hold bank data.
-func describe(err error) string {
+func (e *exam) describe(err error) string {
 	if errors.Is(err, hibiscus.ErrRefused) {
 		return "Hibiscus answers with an error. Its system log, on the page /hibiscus/, says why."
 	}
-	return strings.ReplaceAll(err.Error(), "the configured URL", settings.EnvUpstreamURL)
+	return strings.ReplaceAll(err.Error(), "the configured URL", e.names.URL)
 }
 
 func (e *exam) checkPage(context.Context) finding {
 	if e.page != nil {
 		return ok("It is readable.")
 	}
-	return e.lacking(describe(e.pageErr)+" A proxy must let /hibiscus/ through.", "transfer", "sync")
+	return e.lacking(e.describe(e.pageErr)+" A proxy must let /hibiscus/ through.", policy.Transfer, policy.Sync)
 }
 
 // lacking reports something that is missing: a fault only if one of the scopes needs it.
-func (e *exam) lacking(problem string, scopes ...string) finding {
-	switch scope := e.granted(scopes...); {
-	case scope != "":
+func (e *exam) lacking(problem string, scopes ...policy.Scope) finding {
+	if scope := e.granted(scopes...); scope != "" {
 		return fail("The scope %s needs it. %s", scope, problem)
-	case e.Caddyfile != "":
-		return warn("Missing, which matters if the Caddyfile grants the scope %s. %s", scopes[0], problem)
 	}
 	return ok("Missing, but the scopes do not need it. For the scope %s: %s", scopes[0], problem)
 }
 
 func (e *exam) checkScheduler(ctx context.Context) finding {
-	switch running, err := e.client.SchedulerRunning(ctx); {
+	running, err := e.client.SchedulerRunning(ctx)
+	switch e.hasREST = err == nil; {
 	case err != nil:
 		return skip("Not checked: /webadmin/rest/ does not tell; a proxy may hide it. Look under \"Status\" on the page /hibiscus/.")
 	case !running:

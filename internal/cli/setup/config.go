@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
@@ -25,6 +26,11 @@ type config struct {
 	values    map[string]string // of the known keys; missing if no one set it
 	found     bool              // at least one of the files exists
 	notices   []string
+
+	answers  *answers          // set if the Caddyfile is to be made from them
+	token    string            // the assistant's, if it is new
+	loaded   *doctor.Caddyfile // what the service's Caddyfile sets up, if it loads
+	unedited bool              // that file is as setup wrote it
 }
 
 func loadConfig(dir, home string) (*config, error) {
@@ -207,5 +213,7 @@ func (c *config) stored(file string) []line {
 }
 
 func (c *config) notice(format string, args ...any) {
-	c.notices = append(c.notices, fmt.Sprintf(format, args...))
+	if text := fmt.Sprintf(format, args...); !slices.Contains(c.notices, text) {
+		c.notices = append(c.notices, text)
+	}
 }

@@ -20,6 +20,8 @@ const (
 	containerFile = "hibiscus-mcp_container.conf"
 	quadletFile   = "hibiscus-mcp.container"
 	serviceFile   = "hibiscus-mcp.service"
+	caddyfileName = "Caddyfile"
+	storageFolder = "storage"
 )
 
 // The keys that only the Quadlet needs.
@@ -128,18 +130,24 @@ func publishHost(value string) (string, error) {
 	return "", errors.New("is not an IP address: write 127.0.0.1 for this machine alone, or 0.0.0.0 for every network")
 }
 
-func (c *config) caddyfilePath(path string) (string, error) {
+// absolute reads a path from the checkout, or after ~/ from the home folder.
+func (c *config) absolute(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		path = filepath.Join(c.home, rest)
+		return filepath.Join(c.home, rest)
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.dir, path)
+		return filepath.Join(c.dir, path)
 	}
-	path = filepath.Clean(path)
+	return filepath.Clean(path)
+}
+
+func (c *config) caddyfilePath(path string) (string, error) {
+	path = c.absolute(path)
 	if err := checkUnitPath(path); err != nil {
 		return "", err
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	// With answers, setup is about to write it.
+	if info, err := os.Stat(path); c.answers == nil && (err != nil || !info.Mode().IsRegular()) {
 		return "", fmt.Errorf("names %s, which is not a file: write the Caddyfile first, or empty the setting", path)
 	}
 	return path, nil

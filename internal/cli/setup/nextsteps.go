@@ -2,25 +2,18 @@ package setup
 
 import (
 	"fmt"
-	"io"
 	"net"
 	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/version"
 )
 
-func (c *config) joinsNetwork() bool {
-	return slices.ContainsFunc(c.quadletLines(), func(text string) bool {
-		name, _, _ := strings.Cut(text, "=")
-		return slices.Contains([]string{"Network", "Pod"}, strings.TrimSpace(name))
-	})
-}
+func (c *config) joinsNetwork() bool { return c.hasQuadletKey("Network", "Pod") }
 
 // noticePitfalls names what is valid but will not work as the owner may expect.
 func (c *config) noticePitfalls() {
@@ -37,41 +30,70 @@ func (c *config) noticePitfalls() {
 	if c.value(keyPublishPort) == "" {
 		c.notice("The container publishes no port and joins no network, so nothing can reach it. " + cure)
 	}
-	upstream, err := url.Parse(c.value(settings.EnvUpstreamURL))
-	if err != nil {
-		return
-	}
-	host := upstream.Hostname()
-	switch ip, notIP := netip.ParseAddr(host); {
-	case ip.IsLoopback() || host == "localhost":
+	host := c.hibiscusHost()
+	switch _, notIP := netip.ParseAddr(host); {
+	case c.hibiscusOnLoopback() && c.answers != nil: // the container is not offered
+	case c.hibiscusOnLoopback():
 		c.notice("Inside a container, %s is the container itself. Choose the user service, or name Hibiscus in a shared network.", host)
 	case notIP != nil && !strings.Contains(host, "."):
 		c.notice("If %s is a container, ours finds it only in a shared network. "+cure, host)
 	}
 }
 
-func (c *config) printNextSteps(out io.Writer, u units, configHome string) {
-	fmt.Fprintf(out, "Wrote %s, %s, %s, %s and %s.\n", secretsFile, configFile, containerFile, quadletFile, serviceFile)
+func (c *config) hibiscusHost() string {
+	upstream, _ := url.Parse(c.value(settings.EnvUpstreamURL)) // it has been checked
+	return upstream.Hostname()
+}
+
+func (c *config) hibiscusOnLoopback() bool {
+	ip, _ := netip.ParseAddr(c.hibiscusHost())
+	return ip.IsLoopback() || strings.EqualFold(c.hibiscusHost(), "localhost")
+}
+
+func (c *config) printNextSteps(o Options, u units, configHome string) {
+	out := o.Stdout
+	written := []string{secretsFile, configFile, containerFile, quadletFile}
+	if c.answers != nil {
+		written = append([]string{caddyfileName}, written...)
+	}
+	fmt.Fprintf(out, "Wrote %s and %s.\n", strings.Join(written, ", "), serviceFile)
 	for _, notice := range c.notices {
 		fmt.Fprintf(out, "Notice: %s\n", notice)
 	}
+
+	// After the guided questions, a variant that cannot work is left out.
+	asService := c.answers == nil || !c.answers.inEdgeNetwork()
+	asContainer := c.answers == nil || !asService || !c.hibiscusOnLoopback() || c.joinsNetwork()
 	container, service := startCommands(u, configHome)
-	fmt.Fprintf(out, "\nStart one of the two. Each command stops and unlinks the other first.\n")
-	fmt.Fprintf(out, "\nAs a container (Podman Quadlet):\n  %s\n", container)
-	fmt.Fprintf(out, "\nAs a user service:\n  %s\n\n", service)
+	if asContainer && asService {
+		fmt.Fprintf(out, "\nStart one of the two. Each command stops and unlinks the other first.\n")
+	} else {
+		fmt.Fprintf(out, "\nStart it with this one command.\n")
+	}
+	if asContainer {
+		fmt.Fprintf(out, "\nAs a container (Podman Quadlet):\n  %s\n", container)
+	}
+	if asService {
+		fmt.Fprintf(out, "\nAs a user service:\n  %s\n", service)
+	}
 
 	switch {
+	case c.answers != nil:
+		c.printGuide(out, u, o.Caddy)
 	case u.Caddyfile != "":
-		fmt.Fprintf(out, "Clients connect as %s says.\n", u.Caddyfile)
+		fmt.Fprintf(out, "\nClients connect as %s says.\n", u.Caddyfile)
 	case c.value(settings.EnvGateway) != "":
-		fmt.Fprintf(out, "Clients send the token %s in %s as their bearer, to %s.\n", settings.EnvGateway, secretsFile, c.addresses())
+		fmt.Fprintf(out, "\nClients send the token %s in %s as their bearer, to %s.\n", settings.EnvGateway, secretsFile, c.addresses())
 	default:
-		fmt.Fprintf(out, "Clients send the Hibiscus password as their bearer, to %s.\n", c.addresses())
+		fmt.Fprintf(out, "\nClients send the Hibiscus password as their bearer, to %s.\n", c.addresses())
 	}
 	fmt.Fprintf(out, "To keep it running when you are logged out: loginctl enable-linger\n")
-	fmt.Fprintf(out, "To check the container: podman exec %s hibiscus-mcp doctor\n", u.ContainerName)
-	fmt.Fprintf(out, "To check the user service: (set -a; . %s; . %s; %s hibiscus-mcp doctor)\n",
-		shellWord(filepath.Join(c.dir, configFile)), shellWord(filepath.Join(c.dir, secretsFile)), shellWord(u.Executable))
+	if asContainer {
+		fmt.Fprintf(out, "To check the container: podman exec %s hibiscus-mcp doctor\n", u.ContainerName)
+	}
+	if asService {
+		fmt.Fprintf(out, "To check the user service: %s hibiscus-mcp doctor --dir %s\n", shellWord(u.Executable), shellWord(c.dir))
+	}
 }
 
 func (c *config) addresses() string {

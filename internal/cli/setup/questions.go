@@ -3,51 +3,19 @@ package setup
 import (
 	"crypto/rand"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
-
-	"golang.org/x/term"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
-// interview asks the owner for the settings, with the stored ones as defaults.
-type interview struct {
-	*config
-	terminal *term.Terminal
-}
-
-// askAtTerminal keeps the terminal raw throughout, so that a secret typed or
-// pasted ahead of its question does not show either.
-func askAtTerminal(c *config, in *os.File, out io.Writer) error {
-	state, err := term.MakeRaw(int(in.Fd()))
-	if err != nil {
-		return fmt.Errorf("cannot ask at this terminal: %w; set the variables and run setup with </dev/null", err)
-	}
-	defer func() { _ = term.Restore(int(in.Fd()), state) }()
-	terminal := newTerminal(in, out)
-	if width, height, err := term.GetSize(int(in.Fd())); err == nil && width > 0 {
-		_ = terminal.SetSize(width, height)
-	}
-	return interview{c, terminal}.run()
-}
-
-func newTerminal(in io.Reader, out io.Writer) *term.Terminal {
-	return term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{in, out}, "")
-}
-
-func (iv interview) run() error {
-	iv.say("Enter keeps the value in brackets, a single - clears it, and Ctrl-C leaves without a change.\n")
+// askEachSetting asks for the variables themselves, and does not contact Hibiscus.
+func (iv interview) askEachSetting() error {
+	iv.say("A single - clears a value.")
 	plain := func(name, label string) func() error {
 		return func() error { return iv.askSetting(name, label) }
 	}
-	for _, ask := range []func() error{
+	return inOrder(
 		plain(settings.EnvUpstreamURL, "URL of Hibiscus"),
 		plain(settings.EnvUpstreamPin, "SHA-256 fingerprint of its certificate, if you have it"),
 		iv.askGateway,
@@ -59,16 +27,7 @@ func (iv interview) run() error {
 		plain(keyPublishPort, "Host port that the container publishes"),
 		iv.askNetwork,
 		plain(settings.EnvCaddyfile, "Your own Caddyfile, for TLS or several clients"),
-	} {
-		if err := ask(); errors.Is(err, io.EOF) {
-			iv.say("")
-			return errors.New("setup was cancelled, and nothing was written")
-		} else if err != nil {
-			return err
-		}
-	}
-	iv.say("")
-	return nil
+	)
 }
 
 func (iv interview) askSetting(name, label string) error {
@@ -135,7 +94,8 @@ func (iv interview) askGateway() error {
 }
 
 func (iv interview) askPassword() error {
-	if iv.value(settings.EnvGateway) == "" {
+	inCaddyfile := iv.value(settings.EnvCaddyfile) != "" && iv.value(settings.EnvPassword) != ""
+	if iv.value(settings.EnvGateway) == "" && !inCaddyfile {
 		return nil
 	}
 	return iv.askSecret(settings.EnvPassword, "Hibiscus password")
@@ -160,7 +120,7 @@ func (iv interview) askSecret(name, label string) error {
 			continue
 		}
 		if value == "" || value == "-" {
-			iv.say("A gateway needs this.")
+			iv.say("The server needs this.")
 			continue
 		}
 		again, err := iv.terminal.ReadPassword("Once more: ")
@@ -190,16 +150,6 @@ func (iv interview) askNetwork() error {
 		}
 		iv.say("That is not the name of a network: `podman network ls` lists them.")
 	}
-}
-
-func (iv interview) read(prompt string) (string, error) {
-	iv.terminal.SetPrompt(prompt)
-	answer, err := iv.terminal.ReadLine()
-	return strings.TrimSpace(answer), err
-}
-
-func (iv interview) say(format string, args ...any) {
-	fmt.Fprintf(iv.terminal, format+"\n", args...)
 }
 
 func newToken() string {

@@ -8,20 +8,28 @@ import (
 	"testing"
 )
 
+// answer asks for each setting, as for a set-up that exists.
 func answer(t *testing.T, fixture string, answers ...string) (*config, string, error) {
 	checkout := newCheckout(t, fixture)
-	c, err := loadConfig(checkout.dir, checkout.home)
-	checkout.must(err)
-	var screen strings.Builder
-	err = interview{c, newTerminal(strings.NewReader(strings.Join(answers, "\r")+"\r"), &screen)}.run()
-	return c, screen.String(), err
+	if fixture == "" {
+		checkout.write(configFile, "")
+	}
+	return checkout.interview(append([]string{""}, answers...)...)
 }
 
-func TestAFirstInterview(t *testing.T) {
+func (c checkout) interview(answers ...string) (*config, string, error) {
+	config, err := loadConfig(c.dir, c.home)
+	c.must(err)
+	var screen strings.Builder
+	err = interview{config, c.Context(), "anna", newTerminal(strings.NewReader(strings.Join(answers, "\r")+"\r"), &screen)}.run()
+	return config, screen.String(), err
+}
+
+func TestEachSettingIsAsked(t *testing.T) {
 	c, screen, err := answer(t, "",
 		"bank", "https://bank:8080", // the first is no URL
 		"",
-		"",                                                            // a generated token
+		"g",                                                           // a generated token
 		"", awkwardPassword, "typo", awkwardPassword, awkwardPassword, // the password
 		"Balance", "", "", "", "-", "edge", "")
 	if err != nil {

@@ -3,12 +3,15 @@ package setup
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"golang.org/x/term"
 )
@@ -20,6 +23,8 @@ type Options struct {
 	Stdin    *os.File            // questions are asked only if this is a terminal
 	Stdout   io.Writer           // default: discarded
 	Getenv   func(string) string // default: os.Getenv
+
+	Caddy Caddy
 
 	// LookupEnv tells an empty variable from an unset one; default: os.LookupEnv.
 	LookupEnv func(string) (string, bool)
@@ -49,18 +54,29 @@ func Run(o Options) error {
 	case o.NoConfig:
 	case o.Stdin != nil && term.IsTerminal(int(o.Stdin.Fd())):
 		c.takeEnvironment(o, false)
-		if err := askAtTerminal(c, o.Stdin, o.Stdout); err != nil {
+		if err := askAtTerminal(context.Background(), c, o); err != nil {
 			return err
 		}
 	default:
 		c.takeEnvironment(o, true)
 	}
+	return c.finish(o, configHome)
+}
+
+// finish checks the settings, writes the files and says what comes next.
+func (c *config) finish(o Options, configHome string) error {
+	// From here a signal stops setup before the first file is written, or not at all.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
 	c.replaceNodeImage()
 	if err := c.check(); err != nil {
 		return err
 	}
 
-	var outputs []output
+	outputs, err := c.prepareCaddyfile(o.Caddy)
+	if err != nil {
+		return err
+	}
 	for _, file := range settingsFiles {
 		outputs = append(outputs, output{file.name, formatEnvFile(c.stored(file.name))})
 	}
@@ -72,11 +88,19 @@ func Run(o Options) error {
 		}
 		outputs = append(outputs, unit)
 	}
+	if ctx.Err() != nil {
+		return errCancelled
+	}
+	if u.Storage != "" { // a unit does not start without it
+		if err := os.MkdirAll(u.Storage, 0o700); err != nil {
+			return fmt.Errorf("%w: move what is in the way", err)
+		}
+	}
 	if err := writeAll(o.Dir, outputs); err != nil {
 		return err
 	}
 	c.noticePitfalls()
-	c.printNextSteps(o.Stdout, u, configHome)
+	c.printNextSteps(o, u, configHome)
 	return nil
 }
 

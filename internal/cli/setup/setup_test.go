@@ -59,7 +59,7 @@ func (c checkout) try(noConfig bool, variables env) (string, error) {
 	maps.Copy(all, variables)
 	var out strings.Builder
 	err := Run(Options{
-		Dir: c.dir, NoConfig: noConfig, Stdout: &out, Executable: filepath.Join(c.dir, "hibiscus-mcp"),
+		Dir: c.dir, NoConfig: noConfig, Stdout: &out, Caddy: standIn, Executable: filepath.Join(c.dir, "hibiscus-mcp"),
 		Getenv:    func(name string) string { return all[name] },
 		LookupEnv: func(name string) (string, bool) { value, ok := all[name]; return value, ok },
 	})

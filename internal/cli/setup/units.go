@@ -36,6 +36,10 @@ type units struct {
 	Dir, Executable, Caddyfile    string
 	ContainerName, Image, Publish string
 	Variables, AdditionalLines    []string
+	// Storage is the checkout's folder for it, if the Caddyfile names that.
+	Storage string
+	// State gives any other Caddyfile of the owner's a place for Caddy's default storage.
+	State bool
 }
 
 func (c *config) units(executable string) units {
@@ -47,6 +51,10 @@ func (c *config) units(executable string) units {
 		Image:           c.value(keyImage),
 		AdditionalLines: c.quadletLines(),
 	}
+	if c.usesOwnStorage() {
+		u.Storage = c.storage()
+	}
+	u.State = u.Caddyfile != "" && !c.unedited
 	if port := c.value(keyPublishPort); port != "" {
 		u.Publish = net.JoinHostPort(c.value(keyPublishHost), port) + ":" + c.value(settings.EnvPort)
 	}

@@ -1,0 +1,44 @@
+package caddymodule
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/setup"
+)
+
+// runDoctor checks the service that was set up in dir, or else what serve would run here.
+func runDoctor(ctx context.Context, dir string, out io.Writer) error {
+	load := inspectAsServe
+	if dir != "" {
+		variables, err := setup.Environment(dir, os.Getenv("HOME"))
+		if err != nil {
+			return err
+		}
+		if variables[settings.EnvPassword] == "" { // passthrough: it may be given for this run
+			delete(variables, settings.EnvPassword)
+		}
+		if err := setVariables(variables); err != nil {
+			return err
+		}
+		load = func(path string, content []byte) (*doctor.Caddyfile, error) {
+			return inspectAsService(nil, path, content)
+		}
+	}
+	if !doctor.Run(ctx, os.Getenv, load, out) {
+		return errors.New("doctor found a fault")
+	}
+	return nil
+}
+
+func inspectAsServe(path string, content []byte) (*doctor.Caddyfile, error) {
+	s, err := settings.Read(os.Getenv)
+	if err := errors.Join(err, setVariables(s.Environ())); err != nil {
+		return nil, err
+	}
+	return inspect(path, content)
+}

@@ -1,0 +1,87 @@
+package caddymodule
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/caddyserver/caddy/v2"
+	"github.com/caddyserver/certmagic"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
+)
+
+// printPasskeyLinks prints a link for each host name on which the owner may have
+// a passkey. It only adapts the Caddyfile, so it needs no password.
+func printPasskeyLinks(out io.Writer, name, path string) error {
+	path = cmp.Or(path, strings.TrimSpace(os.Getenv(settings.EnvCaddyfile)), "Caddyfile")
+	content, err := doctor.ReadCaddyfile("--config", path)
+	if err != nil {
+		return err
+	}
+	config, err := readConfig(path, content)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := caddy.NewContext(caddy.Context{Context: context.Background()})
+	defer cancel()
+	storage, err := storageOf(ctx, config)
+	if err != nil {
+		return err
+	}
+	var owners, hosts []string
+	for _, b := range blocksOf(serversOf(config)) {
+		if !b.Passkeys || b.Approvals == nil {
+			continue
+		}
+		var listed []string
+		_ = eachOf(b.Approvals.Owners, func(name string) error { listed = append(listed, name); return nil })
+		owners = append(owners, listed...)
+		pages, err := owner.ParseURL(b.Approvals.URL)
+		if err != nil || !slices.Contains(listed, name) || slices.Contains(hosts, pages.Hostname()) {
+			continue
+		}
+		hosts = append(hosts, pages.Hostname())
+		link, err := passkey.Invite(storage, pages, name)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s\n\n", link)
+	}
+	switch {
+	case owners == nil:
+		return fmt.Errorf("%s has no hibiscus_mcp block with approvals and passkeys; add them, or give --config another file", path)
+	case hosts == nil:
+		return fmt.Errorf("OWNER: %.70q is not in the approvals line; its owners are %q, and letter case matters", name, slices.Compact(owners))
+	}
+	_, err = fmt.Fprintf(out, "Open it within an hour, on the device that is to hold the passkey, and show it to no one.\n"+
+		"It works once, replaces any earlier link, and only for a server whose storage is %v.\n", storage)
+	return err
+}
+
+func storageOf(ctx caddy.Context, config *caddy.Config) (certmagic.Storage, error) {
+	if config.StorageRaw == nil {
+		return caddy.DefaultStorage, nil
+	}
+	module, err := ctx.LoadModule(config, "StorageRaw")
+	if err != nil {
+		return nil, err
+	}
+	return module.(caddy.StorageConverter).CertMagicStorage()
+}
+
+// invite gives a link for setup, which knows the folder.
+func invite(folder, pages, name string) (string, error) {
+	address, err := owner.ParseURL(pages)
+	if err != nil {
+		return "", err
+	}
+	return passkey.Invite(&certmagic.FileStorage{Path: folder}, address, name)
+}

@@ -1,0 +1,66 @@
+package setup
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"path/filepath"
+	"slices"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+)
+
+// printGuide leads from the started service to a connected assistant.
+func (c *config) printGuide(out io.Writer, u units, caddy Caddy) {
+	a := *c.answers
+	origin := a.Origin(a.Port)
+	step := func(format string, args ...any) { fmt.Fprintf(out, "\n"+format+"\n", args...) }
+
+	target := net.JoinHostPort("THIS-MACHINE", a.Port)
+	switch {
+	case a.inEdgeNetwork():
+		target = net.JoinHostPort(u.ContainerName, a.Port)
+	case a.host() != "0.0.0.0":
+		target = net.JoinHostPort(a.host(), a.Port)
+	}
+	switch {
+	case a.From == fromNetwork:
+		step("Then make each of your devices trust this certificate, which the first start makes:\n  %s",
+			filepath.Join(c.storage(), "pki", "authorities", "local", "root.crt"))
+	case a.Way == byProxy:
+		step("Then let your proxy pass %s on to http://%s, without retries. For Caddy:\n  %s {\n  \treverse_proxy %[2]s\n  }", origin, target, a.Name)
+	case a.Way == byRouter:
+		step("Then let your router forward TCP port 443 to port %s of this machine, and let %s point to your\npublic IPv4 address. The server gets its certificate by itself.", a.Port, a.Name)
+	case a.Way == byTunnel:
+		step("Then let your tunnel pass %s on to:\n  http://%s", origin, target)
+	}
+
+	if a.HasPages() {
+		again := fmt.Sprintf("%s hibiscus-mcp passkey %s --config %s", shellWord(u.Executable), shellWord(a.Owner), shellWord(u.Caddyfile))
+		if slices.Contains(c.loaded.Handlers[0].Enrolled, a.Owner) {
+			step("You have a passkey. To add another: %s", again)
+		} else if link, err := caddy.Invite(c.storage(), origin+"/approvals", a.Owner); err != nil {
+			step("No passkey link could be made: %v\nTo try again: %s", err, again)
+		} else {
+			step("Then open this link within an hour, to make your passkey. Show it to no one:\n  %s\nFor a new link: %s", link, again)
+		}
+	}
+
+	switch {
+	case a.From == fromPhone:
+		step("Then choose \"Connect an app\" at %s/approvals, and give your assistant this address:\n  %[1]s/mcp", origin)
+	case c.token == "":
+		step("Your assistant keeps its token, for %s/mcp.", origin)
+	default:
+		step("Then give your assistant this address and token. The token is shown only this once:\n  %s/mcp\n  %s\n"+
+			"For Claude Code:\n  claude mcp add --transport http hibiscus %[1]s/mcp --header 'Authorization: Bearer %[2]s'", origin, c.token)
+	}
+	if c.value(settings.EnvGateway) != "" {
+		step("The token %s no longer works.", settings.EnvGateway)
+	}
+	if a.May != mayRead {
+		step("Hibiscus pays only from accounts that have \"Überfällige SEPA-Überweisungen absenden\" turned on, under\n" +
+			"\"Konten verwalten\". Its next sync then sends every order that is due, so run the check below first.")
+	}
+	fmt.Fprintln(out)
+}
