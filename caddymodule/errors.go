@@ -31,6 +31,10 @@ func inOptions(err error) error {
 	if !ok {
 		return err
 	}
+	if errors.Is(err, mcpcore.ErrStorage) {
+		return fmt.Errorf("storage: %w. passkeys and oauth need a folder that this user can write to, in a container a volume; "+
+			"name it in the global options, as in: storage file_system /data", wrong.Err)
+	}
 	option := cmp.Or(otherNames[wrong.Field], strings.ToLower(wordStart.ReplaceAllString(wrong.Field, "_$1")))
 	switch {
 	case errors.Is(err, mcpcore.ErrMissing):

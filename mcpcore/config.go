@@ -52,6 +52,8 @@ type Config struct {
 	Passkeys bool
 	// OAuth is the public URL of the MCP endpoint. It lets owners connect apps.
 	OAuth string
+	// Storage is needed with Passkeys or OAuth, and unused otherwise.
+	Storage Storage
 
 	// Origins are the web pages that may call the endpoint; any other Origin is
 	// refused. Default: no CORS, and no check.

@@ -11,6 +11,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
@@ -26,7 +27,8 @@ type Handler struct {
 	// challenge gives the WWW-Authenticate of a 401.
 	challenge func(bearerWasSent bool) string
 	routes    []route
-	approvals *owner.Pages // nil if there are none
+	approvals *owner.Pages  // nil if there are none
+	apps      *oauth.Server // nil without OAuth
 	trail     *audit.Trail
 
 	stopped context.Context
@@ -67,6 +69,9 @@ func New(config Config, state *State) (_ *Handler, err error) {
 		if err := h.serveOwner(); err != nil {
 			return nil, err
 		}
+	}
+	if err := h.serveSignIns(); err != nil {
+		return nil, err
 	}
 	config.Logger.Info("ready", zap.Bool("passthrough", config.Passthrough), zap.Bool("gateway", config.Gateway != ""),
 		zap.Int("clients", len(config.Clients)), zap.Bool("pinned", config.UpstreamPin != ""))

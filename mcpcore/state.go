@@ -22,6 +22,7 @@ type State struct {
 	reads     inflight.Limiter
 	sessions  sessionTable
 	bearers   auth.Memory
+	signIns   signIns
 	// server is built at the first request, which keeps the start quick.
 	server *sdk
 	build  sync.Once

@@ -28,6 +28,23 @@ var (
 // slash, and its origin is spelled as browsers send it. Its errors do not quote
 // the text, which may hold a password.
 func ParseURL(text string) (*url.URL, error) {
+	u, err := parseURL(text, exampleURL)
+	if err == nil && taken(strings.ToLower(u.Path)) {
+		return nil, fmt.Errorf("the path %s is the server's own; give the pages another, as in %s", u.Path, exampleURL)
+	}
+	return u, err
+}
+
+// ParseEndpointURL reads the public URL of the MCP endpoint, as ParseURL does that of the pages.
+func ParseEndpointURL(text string) (*url.URL, error) {
+	u, err := parseURL(text, "https://bank.example.org/mcp")
+	if err == nil && u.Path == "" {
+		return nil, fmt.Errorf("the URL lacks the endpoint's path; write %s/mcp", u)
+	}
+	return u, err
+}
+
+func parseURL(text, exampleURL string) (*url.URL, error) {
 	if text = strings.TrimSpace(text); len(text) > maxURL {
 		return nil, fmt.Errorf("the URL has more than %d characters; choose a shorter one", maxURL)
 	}
@@ -45,11 +62,8 @@ func ParseURL(text string) (*url.URL, error) {
 		return nil, err
 	}
 	prefix := strings.TrimRight(u.Path, "/")
-	switch {
-	case !plainPath.MatchString(prefix) || prefix != "" && prefix != path.Clean(prefix):
+	if !plainPath.MatchString(prefix) || prefix != "" && prefix != path.Clean(prefix) {
 		return nil, errors.New("the URL's path is not plain; use letters, digits and . _ ~ - between single slashes, as in " + exampleURL)
-	case taken(strings.ToLower(prefix)):
-		return nil, fmt.Errorf("the path %s is the server's own; give the pages another, as in %s", prefix, exampleURL)
 	}
 	return &url.URL{Scheme: u.Scheme, Host: host, Path: prefix}, nil
 }

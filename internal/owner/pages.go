@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
@@ -20,7 +21,10 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-const maxForm = 16 << 10
+const (
+	maxForm     = 16 << 10
+	maxFormTime = 10 * time.Second
+)
 
 // formKey lasts as long as the process, so an open form outlives a reload.
 var formKey = []byte(rand.Text())
@@ -50,6 +54,8 @@ type Pages struct {
 
 // guard signs the owners in, and has them confirm what they do.
 type guard interface {
+	// welcomes reports whether a stranger is within the limit on requests. If not, it has answered.
+	welcomes(v *visit) bool
 	// signedIn gives the owner of a visit, or answers with a way to sign in and gives "".
 	signedIn(v *visit) string
 	// confirmed reports whether the posted form proves that the owner means
@@ -74,6 +80,12 @@ type page struct {
 func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, owner string) {
 	v := p.visit(w, r, owner)
 	page := p.find(v)
+	if r.ContentLength != 0 {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxFormTime)) // not every writer has one
+	}
+	if page.public && p.guard != nil && !p.guard.welcomes(v) {
+		return
+	}
 	if owner == "" && p.guard != nil && !page.public {
 		if v.Owner = p.guard.signedIn(v); v.Owner == "" {
 			return

@@ -19,6 +19,8 @@ import (
 const (
 	// AuthorizePage is the authorization endpoint, below the owner's pages, so that their sign-in covers it.
 	AuthorizePage = "authorize"
+	// AppsPage is where owners see and end the grants.
+	AppsPage = "apps"
 
 	awaitFor  = 10 * time.Minute
 	codeLife  = 5 * time.Minute

@@ -4,10 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -52,12 +49,6 @@ func badRequest(code, description string) *failure {
 }
 
 var tooMany = &failure{http.StatusTooManyRequests, "temporarily_unavailable", "Too many requests came from this address. Try again in a minute."}
-
-// Paths gives what the server of a resource answers, outside the owner's pages.
-func Paths(resource *url.URL) []string {
-	s := Server{config: Config{Resource: resource, Pages: resource}}
-	return slices.Sorted(maps.Keys(s.newEndpoints()))
-}
 
 func (s *Server) newEndpoints() map[string]endpoint {
 	resource := s.metadata("resource_read", oauthex.ProtectedResourceMetadata{
@@ -113,6 +104,9 @@ func trimSlash(path string) string { return strings.TrimSuffix(path, "/") }
 // ServeHTTP answers a request for a path that the Server serves.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e, header := s.endpoints[trimSlash(r.URL.Path)], w.Header()
+	if r.ContentLength != 0 {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // not every writer has one
+	}
 	header.Set("Access-Control-Allow-Origin", "*")
 	header.Set("Cache-Control", "no-store")
 	header.Set("Allow", e.method+", OPTIONS")
@@ -161,7 +155,6 @@ func readBody(e endpoint, w http.ResponseWriter, r *http.Request) ([]byte, *fail
 	if r.Method != e.method && (r.Method != http.MethodHead || e.method != http.MethodGet) {
 		return nil, &failure{http.StatusMethodNotAllowed, "invalid_request", "Use " + e.method + "."}
 	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // a recorder has none
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, &failure{http.StatusRequestEntityTooLarge, "invalid_request", "The body is larger than 16 KiB."}

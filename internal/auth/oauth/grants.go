@@ -156,7 +156,7 @@ func (s *Server) delete(id string) error {
 }
 
 func (g *grant) record(outcome string) audit.Record {
-	return audit.Record{Event: "app", Outcome: outcome, Client: g.Client, Owner: g.Owner, Grant: g.id}
+	return audit.Record{Event: "app", Outcome: outcome, Client: g.Client, Owner: g.Owner, Grant: g.id, Page: AppsPage}
 }
 
 // Connection is a grant as its owners see it.
