@@ -155,10 +155,11 @@ export async function serve(upstream, env = {}) {
  * Starts `hibiscus-mcp run --config` on a free port.
  * @param {(port: number) => string} caddyfile Gives the whole file. It should turn `admin` off and bind to 127.0.0.1.
  * @param {Record<string, string>} env
+ * @param {number} samePort That of an earlier run, for a restart.
  * @returns {Promise<Product>}
  */
-export async function runCaddyfile(caddyfile, env = {}) {
-  const port = await freePort();
+export async function runCaddyfile(caddyfile, env = {}, samePort = 0) {
+  const port = samePort || (await freePort());
   const surroundings = { env, files: { Caddyfile: caddyfile(port) } };
   return start(binary("HIBISCUS_MCP_BINARY"), ["run", "--config", "Caddyfile"], surroundings, (_, signal) => listening(port, signal));
 }

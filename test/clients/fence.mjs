@@ -19,4 +19,8 @@ Socket.prototype.connect = function (...args) {
   return connect.apply(this, args);
 };
 
-Reflect.set(ChildProcess.prototype, "spawn", (/** @type {{args: string[]}} */ { args }) => report(`spawn ${args.join(" ")}`, false));
+// With FENCE_ONLY_FAILS_SPAWN the program goes on, as on a machine with no browser to open.
+Reflect.set(ChildProcess.prototype, "spawn", (/** @type {{args: string[]}} */ { args }) => {
+  report(`spawn ${args.join(" ")}`, Boolean(process.env.FENCE_ONLY_FAILS_SPAWN));
+  throw new Error("The fence starts no process.");
+});

@@ -1,0 +1,142 @@
+// Passkeys and the consent in Chromium, at a phone's width.
+// With HIBISCUS_SCREENSHOTS set to a folder, it leaves pictures of the pages there.
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { startMock } from "../clients/gateway.mjs";
+import { openPhone, startEnrolled, startServer } from "../clients/phone.mjs";
+import { addPasskeyDevice, allowApp, awaitApp, enrol, headline, press, signIn } from "../passkey.mjs";
+import { launchChromium } from "../stack.mjs";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+const verifier = "v".repeat(43);
+
+/** @type {(page: Page, name: string) => Promise<void>} Also checks that nothing sticks out. */
+async function photograph(page, name) {
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
+  const folder = process.env.HIBISCUS_SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `passkey-${name}.png`), fullPage: true });
+}
+
+/** @type {(server: {pagesUrl: string}, name: string, redirect: string) => Promise<URL>} Registers an app, and gives its request. */
+async function requestOf({ pagesUrl }, name, redirect) {
+  const reply = await fetch(new URL("/oauth/register", pagesUrl), { method: "POST", body: JSON.stringify({ client_name: name, redirect_uris: [redirect] }) });
+  /** @type {unknown} */
+  const registered = await reply.json();
+  const { client_id } = /** @type {{client_id: string}} */ (registered);
+  const code_challenge = createHash("sha256").update(verifier).digest("base64url");
+  const query = new URLSearchParams({ client_id, response_type: "code", code_challenge, code_challenge_method: "S256", state: "a b&c='d';" });
+  return new URL(`${pagesUrl}/authorize?${query.toString()}`);
+}
+
+test("a link enrols once; sign-out and sign-in; a lost phone is removed from the new one", async (t) => {
+  const server = await startServer(t);
+  const [{ page: lost, device }, { page }] = [await openPhone(t, browser), await openPhone(t, browser, { colorScheme: "dark" })];
+  const link = server.link();
+  await lost.goto(`${link}).`); // as a chat would link it
+  await headline(lost, "Add a passkey for mara");
+  await photograph(lost, "enrol");
+  await lost.goto("about:blank");
+  await enrol(lost, link, "<i>Old</i> phone");
+  await page.goto(link);
+  await headline(page, "This link does not work");
+  await photograph(page, "used-link");
+
+  await press(lost, "Sign out");
+  await headline(lost, "Sign in");
+  await device.verifies(false);
+  await press(lost, "Sign in");
+  await lost.getByText("No passkey was used.").waitFor();
+  await photograph(lost, "sign-in");
+  await device.verifies(true);
+  await signIn(lost);
+
+  await enrol(page, server.link(), "New phone");
+  await photograph(page, "list");
+  await press(page, "Remove <i>Old</i> phone");
+  await page.waitForFunction(() => document.querySelectorAll("[name=remove]:not([type=hidden])").length === 1);
+  await headline(lost, "Sign in"); // its open page finds out by itself
+  await press(lost, "Sign in");
+  await lost.getByText("The passkey was not accepted").waitFor();
+  await server.keptNone();
+});
+
+test("adding a passkey needs the passkey, and a device is not enrolled twice", async (t) => {
+  const { server, page, device } = await startEnrolled(t, browser);
+  await device.verifies(false);
+  await press(page, "Add a passkey");
+  await page.getByText("No passkey was used.").waitFor();
+  await photograph(page, "confirm");
+  await device.verifies(true);
+  await press(page, "Confirm");
+  const link = await page.locator("pre").innerText();
+  await photograph(page, "link");
+  await page.getByRole("link", { name: "Open it on this device" }).click();
+  await press(page, "Create passkey");
+  await page.getByText("This device has one of your passkeys already.").waitFor();
+  await enrol((await openPhone(t, browser)).page, link);
+  await server.keptNone(new URL(link).hash.slice(1));
+});
+
+test("a stranger's link connects nothing, and an app's name is text", async (t) => {
+  const { server, page } = await startEnrolled(t, browser);
+  const { url: app } = await startMock(t, (_, reply) => reply.end("Done"));
+  const request = await requestOf(server, `<b>Claude</b>\u202e${"W".repeat(80)}`, `${app}/callback?from=app`);
+  await page.goto(request.href);
+  await headline(page, "You have not started to connect an app");
+  await photograph(page, "not-awaited");
+
+  await page.goto(`${server.pagesUrl}/apps`);
+  await photograph(page, "apps-empty");
+  await awaitApp(page, server.pagesUrl);
+  await photograph(page, "awaited");
+  await page.goto(request.href);
+  for (const text of ["<b>Claude</b>WWW", "Name not verified.", "A program on this device", "Pays up to €50.00 at a time without asking you", "At most €2,000.00 a day"]) {
+    await page.getByText(text).waitFor();
+  }
+  await photograph(page, "consent");
+  await press(page, "Deny");
+  await page.waitForURL(/error=access_denied/);
+
+  const { searchParams: back } = await allowApp(page, request.href);
+  assert.deepEqual(["from", "state", "iss"].map((name) => back.get(name)), ["app", "a b&c='d';", request.origin]);
+  const form = { grant_type: "authorization_code", code: back.get("code") ?? "", code_verifier: verifier, client_id: request.searchParams.get("client_id") ?? "" };
+  assert.equal((await fetch(`${request.origin}/oauth/token`, { method: "POST", body: new URLSearchParams(form) })).status, 200);
+  await page.goto(request.href);
+  await headline(page, "You have not started to connect an app"); // one app for each start
+
+  const { page: german } = await openPhone(t, browser, { locale: "de-DE", storageState: await page.context().storageState() });
+  await german.goto(`${server.pagesUrl}/apps`);
+  await german.getByText("Name nicht geprüft").waitFor();
+  await photograph(german, "apps-german");
+  await server.keptNone(form.code);
+});
+
+test("an app's popup stays tied to it through sign-in, consent and passkey", async (t) => {
+  const server = await startServer(t);
+  const { page } = await openPhone(t, browser);
+  const { url: app } = await startMock(t, (request, reply) => {
+    reply.setHeader("Content-Type", "text/html").end(request.url === "/" ? "App" : `<script>opener.document.title = "told"</script>`);
+  });
+  await page.goto(app);
+  const request = await requestOf(server, "Web app", `${app}/callback`);
+
+  const opening = page.waitForEvent("popup");
+  await page.evaluate(() => void open("about:blank", "consent"));
+  const popup = await opening;
+  const device = await addPasskeyDevice(popup);
+  const { page: phone, device: enrolled } = await openPhone(t, browser);
+  await enrol(phone, server.link());
+  await awaitApp(phone, server.pagesUrl);
+  await device.add(await enrolled.passkeys());
+
+  await page.evaluate((href) => void open(href, "consent"), request.href);
+  await signIn(popup);
+  await press(popup, "Allow");
+  await page.waitForFunction(() => document.title === "told");
+});
