@@ -31,7 +31,7 @@ const (
 // no longer stored was once its own.
 var refreshShape = regexp.MustCompile(`^(` + refreshPrefix + `[\w-]{43}\.)[\w-]{43}$`)
 
-// grant is the stored record of a connected app. It is never changed in place.
+// grant is the stored record of a connected app. A refresh makes a new one.
 type grant struct {
 	Version   int       `json:"version"`
 	Resource  string    `json:"resource"`
@@ -46,6 +46,8 @@ type grant struct {
 	id string
 	// used is LastUsed as a Unix time, kept up in memory and written with each refresh.
 	used *atomic.Int64
+	// unsure says that a write has failed, so the storage may be a refresh ahead. The lock guards it.
+	unsure bool
 }
 
 // pair is a refresh token and its access token, as hashes.

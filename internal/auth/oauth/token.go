@@ -124,10 +124,11 @@ func (s *Server) refresh(form url.Values) (any, *failure) {
 	switch {
 	case next == nil:
 		return nil, s.refuseAndEnd(g.id, "replayed", badRefresh)
-	case next != g:
-		if s.write(next) != nil {
+	case next != g || g.unsure: // or a restart could take the token that we answer for a used one
+		if g.unsure = true; s.write(next) != nil {
 			return nil, notStored
 		}
+		next.unsure = false
 		s.config.Trail.Write(g.record("refreshed"))
 	}
 	return reply(token, next, client, now), nil
