@@ -118,7 +118,7 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 	if err != nil {
 		return err
 	}
-	config.Logger = ctx.Logger()
+	config.Logger, config.Storage = ctx.Logger(), ctx.Storage()
 	if config.Metrics, err = registerMetrics(ctx.GetMetricsRegistry()); err != nil {
 		return err
 	}
@@ -138,7 +138,7 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 	if server, ok := ctx.Value(caddyhttp.ServerCtxKey).(*caddyhttp.Server); ok {
 		server.RegisterOnShutdown(h.core.Stop)
 	}
-	return nil
+	return h.startWithConfig(ctx)
 }
 
 // Cleanup also runs after a Provision that failed.
