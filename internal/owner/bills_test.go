@@ -91,12 +91,14 @@ func TestSeveralBills(t *testing.T) {
 	})
 }
 
-// passkey confirms nothing, and notes what it was asked.
-type passkey struct{ actions map[string]bool }
+// strictGuard confirms nothing, and notes what it was asked.
+type strictGuard struct{ actions map[string]bool }
 
-func (passkey) signedIn(*visit) string { return "" }
+func (strictGuard) welcomes(*visit) bool { return true }
 
-func (p passkey) confirmed(_ *visit, action string, _ lang.Text) bool {
+func (strictGuard) signedIn(*visit) string { return "" }
+
+func (p strictGuard) confirmed(_ *visit, action string, _ lang.Text) bool {
 	p.actions[action] = true
 	return false
 }
@@ -106,7 +108,7 @@ func TestAConfirmationIsBoundToAllThatTheClickDoes(t *testing.T) {
 		g.list.Transfers = []transfer.Transfer{stuckOrder(3, transfer.Pending), stuckOrder(4, transfer.Pending)}
 		b, other := g.open(g.ask(household, bill(100), bill(200))), g.open(g.ask(household, bill(100), bill(300)))
 		order := g.open(site + "/order/3")
-		key := passkey{map[string]bool{}}
+		key := strictGuard{map[string]bool{}}
 		g.guard = key
 		forms := []*http.Request{order.form("delete"), g.open(site + "/order/4").form("delete"), order.form("send"), order.with("resend", "3").form("send")}
 		for _, click := range []tab{b, other, b.with("bill", "0"), b.with("bill", "0").with("again", "1:5"), b.with("bill", "0").with("again", "1:6"), b.with("resend", "3"), b.with("due", "3")} {
