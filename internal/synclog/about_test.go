@@ -220,7 +220,7 @@ func TestNoOrderGetsAnothersCause(t *testing.T) {
 				switch {
 				case found.Own && !slices.Contains(truth, got) && (seenWhole || !found.MayHaveArrived):
 					t.Errorf("seed %d: order %s is told %q as its own, want %q", seed, id, got, truth)
-				case paid && (found.Refused || !order.Executed && !found.MayHaveArrived):
+				case paid && (found.Refused || !order.Executed && (!found.MayHaveArrived || !run.Trouble().MayHaveArrived)):
 					t.Errorf("seed %d: order %s was paid, and is told %q", seed, id, got)
 				case !found.Own && strings.Contains(strings.ToLower(found.NextStep.English+found.NextStep.German), "delete"):
 					t.Errorf("seed %d: order %s is advised %q", seed, id, found.NextStep)
@@ -286,7 +286,7 @@ func TestAWaitAndASnapshot(t *testing.T) {
 	restarted := &hibiscus.Page{Log: []hibiscus.LogRow{{Level: "INFO", Source: "Application", Message: "starting"}}}
 	snapshot.See(restarted)
 	snapshot.See(restarted)
-	equal(t, "after a restart in the wait", told(snapshot, orders[:1]), "app_approval doubt")
+	equal(t, "after a restart in the wait", told(snapshot, orders[:1])+", "+short(snapshot.Trouble()), "app_approval doubt, app_approval? doubt")
 }
 
 func TestAnOrderOverTheLimitAndABatch(t *testing.T) {
@@ -307,7 +307,7 @@ func TestAnOrderOverTheLimitAndABatch(t *testing.T) {
 }
 
 // These answers follow Hibiscus's source and the FinTS return codes.
-func TestAnswersThatProveNothing(t *testing.T) {
+func TestRareAnswers(t *testing.T) {
 	const job, callback = "AbstractHBCIJob", "HBCICallbackServer"
 	for want, rows := range map[string][]string{
 		"unclear_answer doubt: the bank cannot tell":      {"retval[0]: 9000 - Status indifferent.", "mark job failed"},
@@ -319,7 +319,9 @@ func TestAnswersThatProveNothing(t *testing.T) {
 		"unconfirmed: warnings alone":                     {"retval[0]: 3945 - Freigabe nicht möglich.", "mark job executed", "[aueberweisung:7] (x) - executed: true"},
 		"unconfirmed: an instant payment that comes back": {"retval[0]: 0020 - OK", "mark job executed", "received status code for sepa instant payment: 5 - R", "[aueberweisung:7] (x) - executed: true"},
 		"bank_refused: the message, not the order":        {"global status: 9999:Technischer Fehler.", "mark job failed"},
-		"wrong_pin: a locked PIN":                         {"retval[0]: 9930 - Gesperrt.", "mark job failed"},
+		"bank_refused refused: the TAN step after a refusal": {"job status: 9010:Deckung fehlt. (4: CustomMsg.GV_2.UebSEPA1)\n9942:PIN? (3: CustomMsg.GV.TAN2Step7)",
+			"retval[0]: 9010 - Deckung fehlt.", "retval[1]: 9942 - PIN?", "mark job failed"},
+		"wrong_pin: a locked PIN": {"retval[0]: 9930 - Gesperrt.", "mark job failed"},
 	} {
 		w := newWorld(t, simulator.German)
 		w.log("INFO", "ExecuteServiceImpl", "synchronizing 2 backends")

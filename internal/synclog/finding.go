@@ -43,12 +43,11 @@ func (r *Run) About(order hibiscus.Order, carried []hibiscus.Order) Finding {
 		if order.Executed || s.tooEarlyFor(order) {
 			continue
 		}
-		latest := i == len(r.history.syncs)-1
-		judged := r.ask(&s, latest && !r.ended && !s.over, order, carried)
+		judged := r.ask(&s, r.live(i), order, carried)
 		if judged.fate.mayHaveArrived() {
 			return judged.about()
 		}
-		if latest {
+		if i == len(r.history.syncs)-1 {
 			told, waiting = judged, r.waiting()
 		}
 	}
@@ -86,27 +85,25 @@ func (r *Run) waiting() *dialog {
 	return nil
 }
 
-// Trouble is the wait that is going on, or else the gravest cause in the run,
-// whichever order it concerns. It is never an order's own.
+// Trouble is the gravest cause in the run, whichever order it concerns. Only a
+// doubt goes before a wait. It is never an order's own.
 func (r *Run) Trouble() Finding {
-	if d := r.waiting(); d != nil {
-		return outcome{fate: d.waiting}.told(anOrder)
-	}
 	var told outcome
-	for _, s := range r.history.syncs {
+	for i, s := range r.history.syncs {
 		for _, d := range s.dialogs {
-			if len(d.results) == 0 || d.headless {
-				told = gravest(told, d.sign())
-			}
-			for place, result := range d.results {
-				if judged := d.judge(place); judged.fate > blocked && (result.transfer || result.batch || !d.talking) {
-					told = gravest(told, judged)
-				}
-			}
+			told = gravest(told, d.trouble(r.live(i)))
 		}
+	}
+	if d := r.waiting(); d != nil && !told.fate.mayHaveArrived() {
+		told = outcome{fate: d.waiting}
 	}
 	told.own = false
 	return told.told(anOrder)
+}
+
+// live reports whether the sync at this place is still going on.
+func (r *Run) live(place int) bool {
+	return place == len(r.history.syncs)-1 && !r.ended && !r.history.syncs[place].over
 }
 
 // about words the outcome for the order that was asked about.

@@ -27,10 +27,10 @@ func (d *dialog) judge(place int) outcome {
 	case r.broke, r.mark == markedNoTAN:
 		// Also where Hibiscus could not send: the app may have approved the order by then.
 		return own(dropped)
-	case r.open, r.accepted && !r.orderRefused:
-		return outcome{noClearAnswer, true, cmp.Or(r.refusal, r.globalRefusal)}
+	case r.open, r.accepted && r.orderRefusal == "":
+		return outcome{noClearAnswer, true, cmp.Or(r.orderRefusal, r.refusal, r.globalRefusal)}
 	case r.refusal != "":
-		return d.judgeRefusal(r.refusal)
+		return d.judgeRefusal(cmp.Or(r.orderRefusal, r.refusal))
 	case r.pending:
 		return own(approvedLate)
 	case r.globalRefusal != "" && !d.askedApp:
@@ -139,6 +139,22 @@ func (d *dialog) untied(live bool) outcome {
 		}
 	}
 	return gravest(append(nameless, sign)...)
+}
+
+// trouble gives the gravest thing in the dialog, whoever's it is.
+func (d *dialog) trouble(live bool) (told outcome) {
+	if len(d.results) == 0 || d.headless {
+		told = gravest(d.sign(), d.untied(live))
+	}
+	if !live && !d.over && len(d.jobs) > len(d.transfers()) {
+		told = gravest(told, d.unfinished())
+	}
+	for place, r := range d.results {
+		if judged := d.judge(place); judged.fate > blocked && (r.transfer || r.batch || !d.talking) {
+			told = gravest(told, judged)
+		}
+	}
+	return told
 }
 
 func count[T any](list []T, counts func(T) bool) (n int) {

@@ -22,7 +22,7 @@ type result struct {
 	pending       bool   // code 3956
 	otherCodes    bool   // it got an answer, whatever that says
 	refusal       string // the bank's error for this job
-	orderRefused  bool   // that error is on the order itself, whatever its TAN step got afterwards
+	orderRefusal  string // that error, if it is on the order itself and not on its TAN step
 	globalRefusal string // its error for the whole message
 	open          bool   // one of these errors leaves open whether it paid
 	broke         bool   // an exception ended the dialog here
@@ -66,7 +66,7 @@ func (r *result) note(row hibiscus.LogRow) bool {
 	if status, ok := strings.CutPrefix(message, "global status:"); ok {
 		r.noteGlobal(strings.TrimSpace(status))
 	} else if begins(message, "job status:") {
-		r.orderRefused = orderSegment.MatchString(message)
+		r.noteStatus(strings.TrimSpace(strings.TrimPrefix(message, "job status:")))
 	} else if code := returnCode.FindStringSubmatch(message); code != nil {
 		r.noteCode(code[1], code[2])
 	} else if order := executedOrder.FindStringSubmatch(message); order != nil {
@@ -110,6 +110,16 @@ func (r *result) noteGlobal(status string) {
 	}
 }
 
+// noteStatus finds the error on the order itself. hbci4java takes the TAN step
+// even after one, and the answer to that says nothing of the order.
+func (r *result) noteStatus(status string) {
+	for line := range strings.Lines(status) {
+		if orderSegment.MatchString(line) {
+			r.orderRefusal = moreExact(r.orderRefusal, readReply(line))
+		}
+	}
+}
+
 func (r *result) noteCode(code, words string) {
 	switch {
 	case code == "0010", code == "0020":
@@ -143,12 +153,12 @@ func readReply(text string) string {
 	return reply[1] + " " + strings.TrimSpace(reply[2])
 }
 
-// moreExact prefers any error to those that only say that there was one.
+// moreExact keeps the earlier error, unless that only says that there was one.
 func moreExact(earlier, later string) string {
-	if earlier != "" && begins(later, "9050", "9800") || begins(later, "9010") && earlier != "" && !begins(earlier, "9050", "9800") {
-		return earlier
+	if earlier == "" || begins(earlier, "9050", "9800", "9010") && later != "" && !begins(later, "9050", "9800") {
+		return later
 	}
-	return later
+	return earlier
 }
 
 // leavesOpen knows the errors that are no proof of an unpaid bill: the bank
