@@ -164,14 +164,17 @@ export async function runCaddyfile(caddyfile, env = {}, samePort = 0) {
   return start(binary("HIBISCUS_MCP_BINARY"), ["run", "--config", "Caddyfile"], surroundings, (_, signal) => listening(port, signal));
 }
 
-/** @returns {Promise<import("playwright-core").Browser>} The Chromium on PATH, headless. */
-export async function launchChromium() {
+/**
+ * @param {string[]} flags Further ones.
+ * @returns {Promise<import("playwright-core").Browser>} The Chromium on PATH, headless.
+ */
+export async function launchChromium(flags = []) {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const executablePath = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!executablePath) throw new Error("Install Chromium: there is no chromium on PATH.");
   const { chromium } = await import("playwright-core");
   return chromium.launch({
     executablePath,
-    args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+    args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", ...flags],
   });
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks every way to a binary. .ci/deploy runs it, and sets WORK and VERSION.
+# Checks every way to a binary. .ci/deploy runs it, and sets WORK, VERSION and PARTS.
 set -euo pipefail
 # shellcheck source=test/deploy/client.sh
 source test/deploy/client.sh
@@ -42,7 +42,22 @@ check_go_install() {
 	pass "go install gives a binary that runs the demo"
 }
 
+# The other two processors would each need a cold build.
+check_release() {
+	quietly .ci/binaries "$WORK/release" "$(go env GOHOSTARCH)"
+	(cd "$WORK/release" && sha256sum --check --quiet SHA256SUMS) || fail "the checksums do not match"
+	local binary=("$WORK"/release/hibiscus-mcp-*)
+	same "the binary's version" "$("${binary[0]}" version | head -n 1)" "Hibiscus MCP $VERSION"
+	! ldd "${binary[0]}" >/dev/null 2>&1 || fail "the binary is not static"
+	test/deploy/smoke "${binary[0]}"
+}
+
 go mod download
 go build "${FLAGS[@]}" -o "$SMOKE_SIMULATOR" ./internal/simulator/cmd/hibiscus-simulator
-check_xcaddy
-check_go_install
+if wanted builds; then
+	check_xcaddy
+	check_go_install
+	check_release
+else
+	go build "${FLAGS[@]}" -o /dev/null . # fills the cache that the home server builds from
+fi

@@ -8,6 +8,13 @@ fail() {
 
 pass() { printf 'ok: %s\n' "$*"; }
 
+# wanted PART... succeeds if one of them is in PARTS, or if that is empty.
+wanted() {
+	local part
+	for part in "$@"; do [[ -n $PARTS && " $PARTS " != *" $part "* ]] || return 0; done
+	return 1
+}
+
 # same WHAT GOT WANT
 same() { [[ $2 == "$3" ]] || fail "$1: got '$2', want '$3'"; }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Plays a home server: a user with an empty home, a systemd user manager, rootless
 # Podman and a simulated Hibiscus. Then it runs the checks that need one.
-# .ci/deploy starts it in new namespaces, and sets WORK, TOOLS and VERSION.
+# .ci/deploy starts it in new namespaces, and sets WORK, TOOLS, VERSION and PARTS.
 set -euo pipefail
 # shellcheck source=test/deploy/client.sh
 source test/deploy/client.sh
@@ -42,6 +42,10 @@ make_machine() {
 	mount --bind -o ro "$(go env GOMODCACHE)" "$WORK/go/modules"
 	shadow "$(go env GOCACHE)" "$WORK/go/cache"
 	find "$WORK/go/cache" -type d -exec chown "$OWNER_ID" {} +
+
+	mkdir "$WORK/test"
+	mount --bind -o ro test "$WORK/test" # both may lie in what is hidden below
+	cp "$(command -v node)" "$WORK/node"
 
 	shadow /etc /etc
 	mount --bind "$WORK/home" /home
@@ -105,6 +109,12 @@ start_user_manager() {
 # run_setup [NAME=VALUE]... ./setup.sh [OPTION] runs it without a terminal, and keeps what it printed.
 run_setup() { owner "$@" </dev/null >"$WORK/setup.out" 2>&1 || fail "setup failed: $(<"$WORK/setup.out")"; }
 
+# converse [QUESTION ANSWER]... runs setup.sh at a terminal, and keeps the screen.
+converse() {
+	owner expect -f "$WORK/test/deploy/converse.exp" -- "$@" >"$WORK/screen" || fail "the questions stalled: $(<"$WORK/screen")"
+	tr -d '\r' <"$WORK/screen" >"$WORK/setup.out"
+}
+
 # start_variant container|user [NAME=VALUE]... runs the command that setup printed.
 start_variant() {
 	local command
@@ -150,15 +160,17 @@ start_user_manager
 start_simulator "$WORK/simulator" "$WORK/simulator.out" --password "$PASSWORD" --sync-duration 2s
 
 # shellcheck source=test/deploy/setup-script.sh
-source test/deploy/setup-script.sh
+if wanted setup-script; then source test/deploy/setup-script.sh; fi
 # shellcheck source=test/deploy/user-service.sh
-source test/deploy/user-service.sh
+if wanted user-service container edge; then source test/deploy/user-service.sh; fi
 # shellcheck source=test/deploy/container.sh
-source test/deploy/container.sh
+if wanted container edge; then source test/deploy/container.sh; fi
 # shellcheck source=test/deploy/edge.sh
-source test/deploy/edge.sh
+if wanted edge; then source test/deploy/edge.sh; fi
+# shellcheck source=test/deploy/guided.sh
+if wanted guided; then source test/deploy/guided.sh; fi
 
 journal >"$WORK/journal"
 grep -q 'hibiscus_mcp.audit' "$WORK/journal" || fail "the server's log is not in the journal"
-! grep -qe Wiese -e "$TOKEN" "$WORK/journal" || fail "the journal holds a secret"
+! grep -qe Wiese -e "$TOKEN" -e hmcp_ -e hmcpa_ "$WORK/journal" || fail "the journal holds a secret"
 pass "the journal holds no secret"

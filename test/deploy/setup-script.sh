@@ -41,24 +41,16 @@ check_go_download() {
 	pass "setup.sh installs Go once, and only if its checksum matches"
 }
 
+# A set-up from variables is asked for each setting, and Hibiscus is not contacted.
 check_questions() {
-	owner "ANSWER=$PASSWORD" expect -f - >"$WORK/screen" <<-'TCL' || fail "the questions stalled: $(<"$WORK/screen")"
-		set timeout 120
-		set stty_init "rows 50 columns 200"
-		spawn ./setup.sh
-		expect_after timeout { exit 1 }
-		expect {
-			-re {(\(hidden\)|Once more): $} { send -- "$env(ANSWER)\r"; exp_continue }
-			-re {\]: $} { send "\r"; exp_continue }
-			eof { exit [lindex [wait] 3] }
-		}
-	TCL
+	owner sh -c "echo HIBISCUS_MCP_UPSTREAM_URL=$simulator_url >hibiscus-mcp_config.conf"
+	converse 'Gateway token:' g '(hidden): ' "$PASSWORD" 'Once more' "$PASSWORD"
 	local stored
 	# shellcheck disable=SC2016 # the owner's shell expands these
 	mapfile -t stored < <(owner sh -c '. ./hibiscus-mcp.env; printf "%s\n" "$HIBISCUS_STORE_PASSWORD" "$HIBISCUS_MCP_GATEWAY"')
 	same "the typed password" "${stored[0]}" "$PASSWORD"
 	same "the generated token's length" "${#stored[1]}" 64
-	! grep -qe Wiese -e "${stored[1]}" "$WORK/screen" || fail "a secret showed on the screen"
+	! grep -qe Wiese -e "${stored[1]}" "$WORK/setup.out" || fail "a secret showed on the screen"
 	same "the files' modes" "$(stat -c %a "$CHECKOUT"/hibiscus-mcp[._]* | xargs)" '600 600 600 600 600'
 	same "what git sees" "$(owner git status --porcelain)" ''
 	rm "$CHECKOUT"/hibiscus-mcp[._]*
