@@ -20,6 +20,9 @@ func (c *config) noticePitfalls() {
 	if c.value(settings.EnvGateway) == "" && c.value(settings.EnvPassword) != "" && c.value(settings.EnvCaddyfile) == "" {
 		c.notice("%s is stored, but without %s the server never uses it.", settings.EnvPassword, settings.EnvGateway)
 	}
+	if !c.offersContainer() {
+		return
+	}
 	if _, err := os.Stat(filepath.Join(c.dir, "Containerfile")); err != nil {
 		c.notice("There is no Containerfile here. For the container, give `podman build` the path of the checkout.")
 	}
@@ -32,7 +35,6 @@ func (c *config) noticePitfalls() {
 	}
 	host := c.hibiscusHost()
 	switch _, notIP := netip.ParseAddr(host); {
-	case c.hibiscusOnLoopback() && c.answers != nil: // the container is not offered
 	case c.hibiscusOnLoopback():
 		c.notice("Inside a container, %s is the container itself. Choose the user service, or name Hibiscus in a shared network.", host)
 	case notIP != nil && !strings.Contains(host, "."):
@@ -50,6 +52,13 @@ func (c *config) hibiscusOnLoopback() bool {
 	return ip.IsLoopback() || strings.EqualFold(c.hibiscusHost(), "localhost")
 }
 
+// After the guided questions, a variant that cannot work is left out.
+func (c *config) offersService() bool { return c.answers == nil || !c.answers.inEdgeNetwork() }
+
+func (c *config) offersContainer() bool {
+	return c.answers == nil || c.joinsNetwork() || !c.hibiscusOnLoopback()
+}
+
 func (c *config) printNextSteps(o Options, u units, configHome string) {
 	out := o.Stdout
 	written := []string{secretsFile, configFile, containerFile, quadletFile}
@@ -61,9 +70,7 @@ func (c *config) printNextSteps(o Options, u units, configHome string) {
 		fmt.Fprintf(out, "Notice: %s\n", notice)
 	}
 
-	// After the guided questions, a variant that cannot work is left out.
-	asService := c.answers == nil || !c.answers.inEdgeNetwork()
-	asContainer := c.answers == nil || !asService || !c.hibiscusOnLoopback() || c.joinsNetwork()
+	asContainer, asService := c.offersContainer(), c.offersService()
 	container, service := startCommands(u, configHome)
 	if asContainer && asService {
 		fmt.Fprintf(out, "\nStart one of the two. Each command stops and unlinks the other first.\n")
