@@ -79,7 +79,7 @@ func divide(bookings []Booking) (parts [][]*entry) {
 	var entries []*entry
 	for i, b := range bookings {
 		if b.Card { // these are the card processor's, whoever the merchant is
-			b.IBAN, b.Mandate, b.Creditor = "", "", ""
+			b.IBAN, b.Purpose, b.Mandate, b.Creditor = "", "", "", ""
 		}
 		if b.Amount != 0 {
 			entries = append(entries, &entry{Booking: b, index: i, day: evenDay(b.Date)})

@@ -51,26 +51,37 @@ func (c *chain) stepsWithin(percent int) (steps int) {
 // steady reports whether there is a price, which changes now and then at most.
 func (c *chain) steady() bool { return 2*c.stepsWithin(0) >= len(c.entries)-1 }
 
-// punctual asks most of a card, since a habit such as a haircut is nearly regular too.
+// short chains, and those picked from many like bookings, come about by chance most easily.
+func (m measures) short() bool  { return m.count < m.fewest+2 }
+func (m measures) picked() bool { return m.last().text.free > m.count+m.count/3 }
+
+// punctual asks more of a chain the less else speaks for it. A habit such as a haircut is nearly regular too.
 func (m measures) punctual() bool {
+	// allows takes one missed payment in so many, and tenths of a day off in the average step.
+	allows := func(missedIn, tenths int) bool { return m.missed <= m.count/missedIn && 10*m.off <= tenths*m.steps }
 	switch {
 	case m.months == 0 && m.card:
-		return m.missed <= m.count/8 && m.off <= m.steps
+		return allows(8, 10)
 	case m.months == 0:
-		return m.missed <= m.count/3 && m.off <= m.steps
+		return allows(3, 15)
+	case m.picked() && m.short():
+		return allows(8, 15)
+	case m.picked():
+		return allows(8, 20)
 	case m.card:
-		return m.missed <= m.count/4 && 2*m.off <= 5*m.steps
-	case m.debit:
-		return m.missed <= (m.count+1)/4 && 2*m.off <= (m.slack+1)*m.steps
+		return allows(4, 25)
+	case m.short() && !(m.debit && m.steady()):
+		return allows(4, 35)
 	}
-	return m.missed <= m.count/4 && 2*m.off <= (m.slack+1)*m.steps
+	return allows(3, 5*m.slack+5)
 }
 
 // longEnough asks for more bookings where their amounts say less.
 func (m measures) longEnough() bool {
 	mostly := func(percent int) bool { return 4*m.stepsWithin(percent) >= 3*m.steps }
-	switch {
-	case m.last().text.free > 3*m.count+2 && m.count < m.fewest+2: // picked from many like it
+	amongMany := func(g *group) bool { return g.free > 3*m.count+2 }
+	switch last := m.last(); {
+	case m.short() && (amongMany(last.text) || amongMany(last.party) && !m.steady()):
 		return false
 	case m.months == 0 && (m.card || !m.steady()):
 		return m.count >= 8 && (m.steady() || !m.card && mostly(15))
@@ -78,10 +89,10 @@ func (m measures) longEnough() bool {
 		return true
 	case m.card: // a price in another currency
 		return m.count >= 4 && mostly(5)
-	case m.debit:
-		return m.count >= 3 || mostly(25)
+	case m.count == 2:
+		return mostly(25) && (m.debit || m.off <= 1)
 	}
-	return m.count >= 4 || m.count == 3 && mostly(25)
+	return m.debit || m.count >= 4 || mostly(25)
 }
 
 // explains reports whether the chain leaves few of the part's bookings aside.
@@ -102,7 +113,7 @@ func (m measures) explains(part []*entry) bool {
 		return true
 	}
 	// The others may be further contracts at the same price.
-	return long && !m.card && m.stepsWithin(0) == m.steps && 2*m.off <= 3*m.steps && mostAtOnce*m.count >= len(part)
+	return long && !m.card && m.months > 0 && m.stepsWithin(0) == m.steps && 2*m.off <= 3*m.steps && mostAtOnce*m.count >= len(part)
 }
 
 // interleaved reports whether the chain is two or three contracts of a longer interval that take turns.

@@ -71,36 +71,55 @@ func (g *group) between(after, before hibiscus.Date) []*entry {
 	return later[:sort.Search(len(later), func(i int) bool { return later[i].Date >= before })]
 }
 
-func (c *chain) goesOnWith(edge, e *entry) bool {
-	periods, off := c.step(edge, e)
-	onTime := periods >= 1 && off <= c.slack
-	sameAmount, sameText := e.Amount == edge.Amount, e.text == edge.text
-	otherMandate := e.Mandate != "" && edge.Mandate != "" && e.Mandate != edge.Mandate
+// link is a step from a chain's booking to one that may continue it.
+type link struct {
+	periods, off int
+	// onTime is within the slack, and soon with at most one payment missing.
+	onTime, soon                                  bool
+	sameAmount, sameText, sameParty, otherMandate bool
+}
 
-	if later := e.chain; later != nil {
-		if later == c || later.finished || e != later.entries[0] || edge != c.last() || e.Date < edge.Date {
-			return false
-		}
-		if e.party != edge.party {
-			return onTime && periods <= 2
-		}
-		return sameAmount || sameText || !otherMandate && periods <= 2 && near(e.Amount, edge.Amount, 35) && e.party.free <= len(c.entries)
+func (c *chain) goesOnWith(edge, e *entry) bool {
+	if (e.Amount < 0) != (edge.Amount < 0) {
+		return false
 	}
+	l := link{
+		sameAmount: e.Amount == edge.Amount, sameText: e.text == edge.text, sameParty: e.party == edge.party,
+		otherMandate: e.Mandate != "" && edge.Mandate != "" && e.Mandate != edge.Mandate,
+	}
+	l.periods, l.off = c.step(edge, e)
+	l.onTime, l.soon = l.periods >= 1 && l.off <= c.slack, l.periods <= 2
+	if e.chain != nil {
+		return c.goesOnWithChain(edge, e, l)
+	}
+	within := func(percent int) bool { return near(e.Amount, edge.Amount, percent) }
 	switch {
-	case periods > longestStep:
+	case l.periods > longestStep, l.periods > 1 && len(c.entries) < c.fewest+2 && e.text.free > 1:
 		return false
-	case e.party != edge.party:
-		return onTime && periods <= 2
-	case sameAmount: // the day may have been changed
-		return onTime || !e.Card && c.months > 0 && e.text.free <= few && 3*abs(e.day-edge.day) >= c.Days()
-	case !onTime || periods > 2 || otherMandate && !sameText:
+	case !l.sameParty: // at another price, only a party that was not there before
+		isNew := e.Date > edge.Date && e == e.party.entries[0] && e.party.free <= few
+		return l.onTime && l.soon && (l.sameAmount || isNew && within(35))
+	case l.sameAmount && l.onTime:
+		return true
+	case !l.soon, l.otherMandate && !l.sameText && !l.sameAmount:
 		return false
+	case !l.onTime: // on another day, such as pay before Christmas
+		return (l.sameAmount || l.sameText && c.months == 1 && within(50)) && e.text.free <= few && 3*abs(e.day-edge.day) >= c.Days()
 	case e.Card:
-		return off <= 4 && near(e.Amount, edge.Amount, 40) && (e.text.free <= few && (sameText || e.party.free <= few) || c.repeats(e))
-	case sameText && e.text.free <= few, e.party.free <= few:
-		return near(e.Amount, edge.Amount, 65)
+		return l.off <= 4 && within(40) && (e.text.free <= few && (l.sameText || e.party.free <= few) || c.repeats(e))
+	case l.sameText && e.text.free <= few, e.party.free <= few:
+		return within(65)
 	}
-	return sameText && near(e.Amount, edge.Amount, 40) && c.repeats(e)
+	return l.sameText && within(40) && c.repeats(e)
+}
+
+// goesOnWithChain reports whether e starts a chain that takes over where this one ends.
+func (c *chain) goesOnWithChain(edge, e *entry, l link) bool {
+	if later := e.chain; later == c || later.finished || e != later.entries[0] || edge != c.last() || e.Date < edge.Date {
+		return false
+	}
+	seamless := l.onTime && l.soon && near(e.Amount, edge.Amount, 60)
+	return seamless || l.sameParty && (l.sameAmount || l.sameText)
 }
 
 // repeats reports whether the same amount comes one interval before or after a booking.

@@ -41,12 +41,11 @@ func groupByParty(entries []*entry) []*group {
 // groupByText goes by the words and long numbers that come up in several
 // months. That keeps a contract's number, and drops an invoice's.
 func groupByText(party *group) {
-	const shortestNumber = 5
 	firstMonth, lasting := map[string]int{}, map[string]bool{}
 	texts := make([][]string, len(party.entries))
 	for i, e := range party.entries {
 		texts[i] = slices.DeleteFunc(words(e.Name+" "+e.Purpose), func(word string) bool {
-			return !isPlain(word) && (len(word) < shortestNumber || !hasDigit(word))
+			return !isPlain(word) && !isLongNumber(word)
 		})
 		for _, word := range texts[i] {
 			if month, seen := firstMonth[word]; !seen {
@@ -62,15 +61,16 @@ func groupByText(party *group) {
 	}
 }
 
-// groupByRenaming goes by the amount, together with the purpose or the name's first word.
+// groupByRenaming goes by two of these: the amount, the purpose's words and the name's first word.
 func groupByRenaming(entries []*entry) {
-	var byName, byPurpose groups
+	var byName, byPurpose, byBoth groups
 	for _, e := range entries {
+		purpose := strings.Join(plainWords(e.Purpose), " ")
 		if name := plainWords(e.Name); len(name) > 0 {
-			e.renamed = append(e.renamed, byName.add(key{word: name[0], amount: e.Amount}, e))
+			e.renamed = append(e.renamed, byName.add(key{word: name[0], amount: e.Amount}, e), byBoth.add(key{word: name[0] + " " + purpose}, e))
 		}
-		if purpose := plainWords(e.Purpose); len(purpose) > 0 && !e.Card {
-			e.renamed = append(e.renamed, byPurpose.add(key{word: strings.Join(purpose, " "), amount: e.Amount}, e))
+		if purpose != "" {
+			e.renamed = append(e.renamed, byPurpose.add(key{word: purpose, amount: e.Amount}, e))
 		}
 	}
 }

@@ -31,3 +31,14 @@ func isPlain(word string) bool { return len(word) > 2 && !hasDigit(word) && !fil
 func plainWords(text string) []string {
 	return slices.DeleteFunc(words(text), func(word string) bool { return !isPlain(word) })
 }
+
+// isLongNumber takes what may be a contract's number, and no year or time of day.
+func isLongNumber(word string) bool {
+	digits := 0
+	for _, r := range word {
+		if unicode.IsDigit(r) {
+			digits++
+		}
+	}
+	return digits >= 5
+}
