@@ -78,8 +78,34 @@ var habits = []habit{
 	{percent: 1, cents: 45_00, spread: 20_00, name: AnnaName, account: 2001, kind: "Gutschrift", label: "Anteil Geschenk"},
 }
 
+// lessObvious returns a day's bookings that only a careful reader finds: a
+// merchant behind a card processor, a price that rose two months ago, a
+// contract that ended four months ago, and a quarterly one.
+func lessObvious(day, today time.Time, random *rand.Rand) (booked []Transaction) {
+	monthsAgo := 12*(today.Year()-day.Year()) + int(today.Month()-day.Month())
+	debit := func(cents int64, name string, account int, category, label string) {
+		h := habit{day: day.Day(), cents: cents, name: name, account: account, kind: "Lastschrift", category: category, label: label}
+		booked = append(booked, h.book(day, random))
+	}
+	switch {
+	case day.Day() == 3 && monthsAgo > 3:
+		debit(-29_90, "Kraftwerk Fitness", 3012, "Freizeit", "Mitgliedsbeitrag")
+	case day.Day() == 12 && monthsAgo > 2:
+		debit(-9_99, "Flimmerkiste Streaming", 3013, "Freizeit", "Abo")
+	case day.Day() == 12:
+		debit(-12_99, "Flimmerkiste Streaming", 3013, "Freizeit", "Abo")
+	case day.Day() == 16 && day.Month()%3 == 2:
+		debit(-55_08, "Beitragsstelle Rundfunk", 3014, "Gebühren", "Rundfunkbeitrag")
+	case day.YearDay()%97 == 0 || day.YearDay() == 130:
+		h := habit{cents: -18_00, spread: 90_00, name: "Landesbank Beispiel", account: 3015, kind: "Kartenzahlung",
+			label: day.Format("SVWZ+2006-01-02") + "T10.15 Debitk.1 2028-12 ABWA+Gartenmarkt Lindner//Kassel/DE"}
+		booked = append(booked, h.book(day, random))
+	}
+	return booked
+}
+
 // householdYear returns the bookings of the last twelve months and of this one
-// so far. What happens on a day depends on its date alone.
+// so far. What its habits do on a day depends on the date alone.
 func householdYear(today time.Time) []Transaction {
 	var year []Transaction
 	for day := Day(today.Year()-1, today.Month(), 1); !day.After(today); day = day.AddDate(0, 0, 1) {
@@ -95,6 +121,7 @@ func householdYear(today time.Time) []Transaction {
 				year = append(year, t)
 			}
 		}
+		year = append(year, lessObvious(day, today, random)...)
 	}
 	balances := map[string]int64{CheckingID: CheckingBalance, SavingsID: SavingsBalance}
 	for i, t := range slices.Backward(year) {

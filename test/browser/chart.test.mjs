@@ -26,7 +26,7 @@ let hostScript = "";
 before(async () => {
   const simulator = await startSimulator();
   stops.push(simulator.stop);
-  const product = await serve(simulator, { HIBISCUS_MCP_SCOPES: "transactions" });
+  const product = await serve(simulator, { HIBISCUS_MCP_SCOPES: "balance transactions" });
   stops.push(product.stop, () => client.close());
   await client.connect(new StreamableHTTPClientTransport(new URL(product.mcpUrl), { requestInit: { headers: { authorization: `Bearer ${password}` } } }));
 
@@ -195,4 +195,84 @@ test("the text content is enough, and so is a currency without a code", async (t
   const text = JSON.stringify({ ...summary, currency: "DM", net: "90071992547409.93" });
   const { view } = await show(t, { input: {}, result: { content: [{ type: "text", text }] } });
   assert.equal(await view.locator(".net dd").innerText(), "90,071,992,547,409.93\u00a0DM");
+});
+
+/** @typedef {{date: string, counterparty: string, amount: string, balance?: string, source?: string}} Payment */
+/** @typedef {{label: string, balance: string | null, lowest_balance: string | null, last_balance: string | null, payments: Payment[], unlisted?: number}} Account */
+/** @typedef {{recurring: {counterparty: string}[], outlook: {from: string, until: string, accounts: Account[]}}} Recurring */
+
+/**
+ * @param {Record<string, unknown>} input
+ * @returns {Promise<{input: Record<string, unknown>, result: Result, content: Recurring, account: Account}>}
+ */
+async function lookAhead(input) {
+  const result = await client.callTool({ name: "list_recurring", arguments: input });
+  const content = /** @type {Recurring} */ (result.structuredContent);
+  const [account] = content.outlook.accounts;
+  assert.ok(account);
+  return { input, result, content, account };
+}
+
+for (const look of looks) {
+  test(`outlook, ${look.width} px, ${look.theme}, ${look.locale}`, async (t) => {
+    const call = await lookAhead({});
+    const { payments, balance, lowest_balance, last_balance } = call.account;
+    const { view } = await show(t, call, look);
+    assert.equal(await background(view), backgrounds[look.theme]);
+    assert.equal(await view.locator("section").count(), 2, "the checking and the savings account");
+
+    const section = view.locator("section").first();
+    const cents = (await section.locator("dd, td").allTextContents()).map((cell) => cell.replace(/[^-\d]/g, ""));
+    const amounts = [balance, lowest_balance, last_balance, ...payments.flatMap((payment) => [payment.amount, payment.balance])];
+    assert.deepEqual(cents, amounts.map((amount) => amount?.replace(".", "")));
+
+    const plot = await section.locator(".plot").evaluate((node) => node.getBoundingClientRect().toJSON());
+    const steps = await section.locator(".step").evaluateAll((all) => all.map((step) => step.getBoundingClientRect().toJSON()));
+    const [low = 0, high = 1] = (await section.locator(".axis span").allTextContents()).map((tick) => Number(tick.replace(/[^-\d]/g, ""))).filter((_, i) => i !== 1).reverse();
+    const [from = 0, until = 1] = [call.content.outlook.from, call.content.outlook.until].map(Date.parse);
+    assert.ok(payments.length > 8 && steps.length === payments.length);
+    payments.forEach((payment, i) => {
+      const step = steps[i];
+      const x = plot.left + (plot.width * (Date.parse(payment.date) - from)) / (until - from);
+      const y = plot.bottom - (plot.height * (Number(payment.balance) - low)) / (high - low);
+      const end = Number(payment.amount) < 0 ? step.bottom - 3 : step.top + 3;
+      assert.ok(Math.abs(step.left + 3 - x) <= 2 && Math.abs(end - y) <= 2, `step ${i} is out of place`);
+    });
+
+    await view.locator("summary").click();
+    assert.deepEqual(await view.locator("details bdi").allInnerTexts(), call.content.recurring.map(({ counterparty }) => counterparty));
+  });
+}
+
+for (const look of [looks[1], looks[2]]) {
+  test(`an overdrawn outlook with hostile text, ${look.width} px`, async (t) => {
+    const call = await lookAhead({ account_id: 1 });
+    const { account } = call;
+    const lower = (/** @type {string | null | undefined} */ amount) => (Number(amount) - Number(account.lowest_balance) - 400).toFixed(2);
+    const name = `<img src="x" onerror="document.body.remove()">${"W".repeat(40)}`;
+    account.payments = account.payments.map((payment, i) => ({ ...payment, balance: lower(payment.balance), ...(i === 0 && { counterparty: name, source: "order" }) }));
+    Object.assign(account, { label: name, balance: lower(account.balance), last_balance: lower(account.last_balance), lowest_balance: "-400.00", unlisted: 3 });
+    const { view } = await show(t, call, look);
+    assert.deepEqual([await view.locator("h2").innerText(), await view.locator("tbody bdi").first().innerText()], [name, name]);
+    assert.equal(await view.locator("body img").count(), 0);
+    assert.equal(await view.locator(".overdrawn").count(), 1);
+    assert.match(await view.locator("dl").innerText(), /Tiefstand.*\s+-400,00/);
+    assert.match(await view.locator(".remark").first().innerText(), / · Auftrag$/);
+    assert.match(await view.locator(".unlisted").innerText(), /: 3$/);
+  });
+}
+
+test("an outlook without balances lists the payments, and draws no line", async (t) => {
+  const call = await lookAhead({ account_id: 1 });
+  Object.assign(call.account, { balance: null, payments: call.account.payments.map((payment) => ({ ...payment, balance: undefined })) });
+  const { view } = await show(t, call);
+  assert.equal(await view.locator(".plot").count(), 0);
+  assert.equal(await view.locator("section td").count(), call.account.payments.length);
+});
+
+test("a summary shows why it may mislead, and each phrase that was asked for", async (t) => {
+  const { input, result, summary } = await summarize({ any_text: ["Miete", "Strom"] });
+  const { view } = await show(t, { input, result: { ...result, structuredContent: { ...summary, note: "<b>Pending</b>" } } });
+  assert.match(await view.locator(".question").innerText(), / · Any of: Miete, Strom$/);
+  assert.equal(await view.locator(".note").innerText(), "<b>Pending</b>");
 });

@@ -16,6 +16,8 @@ import (
 // steps are the story, a file each.
 var steps = []func(*walker){
 	(*walker).askAboutMoney,
+	(*walker).findBookings,
+	(*walker).lookAhead,
 	(*walker).pay,
 }
 
