@@ -69,7 +69,10 @@ func measureLatency(b *bench, r *rig) error {
 	show := func(work string, took time.Duration, atMost float64) {
 		fmt.Println(figure{work: work, measured: inTime(took), baseline: inTime(times[0]) + " directly", value: ratio(took, times[0]), format: "%.2f×", atMost: atMost})
 	}
-	show("get_balance on an open session", times[1], 1.15)
+	fmt.Println(figure{
+		work: "get_balance on an open session", measured: inTime(times[1]), baseline: inTime(times[4]) + " through the proxy",
+		value: ratio(times[1], times[4]), format: "%.2f×", atMost: 1.05,
+	})
 	show("get_balance without a session ("+mcptest.StatelessVersion+")", times[3], 0)
 	show("The direct call through a bare reverse_proxy", times[4], 0)
 	show("Open a session and read a balance", times[2], 2)

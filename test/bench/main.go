@@ -1,7 +1,7 @@
 // Command bench measures the built binary against the simulator, on loopback.
 //
 //	go run ./test/bench [--binary PATH] [--quick]   speed and memory
-//	go run ./test/bench [--binary PATH] --load      a hanging Hibiscus, and the limits of size
+//	go run ./test/bench [--binary PATH] --load      a slow or hanging Hibiscus, and the limits of size
 //
 // A missed speed target is printed and leaves the exit code alone. A wrong
 // answer, a failed step or a failed check of --load gives exit code 1.
@@ -40,6 +40,8 @@ var speedSteps = []step{
 	{"sessions", measureIdleSessions},
 	{"sync", measureSyncEnd},
 	{"quiet", measureQuietWait},
+	{"history", measureLargeHistory},
+	{"bills", measureSeveralBills},
 	{"start", measureStart},
 	{"summaries", measureSummaries},
 	{"pages", measurePages},
@@ -49,6 +51,11 @@ var loadSteps = []step{
 	{"hang", checkHang},
 	{"body", checkBodyLimit},
 	{"sessions", checkSessionLimit},
+	{"slow", checkSlowSummaries},
+	{"orders", checkOldOrders},
+	{"overdue", checkOverdueOrders},
+	{"loop", checkLoopingClient},
+	{"audit", checkAuditLines},
 	{"status", checkStatusPageLimit},
 	{"reply", checkReplyLimit},
 	{"pages", checkPageLimit},

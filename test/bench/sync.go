@@ -75,6 +75,15 @@ func measureQuietWait(b *bench) error {
 			work: "Page requests of a transfer with a quiet wait", measured: fmt.Sprint(requests, " requests"), baseline: inTime(took) + " of waiting",
 			value: float64(requests), format: "%.0f", atMost: 100,
 		})
-		return nil
+
+		followed := time.Duration(b.samples(30, 10)) * time.Second
+		r.hibiscus.ResetStats()
+		time.Sleep(followed)
+		requests = r.hibiscus.Stats().PageGets
+		fmt.Println(figure{
+			work: "Page requests while that sync is followed on", measured: fmt.Sprint(requests, " requests"), baseline: inTime(followed) + " of following",
+			value: float64(requests) / followed.Seconds(), format: "%.2f/s", atMost: 0.5,
+		})
+		return unless(requests > 0, "the sync is not followed")
 	})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -44,7 +45,7 @@ func measureSummaries(b *bench) error {
 				work: "Its peak memory, for the whole process", measured: inMiB(largePeak), baseline: inMiB(smallPeak) + " for 10,000",
 				value: float64(largePeak) / mib, format: "%.0f MiB", under: 200,
 			})
-			return measureMonth(large, many)
+			return errors.Join(measureMonth(large, many), measureRealSpeed(b, large, many))
 		})
 	})
 }
@@ -53,15 +54,32 @@ func measureMonth(r *rig, all []simulator.Transaction) error {
 	year := r.hibiscus.Today().Year() - 2
 	first, last := simulator.Day(year, time.March, 1), simulator.Day(year, time.March, 31)
 	month := slices.DeleteFunc(slices.Clone(all), func(t simulator.Transaction) bool { return t.Date.Before(first) || t.Date.After(last) })
-	r.hibiscus.ResetStats()
-	if _, err := r.summarize(fmt.Sprintf(`{"from":%q,"to":%q}`, first.Format(time.DateOnly), last.Format(time.DateOnly)), month); err != nil {
+	read, err := r.rowsRead(func() error {
+		_, err := r.summarize(fmt.Sprintf(`{"from":%q,"to":%q}`, first.Format(time.DateOnly), last.Format(time.DateOnly)), month)
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	stats := r.hibiscus.Stats()
-	read := stats.Rows - stats.Calls[simulator.FindAccounts]*len(r.hibiscus.Accounts())
 	fmt.Println(figure{
 		work: "Bookings read for one month of these 100,000", measured: fmt.Sprint(read, " rows"), baseline: fmt.Sprint(len(month), " rows in that month"),
 		value: float64(read) / float64(len(month)), format: "%.2f×", atMost: 1,
+	})
+	return nil
+}
+
+// measureRealSpeed tells how many bookings fit into the 45 s that a question may take.
+func measureRealSpeed(b *bench, r *rig, all []simulator.Transaction) error {
+	r.hibiscus.SetLatency(realSpeed.Latency, realSpeed.RowLatency)
+	first := r.hibiscus.Today().AddDate(0, -b.samples(60, 6), 0)
+	part := slices.DeleteFunc(slices.Clone(all), func(t simulator.Transaction) bool { return t.Date.Before(first) })
+	took, err := r.summarize(fmt.Sprintf(`{"from":%q}`, first.Format(time.DateOnly)), part)
+	if err != nil {
+		return err
+	}
+	fmt.Println(figure{
+		work: "Bookings that fit into 45 s at 0.5 ms a row", measured: inTime(took), baseline: fmt.Sprint("for ", len(part), " of these"),
+		value: float64(len(part)) * ratio(45*time.Second, took), format: "%.0f",
 	})
 	return nil
 }
