@@ -42,7 +42,7 @@ var (
 	waitingReads    = []waiter{
 		{tool: "get_balance", arguments: `{}`, deadline: 20 * time.Second, want: timedOut},
 		{tool: "get_balance", arguments: `{}`, stateless: true, deadline: 20 * time.Second, want: timedOut},
-		{tool: "pending_transfers", arguments: `{"action":"recent"}`, deadline: 20 * time.Second, want: timedOut},
+		{tool: "pending_transfers", arguments: `{"action":"recent"}`, deadline: 45 * time.Second, want: timedOut},
 		{tool: "synchronize", arguments: `{}`, deadline: 20 * time.Second, want: timedOut},
 		{tool: "list_transactions", arguments: `{"min_amount":%d}`, deadline: 45 * time.Second, want: timedOut},
 	}
@@ -218,10 +218,11 @@ func gauge(metrics []byte, name string) (int, error) {
 	return int(value), err
 }
 
-// settled gives the first reading that is good, or else the last within ten seconds.
+// settled gives the first reading that is good, or else the last within 30 s.
+// An idle connection to Hibiscus, with its goroutines, stays for 20 s.
 func (a inspector) settled(good func(usage) bool) (usage, error) {
 	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
-		if u, err := a.usage(); err != nil || good(u) || time.Since(began) > 10*time.Second {
+		if u, err := a.usage(); err != nil || good(u) || time.Since(began) > 30*time.Second {
 			return u, err
 		}
 	}
