@@ -82,3 +82,27 @@ func TestArgumentsAreStoredAsMeant(t *testing.T) {
 		t.Errorf("stored %+v, want %+v on 5 January 2099", got, want)
 	}
 }
+
+func TestWhatClientsSendForNothingIsLeftOut(t *testing.T) {
+	_, session := newRigWithBookings(t, everything())
+	session.Call("get_balance", []any{}).Expect("count=3")
+	for i, word := range []string{"null", "None", "undefined"} {
+		session.Call("get_balance", mcptest.Args{"account_id": word, "iban": word}).Expect("count=3")
+		session.Call("list_transactions", mcptest.Args{"from": word, "to": "2025-12-31", "min_amount": word, "limit": word, "cursor": word}).Expect("count=6")
+		session.Call("list_transactions", mcptest.Args{"text": word}).Expect("count=0")
+		session.Call("create_transfer", mcptest.Bill("amount", i+1, "purpose", word, "execution_date", word, "repeat_of", word, "recipient_bic", word)).
+			Expect("order_status=sent", "transfer.purpose="+word)
+		session.Call("create_transfer", mcptest.Bill("account_id", word)).ExpectError("account_id: is required")
+	}
+}
+
+func TestOtherSpellingsAreReadAsMeant(t *testing.T) {
+	_, session := newRigWithBookings(t, everything())
+	for _, day := range []string{"2025-03-02T00:00:00Z", "2025-03-02T23:59:59.999-08:00", "2025-03-02 00:30", "02.03.2025 12:00:00"} {
+		session.Call("list_transactions", mcptest.Args{"from": day, "to": day}).Expect("count=2", "transactions.0.date=2025-03-02")
+	}
+	session.Call("list_transactions", mcptest.Args{"from": "2025-03-02T25:00"}).ExpectError("from", "YYYY-MM-DD")
+	session.Call("list_transactions", mcptest.Args{"min_amount": 0, "max_amount": 0, "limit": 0}).Expect("count=6", "note~min_amount", "note~limit")
+	session.Call("create_transfer", mcptest.Bill("amount", "12,-", "recipient_iban", "DE37\u20119995\u20110000\u20110000\u20110020\u201101")).
+		Expect("stored=true", "transfer.amount=12.00")
+}

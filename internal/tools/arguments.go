@@ -63,10 +63,18 @@ func readArguments(raw json.RawMessage, params []param, strict bool) (ignored st
 	return ignored, wrong.orNil()
 }
 
+// nothing is what some languages print for a value that is not there.
+var nothing = []string{"null", "none", "undefined"}
+
 // leftOut reports whether a value is a client's way to give none.
 func (p param) leftOut(value json.RawMessage) bool {
 	text := textOf(value)
-	return text == "" || string(value) == "null" || p.kind == "array" && strings.Trim(text, "[] \t\r\n") == ""
+	return text == "" || string(value) == "null" || p.kind == "array" && isEmptyList(text) ||
+		!p.freeText && slices.Contains(nothing, strings.ToLower(text))
+}
+
+func isEmptyList(text string) bool {
+	return strings.HasPrefix(text, "[") && strings.TrimSpace(text[1:]) == "]"
 }
 
 // textOf gives a string's text without the space around it, and any other value as it was written.
@@ -99,7 +107,7 @@ var errNoObject = errors.New("arguments: must be a JSON object of names and valu
 // that comes twice: which value was meant would be a guess.
 func decodeObject(raw json.RawMessage) (map[string]json.RawMessage, error) {
 	text, object := textOf(raw), map[string]json.RawMessage{}
-	if text == "" || text == "null" || text == "{}" {
+	if text == "" || text == "null" || text == "{}" || isEmptyList(text) { // in PHP and Lua an empty map is a list
 		return object, nil
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))

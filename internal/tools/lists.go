@@ -9,7 +9,8 @@ import (
 // listParam is a list of at most limit items, each read by the param that item
 // binds. A list that was sent as a JSON string, or one item alone, is read as meant.
 func listParam[T any](into *[]T, name string, limit int, doc string, item func(*T) param) param {
-	return param{name: name, doc: doc, kind: "array", most: limit, parts: []param{item(new(T))}, read: func(value json.RawMessage) error {
+	one := item(new(T))
+	return param{name: name, doc: doc, kind: "array", most: limit, parts: []param{one}, freeText: one.freeText, read: func(value json.RawMessage) error {
 		var values []json.RawMessage
 		if text := textOf(value); !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &values) != nil {
 			values = []json.RawMessage{value}

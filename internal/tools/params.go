@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ type param struct {
 	// least and most bound a number; most also the length of a text or a list.
 	least, most int
 	choices     []string
+	// freeText takes a word such as "None" as it is.
+	freeText bool
 	// parts are an object's fields, or a list's one item.
 	parts []param
 	read  func(json.RawMessage) error
@@ -58,14 +61,14 @@ func textParam(into *string, name string, limit int, doc string) param {
 		}
 		return text, nil
 	})
-	p.most = limit
+	p.most, p.freeText = limit, true
 	return p
 }
 
 // sepaTextParam is a string in SEPA spelling.
 func sepaTextParam(into *string, name string, limit int, doc string) param {
 	p := parsedParam(into, name, doc, func(text string) (string, error) { return sepa.Text(text, limit) })
-	p.most = limit
+	p.most, p.freeText = limit, true
 	return p
 }
 
@@ -78,8 +81,13 @@ func idParam(into *hibiscus.ID, name, doc string) param {
 	return parsedParam(into, name, doc, func(text string) (hibiscus.ID, error) { return hibiscus.ParseID(strings.TrimSuffix(text, ".0")) })
 }
 
+var timeOfDay = regexp.MustCompile(`(?i)[T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-]\d\d:?(\d\d)?)?$`)
+
+// dateParam takes a timestamp for its day as written, whatever its zone.
 func dateParam(into *hibiscus.Date, name, doc string) param {
-	return parsedParam(into, name, doc, hibiscus.ParseDate)
+	return parsedParam(into, name, doc, func(text string) (hibiscus.Date, error) {
+		return hibiscus.ParseDate(timeOfDay.ReplaceAllString(text, ""))
+	})
 }
 
 // choiceParam is one of choices, in any letter case.
