@@ -10,6 +10,7 @@ import (
 
 	"github.com/caddyserver/caddy/v2"
 	"github.com/caddyserver/caddy/v2/modules/caddyhttp"
+	"go.uber.org/zap"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/mcpcore"
@@ -93,17 +94,6 @@ type Approvals struct {
 	Owners []string `json:"owners"`
 }
 
-// states holds a sharedState for each Hibiscus, over all handlers and across reloads.
-var states = caddy.NewUsagePool()
-
-type sharedState struct{ *mcpcore.State }
-
-// Destruct holds up the exit for a transfer whose client has left, which Caddy does not wait for.
-func (s sharedState) Destruct() error {
-	s.Close()
-	return nil
-}
-
 // CaddyModule describes the module to Caddy.
 func (Handler) CaddyModule() caddy.ModuleInfo {
 	return caddy.ModuleInfo{ID: "http.handlers.hibiscus_mcp", New: func() caddy.Module { return new(Handler) }}
@@ -119,6 +109,9 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 		return err
 	}
 	config.Logger, config.Storage = ctx.Logger(), ctx.Storage()
+	if ctx.Logger(new(caddyhttp.App)).Named("auto_https").Check(zap.DebugLevel, "") != nil {
+		config.Logger.Warn("debug logging is on, at which Caddy may log its whole config, with payees and any secret that is written out; remove the debug option")
+	}
 	if config.Metrics, err = registerMetrics(ctx.GetMetricsRegistry()); err != nil {
 		return err
 	}
@@ -146,11 +139,10 @@ func (h *Handler) Cleanup() error {
 	if h.core != nil {
 		h.core.Stop()
 	}
-	if h.stateKey == "" {
-		return nil
+	if h.stateKey != "" {
+		releaseState(h.stateKey)
 	}
-	_, err := states.Delete(h.stateKey)
-	return err
+	return nil
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyhttp.Handler) error {
