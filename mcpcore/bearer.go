@@ -36,7 +36,7 @@ func (c *caller) hibiscus() *hibiscus.Client {
 
 // authenticate checks a request's bearer. open is the session that it names, if that is open.
 func (h *Handler) authenticate(w http.ResponseWriter, r *http.Request, open *session) (*caller, *refusal) {
-	c := &caller{handler: h, arrived: time.Now(), bearer: auth.Bearer(r.Header.Get("Authorization"))}
+	c := &caller{handler: h, arrived: time.Now(), bearer: auth.Bearer(headerOf(r, "Authorization"))}
 	attempt := auth.Attempt{Bearer: c.bearer, Address: h.config.ClientIP(r)}
 	if open != nil {
 		attempt.Session = open.principal

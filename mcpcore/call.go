@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
@@ -16,7 +17,13 @@ import (
 func toolHandler(t *tools.Tool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		c := callerOf(req)
-		h := c.handler
+		h, calls := c.handler, &c.load().calls
+		defer calls.Add(-1)
+		// The gate takes one payment of a client at a time, and its reads must not cost it that one.
+		if pays := t.Pays && t.Changes; calls.Add(1) > maxCalls && !pays {
+			h.trail.Write(audit.Record{Client: c.Client.Name, Tool: t.Name, Outcome: "busy"})
+			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: tooManyCalls}}}, nil
+		}
 		env := tools.Env{
 			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &h.state.reads, Trail: h.trail,
 			Transfers: &h.state.transfers, Payer: c.payer(),

@@ -10,7 +10,7 @@ import (
 
 // reportProgress sends to's progress to a client that has asked for it, until
 // stop. It has a goroutine of its own, so that a client that does not read
-// cannot hold up the watch, and the gate with it.
+// cannot hold up the watch, the gate or the audit log.
 func (h *Handler) reportProgress(ctx context.Context, req *mcp.CallToolRequest, to *transfer.Caller) (stop func()) {
 	token := req.Params.GetProgressToken()
 	if token == nil {

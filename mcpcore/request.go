@@ -3,7 +3,6 @@ package mcpcore
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"mime"
@@ -12,17 +11,42 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
 const (
-	maxBody  = 1 << 20
-	maxBatch = 100
+	sessionHeader = "Mcp-Session-Id"
+	versionHeader = "Mcp-Protocol-Version"
+
+	maxBody = 1 << 20
+	// A body of largeBody or more, like a batch, waits for one of its client's few turns.
+	largeBody = 64 << 10
 	// The bearer is checked before the body is read, so a slow one would keep rights that are gone.
 	maxBodyTime = 10 * time.Second
 )
 
-// body is one JSON-RPC message, or a batch of them.
-type body []byte
+var (
+	bodyTooLarge  = &refusal{status: http.StatusRequestEntityTooLarge, words: "The request body is larger than the limit of 1 MiB."}
+	bodyTooSlow   = &refusal{status: http.StatusRequestTimeout, words: "The request body took longer than the limit of 10 s. Send it again."}
+	bodyHasNoTurn = &refusal{status: http.StatusTooManyRequests, words: "Four batches or large requests of this client are under way. Send this one when they are answered."}
+)
+
+// headerOf takes a header that is repeated with one value, on one line or
+// several, for that value. Different values stay a list, which nothing accepts.
+func headerOf(r *http.Request, name string) string {
+	all := strings.Join(r.Header[name], ", ")
+	first, rest, repeated := strings.Cut(all, ",")
+	if !repeated {
+		return all
+	}
+	for value := range strings.SplitSeq(rest, ",") {
+		if strings.TrimSpace(value) != strings.TrimSpace(first) {
+			return all
+		}
+	}
+	return strings.TrimSpace(first)
+}
 
 // limitBodyTime comes before the bearer check: a server reads on in a body that it has refused.
 func limitBodyTime(w http.ResponseWriter, r *http.Request) {
@@ -31,39 +55,35 @@ func limitBodyTime(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func readBody(w http.ResponseWriter, r *http.Request, arrived time.Time) (body, *refusal) {
-	tooLarge := &refusal{http.StatusRequestEntityTooLarge, "The request body is larger than the limit of 1 MiB."}
-	if r.ContentLength > maxBody {
-		return nil, tooLarge
+// readBody gives the body, and a function to call once it is answered or refused.
+func (c *caller) readBody(w http.ResponseWriter, r *http.Request) (body []byte, release func(), refused *refusal) {
+	if release = func() {}; r.ContentLength > maxBody {
+		return nil, release, bodyTooLarge
 	}
-	raw, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
-	if errors.Is(err, os.ErrDeadlineExceeded) || time.Since(arrived) > maxBodyTime {
-		return nil, &refusal{http.StatusRequestTimeout, "The request body took longer than the limit of 10 s. Send it again."}
+	source := http.MaxBytesReader(w, r.Body, maxBody)
+	body, err := io.ReadAll(io.LimitReader(source, largeBody))
+	if err == nil && (len(body) == largeBody || bytes.HasPrefix(trimBody(body), []byte("["))) {
+		ctx, cancel := context.WithDeadline(r.Context(), c.arrived.Add(maxBodyTime))
+		defer cancel()
+		done, noTurn := c.load().large.Acquire(ctx)
+		if noTurn != nil {
+			return nil, release, bodyHasNoTurn
+		}
+		release = done
+		body, err = io.ReadAll(io.MultiReader(bytes.NewReader(body), source))
 	}
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return nil, tooLarge
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case errors.Is(err, os.ErrDeadlineExceeded) || time.Since(c.arrived) > maxBodyTime:
+		refused = bodyTooSlow
+	case tooLarge:
+		refused = bodyTooLarge
+	case err != nil:
+		refused = invalid(jsonrpc.CodeParseError, "The request body was cut off. Send it again.")
 	}
-	b := body(bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\ufeff"))))
-	if err != nil || !json.Valid(b) {
-		return nil, &refusal{http.StatusBadRequest, "The request body is not JSON. Send one JSON-RPC message in UTF-8."}
-	}
-	var batch []json.RawMessage
-	if b.isBatch() && json.Unmarshal(b, &batch) == nil && len(batch) > maxBatch {
-		return nil, &refusal{http.StatusRequestEntityTooLarge, "The batch has more than the limit of 100 messages."}
-	}
-	return b, nil
+	return trimBody(body), release, refused
 }
 
-func (b body) isBatch() bool { return b[0] == '[' }
-
-// method is "" for anything but a single request.
-func (b body) method() string {
-	var message struct{ Method string }
-	if json.Unmarshal(b, &message) != nil {
-		return ""
-	}
-	return message.Method
-}
+func trimBody(body []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))) }
 
 // wantsEventStream is false for "*/*" too: such a client expects plain JSON.
 func wantsEventStream(r *http.Request) bool {
@@ -74,22 +94,4 @@ func wantsEventStream(r *http.Request) bool {
 		}
 	}
 	return false
-}
-
-type callerKey struct{}
-
-// forSDK gives the request as the SDK insists on it, with the caller in place of its bearer.
-func forSDK(ctx context.Context, r *http.Request, c *caller, b body) *http.Request {
-	header := http.Header{
-		"Accept":        {"application/json, text/event-stream"},
-		"Content-Type":  {"application/json"},
-		"Authorization": {"Bearer checked"},
-	}
-	for name, values := range r.Header {
-		if strings.HasPrefix(name, "Mcp-") {
-			header[name] = values
-		}
-	}
-	forward := &http.Request{Method: r.Method, URL: r.URL, Header: header, Body: io.NopCloser(bytes.NewReader(b))}
-	return forward.WithContext(context.WithValue(ctx, callerKey{}, c))
 }

@@ -2,11 +2,11 @@ package mcpcore
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
@@ -27,6 +27,7 @@ func newSDK() *sdk {
 		server.AddTool(t.Definition(), toolHandler(t))
 	}
 	addChart(server)
+	_ = mcp.AddReceivingCustomMethod(server, missingMethod, refuseMissing) // it fails only for a standard method
 	server.AddReceivingMiddleware(recoverPanic, registerSession, listOwnTools)
 
 	transport := func(stateless bool) http.Handler {
@@ -39,6 +40,15 @@ func newSDK() *sdk {
 		}))
 	}
 	return &sdk{stateful: transport(false), stateless: transport(true)}
+}
+
+type missingParams struct {
+	mcp.ParamsBase
+	Words string `json:"name"`
+}
+
+func refuseMissing(_ context.Context, _ *mcp.ServerSession, p *missingParams) (*mcp.ResultBase, error) {
+	return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: p.Words}
 }
 
 // attachCaller uses the SDK's token info, its only way to hand a value from an
@@ -54,7 +64,7 @@ func recoverPanic(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
 		defer func() {
 			if value := recover(); value != nil {
-				result, err = nil, errors.New("internal error")
+				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error"}
 				if req.GetExtra() != nil {
 					callerOf(req).handler.trail.Panic(value)
 				}
@@ -73,7 +83,7 @@ func registerSession(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		c := callerOf(req)
 		sessions := &c.handler.state.sessions
-		s, err := sessions.add(opened, c.ID, c.handler.config.SessionTimeout)
+		s, err := sessions.add(opened, c.Principal, c.handler.config.SessionTimeout)
 		if err != nil {
 			return nil, err
 		}

@@ -21,19 +21,26 @@ var errNoRoom = errors.New("all 10,000 sessions are busy; try again in a minute"
 type sessionTable struct {
 	limit int // if not maxSessions
 
-	mu   sync.Mutex
-	byID map[string]*session
+	mu       sync.Mutex
+	byID     map[string]*session
+	byClient map[string]*share
+}
+
+// share is the sessions of one client.
+type share struct {
+	open int
 	idle list.List // of *session, the longest idle first
 }
 
 type session struct {
 	sdk       *mcp.ServerSession
 	principal auth.ID
+	share     *share
+	ended     chan struct{} // closed at the end
 
 	busy   int           // requests under way
 	place  *list.Element // in idle, or nil
 	expiry *time.Timer
-	ended  bool
 }
 
 func (t *sessionTable) count() int {
@@ -48,30 +55,45 @@ func (t *sessionTable) find(id string) *session {
 	return t.byID[id]
 }
 
-// add makes room by ending the session that has been idle longest.
-func (t *sessionTable) add(sdk *mcp.ServerSession, principal auth.ID, timeout time.Duration) (*session, error) {
+func (t *sessionTable) add(sdk *mcp.ServerSession, who auth.Principal, timeout time.Duration) (*session, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.byID) >= cmp.Or(t.limit, maxSessions) {
-		if t.idle.Len() == 0 {
-			return nil, errNoRoom
-		}
-		t.endLocked(t.idle.Front().Value.(*session))
-	}
 	if t.byID == nil {
-		t.byID = map[string]*session{}
+		t.byID, t.byClient = map[string]*session{}, map[string]*share{}
 	}
-	s := &session{sdk: sdk, principal: principal}
-	s.place, s.expiry = t.idle.PushBack(s), time.AfterFunc(timeout, func() { t.end(s) })
+	own := cmp.Or(t.byClient[who.Client.Name], new(share))
+	t.byClient[who.Client.Name] = own
+	if len(t.byID) >= cmp.Or(t.limit, maxSessions) && !t.makeRoom(own) {
+		return nil, errNoRoom
+	}
+	s := &session{sdk: sdk, principal: who.ID, share: own, ended: make(chan struct{})}
+	s.place, s.expiry = own.idle.PushBack(s), time.AfterFunc(timeout, func() { t.end(s) })
 	t.byID[sdk.ID()] = s
+	own.open++
 	return s, nil
+}
+
+// makeRoom ends the longest idle session of the client that has the most, and
+// never one of a client that has fewer than the one who asks.
+func (t *sessionTable) makeRoom(asker *share) bool {
+	most := asker
+	for _, other := range t.byClient {
+		if other.open > most.open && other.idle.Len() > 0 {
+			most = other
+		}
+	}
+	if most.idle.Len() == 0 {
+		return false
+	}
+	t.endLocked(most.idle.Front().Value.(*session))
+	return true
 }
 
 // acquire keeps a session from ending until release. It is false for one that has ended.
 func (t *sessionTable) acquire(s *session) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if s.ended {
+	if s.isOver() {
 		return false
 	}
 	s.busy++
@@ -84,10 +106,10 @@ func (t *sessionTable) release(s *session, timeout time.Duration) {
 	defer t.mu.Unlock()
 	switch s.busy--; {
 	case s.busy > 0:
-	case s.ended:
+	case s.isOver():
 		s.close()
 	default:
-		s.place = t.idle.PushBack(s)
+		s.place = s.share.idle.PushBack(s)
 		s.expiry.Reset(timeout)
 	}
 }
@@ -95,7 +117,7 @@ func (t *sessionTable) release(s *session, timeout time.Duration) {
 func (t *sessionTable) wake(s *session) {
 	s.expiry.Stop()
 	if s.place != nil {
-		t.idle.Remove(s.place)
+		s.share.idle.Remove(s.place)
 		s.place = nil
 	}
 }
@@ -118,14 +140,24 @@ func (t *sessionTable) endAll(principal auth.ID) {
 }
 
 func (t *sessionTable) endLocked(s *session) {
-	if s.ended {
+	if s.isOver() {
 		return
 	}
-	s.ended = true
+	close(s.ended)
+	s.share.open--
 	t.wake(s)
 	delete(t.byID, s.sdk.ID())
 	if s.busy == 0 {
 		s.close()
+	}
+}
+
+func (s *session) isOver() bool {
+	select {
+	case <-s.ended:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -21,6 +21,7 @@ type State struct {
 	tans      tan.Requests
 	reads     inflight.Limiter
 	sessions  sessionTable
+	loads     sync.Map // of *load, by client
 	bearers   auth.Memory
 	signIns   signIns
 	// server is built at the first request, which keeps the start quick.
