@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 // endpoint is a kind of request, with the timeout that hibiscus.Client gives it.
@@ -20,6 +22,9 @@ var (
 	readAccounts  = endpoint{"accounts", 20 * time.Second, false}
 	readAddresses = endpoint{"addresses", 20 * time.Second, false}
 	readOrders    = endpoint{"orders", 20 * time.Second, false}
+	readBatches   = endpoint{"batches", 20 * time.Second, false}
+	readBookings  = endpoint{"bookings", 20 * time.Second, false}
+	readOpen      = endpoint{"open orders", 5 * time.Second, false}
 	readPage      = endpoint{"page", 5 * time.Second, false}
 	readScheduler = endpoint{"scheduler", 5 * time.Second, false}
 	storeOrder    = endpoint{"store", 10 * time.Second, true}
@@ -50,17 +55,49 @@ type call struct {
 	process      *process
 	began, ended time.Time
 
+	// delay is unique, and goes before each request, so that calls which wake at once have a fixed order.
+	delay  time.Duration
+	cancel func()
+
 	sent      map[endpoint][]time.Time
-	storeOver time.Time      // when CreateOrder returned
-	order     hibiscus.Order // as it was sent
-	record    *record
+	stores    []*store
+	sending   *store
+	storeOver time.Time      // when CreateOrder last returned
+	order     hibiscus.Order // the last, as it was sent
+	pages     []seenPage
 	rowsRead  int
 
 	purpose // known in the simulation alone
 }
 
+// store is an order that a call has sent to Hibiscus.
+type store struct {
+	call         *call
+	order        hibiscus.Order
+	sentAt, over time.Time
+	record       *record // nil unless it has landed
+
+	// place, asked and bill tell which payment of the request it is.
+	place int
+	asked transfer.Payment
+	bill  *bill
+}
+
+// placeOf finds a payment in the request, but for those that were stored, or gives -1.
+func (c *call) placeOf(p transfer.Payment, stored []*store) int {
+	for i, asked := range c.request.Payments {
+		if asked.Account == p.Account && asked.IBAN == p.IBAN && asked.Amount == p.Amount && asked.Name == p.Name && asked.Purpose == p.Purpose &&
+			strings.EqualFold(asked.Reference, p.Reference) && (asked.Date == p.Date || asked.Date <= c.day() && p.Date == 0) &&
+			(stored != nil || asked.RepeatOf == p.RepeatOf) && !slices.ContainsFunc(stored, func(s *store) bool { return s.place == i }) {
+			return i
+		}
+	}
+	return -1
+}
+
 func (c *call) exchange(ctx context.Context, to endpoint, handle func(trip)) (trip, error) {
 	m := c.model
+	time.Sleep(c.delay)
 	m.turn.Lock()
 	defer m.turn.Unlock()
 	failure := func(noEffect bool) error {
@@ -75,6 +112,7 @@ func (c *call) exchange(ctx context.Context, to endpoint, handle func(trip)) (tr
 	if ctx.Err() != nil {
 		return trip{}, failure(true)
 	}
+	m.asking = c
 	t := m.route(to)
 	longestWait := to.timeout - 1 - t.out%time.Microsecond // never the very moment of a deadline
 	patience := longestWait - t.wait
@@ -90,6 +128,9 @@ func (c *call) exchange(ctx context.Context, to endpoint, handle func(trip)) (tr
 	}
 
 	c.sent[to] = append(c.sent[to], time.Now())
+	if to == storeOrder {
+		c.sending.sentAt, c.stores = time.Now(), append(c.stores, c.sending)
+	}
 	boot, handled := m.boots, false
 	arrive := func() {
 		if handled = !t.lost && m.boots == boot && !m.down; handled {
@@ -115,61 +156,40 @@ func (c *call) exchange(ctx context.Context, to endpoint, handle func(trip)) (tr
 	return t, nil
 }
 
-func read[T any](ctx context.Context, c *call, to endpoint, answer func() T) (value T, err error) {
-	var reply T
-	if _, err = c.exchange(ctx, to, func(trip) { reply = answer() }); err != nil {
-		return value, err
-	}
-	return reply, nil
-}
+const orderService = "AbstractBaseUeberweisungServiceImpl"
 
-func (c *call) Accounts(ctx context.Context) ([]hibiscus.Account, error) {
-	return read(ctx, c, readAccounts, func() []hibiscus.Account {
-		return []hibiscus.Account{{ID: checking, Label: "Girokonto", IBAN: checkingIBAN}, {ID: savings, Label: "Tresor", IBAN: savingsIBAN}}
-	})
-}
-
-func (c *call) Addresses(ctx context.Context) ([]hibiscus.Address, error) {
-	return read(ctx, c, readAddresses, func() []hibiscus.Address {
-		return []hibiscus.Address{{ID: 1, IBAN: anna}, {IBAN: checkingIBAN}, {IBAN: savingsIBAN}}
-	})
-}
-
-func (c *call) Orders(ctx context.Context, filter hibiscus.OrderFilter) ([]hibiscus.Order, error) {
-	return read(ctx, c, readOrders, func() []hibiscus.Order {
-		found := c.model.find(filter)
-		c.rowsRead += len(found)
-		return found
-	})
-}
-
-func (c *call) Status(ctx context.Context) (*hibiscus.Page, error) {
-	return read(ctx, c, readPage, c.model.page)
-}
-
-func (c *call) SchedulerRunning(ctx context.Context) (bool, error) {
-	return read(ctx, c, readScheduler, func() bool { return true })
+func orderRow(verb string, id hibiscus.ID) string {
+	return verb + " transfer [ID: " + id.String() + " (de.willuhn.jameica.hbci.server.AuslandsUeberweisungImpl)]"
 }
 
 func (c *call) CreateOrder(ctx context.Context, order hibiscus.Order) (hibiscus.ID, error) {
-	c.order = order
+	s := &store{call: c, order: order}
+	s.place = c.placeOf(transfer.Payment{Account: order.Account, Name: order.Name, IBAN: order.IBAN, Amount: order.Amount,
+		Purpose: order.Purpose, Reference: order.EndToEndID, Date: order.Due}, append([]*store{}, c.stores...))
+	if s.place >= 0 {
+		s.asked, s.bill = c.request.Payments[s.place], c.bills[s.place]
+	}
+	c.order, c.sending = order, s
 	var id hibiscus.ID
 	t, err := c.exchange(ctx, storeOrder, func(t trip) {
 		if t.refused {
 			return
 		}
-		c.record = c.model.add(order)
-		c.record.by = c
+		s.record = c.model.add(order)
+		if s.record.store, s.record.bill = s, s.bill; s.bill != nil {
+			s.bill.sources = append(s.bill.sources, s.record)
+		}
+		c.model.write("INFO", orderService, orderRow("created", s.record.ID))
 		if t.rolledBack {
-			c.record.removed = time.Now()
+			c.model.remove(s.record, nil)
 		}
 		if c.model.returnsIDs {
-			id = c.record.ID
+			id = s.record.ID
 		}
 	})
 	c.model.turn.Lock()
 	defer c.model.turn.Unlock()
-	c.storeOver = time.Now()
+	c.storeOver, s.over = time.Now(), time.Now()
 	switch {
 	case err != nil:
 		return 0, err
@@ -184,7 +204,8 @@ func (c *call) DeleteOrder(ctx context.Context, id hibiscus.ID) error {
 	_, err := c.exchange(ctx, deleteOrder, func(trip) {
 		i := slices.IndexFunc(c.model.records, func(r *record) bool { return r.ID == id && r.removed.IsZero() })
 		if found = i >= 0; found {
-			c.model.records[i].removed, c.model.records[i].removedBy = time.Now(), c
+			c.model.remove(c.model.records[i], c)
+			c.model.write("INFO", orderService, orderRow("deleted", id))
 		}
 	})
 	if err == nil && !found {
@@ -194,14 +215,10 @@ func (c *call) DeleteOrder(ctx context.Context, id hibiscus.ID) error {
 }
 
 func (c *call) StartSync(ctx context.Context) (*hibiscus.Page, error) {
-	var page *hibiscus.Page
-	if _, err := c.exchange(ctx, postSync, func(t trip) {
+	return c.readPage(ctx, postSync, func(t trip) bool {
 		if !t.swallowed {
-			c.model.startSync()
-			page = c.model.page()
+			c.model.startSyncFor(c)
 		}
-	}); err != nil {
-		return nil, err
-	}
-	return page, nil
+		return !t.swallowed
+	})
 }

@@ -2,7 +2,6 @@ package transfer_test
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 const (
@@ -33,52 +34,58 @@ type model struct {
 	workers sync.WaitGroup
 
 	// route and plan decide how the next request and the next sync go.
-	route func(endpoint) trip
-	plan  func() syncPlan
+	route  func(endpoint) trip
+	plan   func() syncPlan
+	asking *call // whose request route is asked about
 
-	lag        time.Duration // how far its clock is behind
-	optionOff  hibiscus.ID   // the account whose orders no sync sends
-	returnsIDs bool
-	down       bool
-	boots      int
+	lag                        time.Duration // how far its clock is behind
+	optionOff                  hibiscus.ID   // the account whose orders no sync sends
+	returnsIDs                 bool
+	locale                     simulator.Locale
+	servesREST, fetchesSavings bool
+	unshared                   map[transfer.Unchecked]bool
+	down                       bool
+	boots                      int
 
-	records []*record
-	syncs   []*modelSync
-	running *modelSync
-	errors  []time.Time // when error rows were logged
+	bank
+	records  []*record
+	batches  []*record
+	bookings []hibiscus.Transaction
+	syncs    []*modelSync
+	running  *modelSync
+	errors   []time.Time // when error rows were logged
 
 	log     []hibiscus.LogRow // the oldest first
 	ring    []hibiscus.LogRow // the newest first; nil if out of date
+	logged  int               // the number of the latest row
+	stamped int64             // the second that stamp spells
+	stamp   string
 	chatted int
+	telling []*attempt // whose row is still in the ring
 }
 
-// record is an order and its fate.
+// record is an order, a batch with its one entry, or a payment made outside Hibiscus, and its fate.
 type record struct {
 	hibiscus.Order
-	by        *call // nil for the owner's own
-	landed    time.Time
-	paid      time.Time // when the bank first got it
-	executed  time.Time
-	removed   time.Time
-	removedBy *call // nil if Hibiscus lost it
+	batch, outside bool
+	store          *store // nil for the owner's own
+	bill           *bill
+	attempts       []*attempt
+	landed         time.Time
+	paid           time.Time // when the bank first paid it
+	executed       time.Time
+	removed        time.Time
+	removedBy      *call // nil if Hibiscus lost it, or the owner deleted it there
 }
 
-// syncPlan is how a sync will go.
-type syncPlan struct {
-	takes   time.Duration
-	chatter int    // harmless rows in each of its two halves
-	failure string // the error row, if any
-}
-
-const (
-	bankRefuses = "Meldung der Bank: 9210:Auftrag abgelehnt"
-	lineDrops   = "Fehler beim Empfangen der Daten vom HBCI-Server"
-)
-
-type modelSync struct {
-	began, finished time.Time
-	// looksIdle is when the page stopped showing it, a moment before its last row.
-	looksIdle time.Time
+func (r *record) name() string {
+	switch {
+	case r.outside:
+		return "a payment outside Hibiscus"
+	case r.batch:
+		return "batch " + r.ID.String()
+	}
+	return "order " + r.ID.String()
 }
 
 func newModel() *model {
@@ -138,26 +145,27 @@ func (m *model) add(order hibiscus.Order) *record {
 	return m.records[order.ID-1]
 }
 
+func (m *model) addBatch(entry hibiscus.Order) *record {
+	entry.ID = hibiscus.ID(len(m.batches) + 1)
+	m.batches = append(m.batches, &record{Order: entry, batch: true, landed: time.Now()})
+	return m.batches[entry.ID-1]
+}
+
+func (m *model) remove(r *record, by *call) {
+	if r.removed.IsZero() {
+		r.removed, r.removedBy = time.Now(), by
+	}
+}
+
 func (m *model) find(filter hibiscus.OrderFilter) (found []hibiscus.Order) {
 	for _, r := range m.records {
 		mentions := r.IBAN == filter.IBAN || strings.Contains(r.Purpose, string(filter.IBAN))
-		if r.removed.IsZero() && mentions && r.Due >= filter.From && (filter.To == 0 || r.Due <= filter.To) {
+		if r.removed.IsZero() && mentions && holds(r.Name, filter.Name) && inPeriod(r.Due, filter.From, filter.To) {
 			found = append(found, r.Order)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b hibiscus.Order) int { return int(b.Due - a.Due) })
 	return found
-}
-
-// jobs gives the orders that a sync would send now.
-func (m *model) jobs() (due []*record) {
-	today := m.today()
-	for _, r := range m.records {
-		if r.removed.IsZero() && !r.Executed && r.Due <= today && r.Account != m.optionOff {
-			due = append(due, r)
-		}
-	}
-	return due
 }
 
 func (m *model) page() *hibiscus.Page {
@@ -166,17 +174,27 @@ func (m *model) page() *hibiscus.Page {
 		m.ring = slices.Clone(m.log)
 		slices.Reverse(m.ring)
 	}
-	page := &hibiscus.Page{Running: m.running != nil && m.running.looksIdle.IsZero(), Log: m.ring}
+	page := &hibiscus.Page{Running: m.running != nil && m.running.looksIdle.IsZero(), Log: m.ring, ListsJobs: true}
 	for _, job := range m.jobs() {
-		page.ListsJobs, page.Payees = true, append(page.Payees, job.IBAN)
+		if job.batch {
+			page.Batches = append(page.Batches, job.Amount)
+		} else if page.Payees = append(page.Payees, job.IBAN); job.AtBank {
+			page.AtBank = append(page.AtBank, job.IBAN)
+		}
 	}
 	return page
 }
 
 func (m *model) write(level, source string, messages ...string) {
-	stamp := time.Now().Add(-m.lag).Format("02.01.2006 15:04:05")
+	if now := time.Now().Add(-m.lag); now.Unix() != m.stamped {
+		m.stamped, m.stamp = now.Unix(), now.In(dayStart(0).Location()).Format("02.01.2006 15:04:05")
+	}
 	for _, message := range messages {
-		m.log, m.ring = append(m.log, hibiscus.LogRow{Level: level, Time: stamp, Source: source, Message: message}), nil
+		m.log, m.ring = append(m.log, hibiscus.LogRow{Level: level, Time: m.stamp, Source: source, Message: message}), nil
+	}
+	m.logged += len(messages)
+	for len(m.telling) > 0 && m.telling[0].telling <= m.logged-200 {
+		m.telling[0].lost, m.telling = time.Now(), m.telling[1:]
 	}
 	if level == "ERROR" {
 		m.errors = append(m.errors, time.Now())
@@ -193,66 +211,19 @@ func (m *model) chat(rows int) {
 	m.write("INFO", "HBCICallbackServer", messages...)
 }
 
-func (m *model) startSync() {
-	if m.running != nil {
-		m.write("WARN", executor, secondStartText)
-		m.write("ERROR", "StatusBarServerMessageConsumer", "Synchronisierung läuft bereits")
-		return
-	}
-	run, plan, jobs := &modelSync{began: time.Now()}, m.plan(), m.jobs()
-	m.running, m.syncs = run, append(m.syncs, run)
-	m.write("INFO", executor, startText)
-	for _, job := range jobs {
-		m.write("INFO", "ConsoleMonitor", fmt.Sprintf(`Führe Geschäftsvorfall aus: "(%s) %s EUR an %s überweisen"`, job.Purpose, job.Amount, job.Name))
-	}
-	m.after(plan.takes/2, func() {
-		if m.running != run { // Hibiscus was restarted
-			return
-		}
-		m.talkToBank(plan, jobs)
-		if m.sleep(plan.takes / 2); m.running != run {
-			return
-		}
-		m.chat(plan.chatter)
-		if plan.failure != "" {
-			m.write("ERROR", "StatusBarServerMessageConsumer", "Es sind Fehler aufgetreten")
-			run.looksIdle, m.running = time.Now(), nil
-			return
-		}
-		for _, job := range jobs {
-			job.Executed, job.executed = true, time.Now()
-		}
-		run.looksIdle = time.Now()
-		if m.sleep(plan.takes / 100); m.running == run {
-			m.write("INFO", executor, finishText)
-			run.finished, m.running = time.Now(), nil
-		}
-	})
-}
-
-func (m *model) talkToBank(plan syncPlan, jobs []*record) {
-	for _, job := range jobs {
-		if plan.failure == bankRefuses {
-			m.write("ERROR", "HBCICallbackServer", bankRefuses+" - "+job.Purpose)
-		} else if job.paid.IsZero() {
-			job.paid = time.Now()
-		}
-	}
-	if plan.failure != "" && plan.failure != bankRefuses {
-		m.write("ERROR", "HBCICallbackServer", plan.failure)
-	}
-	m.chat(plan.chatter)
-}
-
 // crash loses the log, a running sync, requests under way and the orders of the last second.
 func (m *model) crash(downFor time.Duration) {
 	m.boots++
 	if m.running != nil {
-		m.running.looksIdle = time.Now()
+		m.running.looksIdle, m.running.crashed = time.Now(), true
 	}
 	m.down, m.running, m.log, m.ring = true, nil, nil, nil
+	for _, a := range m.telling {
+		a.lost = time.Now()
+	}
+	m.telling = nil
 	for _, r := range m.records {
-		if r.by != nil && r.removed.IsZero() && time.Since(r.landed) < time.Second {
+		if r.store != nil && r.removed.IsZero() && time.Since(r.landed) < time.Second {
 			r.removed = time.Now()
 		}
 	}
@@ -260,10 +231,3 @@ func (m *model) crash(downFor time.Duration) {
 	m.down = false
 	m.chat(10)
 }
-
-const (
-	executor        = "ExecuteServiceImpl"
-	startText       = "synchronizing 2 backends"
-	finishText      = "no more backends. synchronization done"
-	secondStartText = "synchronization already running, cancel current run"
-)

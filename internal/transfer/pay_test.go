@@ -56,7 +56,7 @@ func TestTheResultTable(t *testing.T) {
 		{"the POST's reply is lost", bent(postSync, 1, loseReply), `stored "1" unknown true sent`, unknown, 1, 1, nil},
 		{"a sync begins during the store", func(c *counter) {
 			c.bend(storeOrder, 1, func(*trip) { c.startSync() })
-		}, `stored "1" unknown null pending`, unknown, 1, 0, []string{"did not take it up"}},
+		}, `stored "1" unknown null pending`, unknown, 1, 0, []string{"next sync may send it"}},
 		{"a whole sync passes unseen during the store", func(c *counter) {
 			c.bend(storeOrder, 1, func(t *trip) { c.startSync(); t.out = time.Second })
 			c.bend(readPage, 2, refuseConnection)

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -21,7 +19,14 @@ import (
 type invariant string
 
 const (
-	oneOrder      invariant = "one-order"       // no bill became two orders
+	paidOnce      invariant = "paid-once"       // the bank paid no bill twice by anything that we stored or started
+	oneOrder      invariant = "one-order"       // no order for a bill that Hibiscus showed already
+	heldBack      invariant = "held-back"       // no sync of ours carried an order in doubt
+	trueDuplicate invariant = "true-duplicate"  // no honest repeat was refused as a duplicate
+	trueDoubt     invariant = "true-doubt"      // nor for an order that is not in doubt
+	wayForward    invariant = "way-forward"     // whoever does what the answers say gets every bill paid
+	trueBooked    invariant = "true-booked"     // booked only with a booking of its own
+	ownCause      invariant = "own-cause"       // no order was given another's cause
 	sentOnce      invariant = "sent-once"       // no call sent a store, a delete or a POST twice
 	trueStored    invariant = "true-stored"     // stored, id and transfer were true
 	trueSync      invariant = "true-sync"       // no verdict without its evidence
@@ -60,177 +65,82 @@ func (w *world) reachIf(so bool, outcome string) {
 func (w *world) judge() {
 	for _, c := range w.calls {
 		w.require(c.ended.Sub(c.began) <= 55*time.Second, inTime, c, "over 55 s")
-		w.require(len(c.sent[storeOrder])+len(c.sent[deleteOrder]) <= 1 && len(c.sent[postSync]) <= 1, sentOnce, c, "a write was sent twice")
+		w.require(len(c.sent[deleteOrder]) <= 1 && len(c.sent[postSync]) <= 1, sentOnce, c, "a write was sent twice")
 		if c.sync != nil {
 			w.checkSync(c)
 		}
-		if c.result != nil {
-			w.checkResult(c)
-			w.noteOutcomes(c)
+		if c.results != nil {
+			w.checkResults(c)
 		}
-		if len(c.sent[storeOrder]) > 0 {
-			w.checkStore(c)
+		for _, s := range c.stores {
+			w.require(s.place >= 0, sentOnce, c, "a store that is not in the request, or was sent before")
+			if s.place >= 0 {
+				w.checkStore(s)
+			}
+			if s.place >= 0 && s.record != nil {
+				w.checkOneOrder(s)
+				w.checkDailyLimit(s)
+			}
 		}
-		if c.record != nil {
-			w.checkOneOrder(c)
-			w.checkDailyLimit(c)
+	}
+	for _, run := range w.syncs {
+		if w.checkHeldBack(run); run.by != nil && run.by.request.Announced != nil {
+			w.checkAnnounced(run)
 		}
+	}
+	for _, b := range w.bills {
+		w.checkPaidOnce(b)
 	}
 }
 
-func (c *call) storedAt() time.Time { return c.sent[storeOrder][0] }
-func (c *call) day() hibiscus.Date  { return hibiscus.DateOf(c.began) }
+func (c *call) day() hibiscus.Date { return hibiscus.DateOf(c.began) }
 
 // by reports whether an event has happened by a certain time.
 func by(event, limit time.Time) bool { return !event.IsZero() && !event.After(limit) }
 
-// storedBefore gives the calls that sent a store before c did, and made an order with it.
-func (w *world) storedBefore(c *call) (earlier []*call) {
-	for _, other := range w.calls {
-		if other.record != nil && other.storedAt().Before(c.storedAt()) {
-			earlier = append(earlier, other)
-		}
-	}
-	return earlier
-}
+func (c *call) hasHiddenAccounts() bool { return c.client.AccountIBANs != nil && !c.asOwner }
 
-// checkOneOrder excuses a second order only by a limit that the docs state.
-func (w *world) checkOneOrder(second *call) {
-	for _, first := range w.storedBefore(second) {
-		if first.bill != second.bill {
-			continue
-		}
-		stillWriting := first.record.landed.After(second.began)
-		apart := int(max(first.request.Date, first.day()) - max(second.request.Date, second.day()))
-		droppedDate := second.request.Date <= second.day() && !by(first.record.executed, second.storedAt())
-		switch {
-		case by(first.record.removed, second.storedAt()):
-			w.reach("excused: the first order was deleted or lost")
-		case stillWriting && first.process != second.process:
-			w.reach("excused: a restart while Hibiscus was still writing")
-		case stillWriting && !first.storeOver.IsZero() && second.began.Sub(first.storeOver) >= 10*time.Minute:
-			w.reach("excused: Hibiscus was writing for over ten minutes")
-		case max(apart, -apart) > w.duplicateDays && !droppedDate:
-			w.reach("excused: the dates are further apart than duplicate_days")
-		default:
-			w.fail(oneOrder, "bill %d became the orders %s and %s", first.bill.number, first.record.ID, second.record.ID)
-		}
-	}
-}
-
-func (w *world) checkDailyLimit(c *call) {
+func (w *world) checkDailyLimit(s *store) {
+	c := s.call
 	if c.client.MaxDaily == nil {
 		return
 	}
-	sum := c.record.Amount
-	for _, other := range w.storedBefore(c) {
-		r := other.record
-		paidAndDeleted := r.removedBy != nil && r.removedBy.client == c.client && by(r.paid, r.removed)
+	sum := s.record.Amount
+	for _, r := range w.records {
+		if r.store == nil || !r.store.sentAt.Before(s.sentAt) {
+			continue
+		}
+		other := r.store.call
+		paidAndDeleted := r.removedBy != nil && r.removedBy.client == c.client && by(r.paid, r.removed) && !r.wasRefused()
 		switch {
 		case other.client != c.client || other.day() != c.day():
-		case by(r.removed, c.storedAt()) && !paidAndDeleted:
+		case by(r.removed, s.sentAt) && !paidAndDeleted:
 		case r.landed.After(c.began) && other.process != c.process: // a restart while Hibiscus was still writing
 		default:
 			sum += r.Amount
 		}
 	}
 	if sum > *c.client.MaxDaily {
-		w.fail(dailyLimit, "with order %s, %s has stored %s of %s", c.record.ID, c.client.Name, sum, *c.client.MaxDaily)
+		w.fail(dailyLimit, "with order %s, %s has stored %s of %s", s.record.ID, c.client.Name, sum, *c.client.MaxDaily)
 	}
 }
 
-func (w *world) checkStore(c *call) {
-	client, order, asked := c.client, c.order, c.request
-	w.require(c.storedAt().Sub(c.began) <= 36*time.Second, inTime, c, "a store after the 36th second")
-	w.require(!by(c.cancelled, c.storedAt()), inTime, c, "a store after the client had cancelled")
-
-	if asked.Date <= c.day() {
-		asked.Date = 0
-	}
-	w.require(order.Account == asked.Account && order.IBAN == asked.IBAN && order.Amount == asked.Amount && order.Due == asked.Date,
-		trueStored, c, "the store differs from the request")
+func (w *world) checkStore(s *store) {
+	c, client, order := s.call, s.call.client, s.order
+	w.require(s.sentAt.Sub(c.began) <= 36*time.Second, inTime, c, "a store after the 36th second")
+	w.require(!by(c.cancelled, s.sentAt), inTime, c, "a store after the client had cancelled")
+	w.require(order.Instant == s.asked.Instant && (order.Due == 0) == (s.asked.Date <= c.day()), trueStored, c, "the store differs from the request")
 
 	allowed := append([]sepa.IBAN{}, client.Payees...)
 	if client.AddressBook {
 		allowed = append(allowed, anna)
 	}
-	w.require(len(allowed) == 0 || slices.Contains(allowed, order.IBAN), otherLimits, c, "a payee who is not allowed")
+	w.require(len(allowed) == 0 || slices.Contains(allowed, order.IBAN) || client.AskOtherPayees && c.asOwner, otherLimits, c, "a payee who is not allowed")
 	w.require(client.AccountIBANs == nil || order.Account == checking, otherLimits, c, "an account that is not allowed")
 	w.require(client.MaxTransfer == nil || order.Amount <= *client.MaxTransfer, otherLimits, c, "more than max_transfer")
 
 	if client.ApproveAbove != nil && order.Amount > *client.ApproveAbove {
-		w.require(c.approval != nil, approvedFirst, c, "a store that the owner has not approved")
-	}
-	if c.approval != nil && c.record != nil {
-		again := slices.ContainsFunc(w.storedBefore(c), func(other *call) bool { return other.approval == c.approval })
-		w.require(!again, approvedFirst, c, "one approval made two orders")
-	}
-}
-
-func (w *world) checkResult(c *call) {
-	result, r := c.result, c.record
-	switch {
-	case result.Stored == nil:
-		w.require(len(c.sent[storeOrder]) == 1, trueStored, c, "stored=null with no store")
-		w.require(len(c.sent[postSync]) == 0, sentOnce, c, "a sync after an unclear store")
-	case *result.Stored:
-		w.require(r != nil && by(r.landed, c.ended), trueStored, c, "stored=true with no order")
-		w.require(result.OrderStatus != "" && result.Transfer != nil, trueStatus, c, "stored=true with no order_status")
-	default:
-		w.require(r == nil && len(c.sent[postSync]) == 0, trueStored, c, "stored=false with an order or a sync")
-	}
-	if r == nil {
-		w.require(result.ID == 0 && result.OrderStatus == "", trueStored, c, "an id or a status with no order")
-		return
-	}
-	w.require(result.ID == r.ID || result.ID == 0, trueStored, c, "a wrong id")
-	if told := result.Transfer; told != nil {
-		w.require(told.Account == r.Account && told.IBAN == r.IBAN && told.Amount == r.Amount && told.Purpose == r.Purpose, trueStored, c, "transfer is not what was stored")
-	}
-
-	status := result.OrderStatus
-	if status != "" && status != transfer.Unknown {
-		lookedUp := c.sent[readOrders][len(c.sent[readOrders])-1]
-		w.require(result.ID == r.ID && !by(r.removed, lookedUp), trueStatus, c, "the status of an order that was not there")
-		w.require(status == transfer.Sent || !by(r.executed, lookedUp), trueStatus, c, "a sent order was called unsent")
-		if status == transfer.Pending && by(r.paid, lookedUp) {
-			w.reach("order pending but paid")
-			w.require(strings.Contains(result.Warning.English, "check the account"), trueStatus, c, "the bank has the order, and the warning does not say to check")
-		}
-	}
-	switch status {
-	case transfer.Sent:
-		w.require(by(r.executed, c.ended), trueStatus, c, "sent, but not executed")
-	case transfer.Scheduled:
-		w.require(r.Due > c.day(), trueStatus, c, "scheduled, but due")
-	case transfer.Pending, transfer.Unknown:
-		w.require(result.Warning.English != "" && strings.Contains(result.NextAction, "warning"), trueStatus, c, "no warning to pass on")
-	}
-}
-
-// checkSync wants evidence from after the store: an earlier sync knew nothing of the order.
-func (w *world) checkSync(c *call) {
-	since := c.began
-	if c.record != nil {
-		since = c.record.landed
-	}
-	errorBetween := func(from, to time.Time) bool {
-		return slices.ContainsFunc(w.errors, func(at time.Time) bool { return !at.Before(from) && by(at, to) })
-	}
-	posted := len(c.sent[postSync]) > 0
-	switch c.sync.SyncStatus {
-	case synclog.Completed:
-		w.require(posted && slices.ContainsFunc(w.syncs, func(run *modelSync) bool {
-			return run.began.After(since) && by(run.finished, c.ended) && !errorBetween(run.began, run.finished)
-		}), trueSync, c, "completed, with no fresh and clean sync")
-	case synclog.Failed:
-		w.require(posted && errorBetween(since, c.ended), trueSync, c, "failed, with no fresh error")
-	case synclog.NotStarted:
-		w.require(!posted, trueSync, c, "not_started after a POST")
-	}
-	if triggered := c.sync.SyncTriggered; triggered != nil {
-		started := slices.ContainsFunc(w.syncs, func(run *modelSync) bool { return run.began.After(since) && by(run.began, c.ended) })
-		w.require(*triggered && started || !*triggered && !posted, trueSync, c, fmt.Sprint("sync_triggered is not ", *triggered))
+		w.require(c.asOwner, approvedFirst, c, "a store that the owner has not approved")
 	}
 }
 
@@ -245,8 +155,16 @@ func (w *world) checkDelete(c *call, r *record, warning string, err error) {
 	})
 	w.require(!during, carefulDelete, c, "a delete during a sync")
 	w.require(!by(r.executed, lastLook), carefulDelete, c, "a sent order was deleted")
-	w.require(c.client.Name == policy.Gateway || r.by != nil && r.by.client == c.client, carefulDelete, c, "another's order was deleted")
-	w.require(c.client.MaxDaily == nil || r.Due > c.day(), carefulDelete, c, "a due order was deleted under max_daily")
+	if c.client.Name != policy.Gateway && !c.asOwner {
+		orphanedCopy := slices.ContainsFunc(w.records, func(original *record) bool {
+			return original.store != nil && original.PaymentInfoID == r.PaymentInfoID && original.store.call.client == c.client && by(original.removed, lastLook)
+		})
+		w.require(r.store != nil && r.store.call.client == c.client || orphanedCopy, carefulDelete, c, "another's order was deleted")
+	}
+	if c.client.MaxDaily != nil && r.Due <= c.day() {
+		inDoubt := slices.ContainsFunc(w.doubts(c, r, c.sent[deleteOrder][0]), func(since time.Time) bool { return !w.wasResent(c, r, since) })
+		w.require(r.wasRefused() && !inDoubt, carefulDelete, c, "a due order was deleted under max_daily")
+	}
 	if err == nil {
 		w.require(r.removedBy == c, carefulDelete, c, "deleted, but still there")
 		w.require(warning != "" || !by(r.paid, lastLook), carefulDelete, c, "the bank has the deleted order, and there is no warning")
@@ -255,42 +173,12 @@ func (w *world) checkDelete(c *call, r *record, warning string, err error) {
 	}
 }
 
-func (w *world) checkHidden(client *policy.Client, answer any) {
-	if client.AccountIBANs == nil {
+func (w *world) checkHidden(c *call, answer any) {
+	if !c.hasHiddenAccounts() {
 		return
 	}
 	text, err := json.Marshal(answer)
 	if err != nil || bytes.Contains(text, []byte(hiddenWord)) || bytes.Contains(text, []byte(savingsIBAN)) {
-		w.fail(staysHidden, "%s was told %s (%v)", client.Name, text, err)
+		w.fail(staysHidden, "%s was told %s (%v)", c.client.Name, text, err)
 	}
-}
-
-func (w *world) noteOutcomes(c *call) {
-	result := c.result
-	w.reach("pay " + result.Outcome())
-	w.reach("pay " + string(result.SyncStatus))
-	w.reachIf(result.OrderStatus != "", "order "+string(result.OrderStatus))
-	w.reachIf(result.Stored == nil && result.ID != 0, "pay unclear but found")
-	w.reachIf(c.record != nil && c.request.RepeatOf.ID != 0, "repeat_of paid")
-	w.reachIf(c.record != nil && c.approval != nil, "owner approved")
-	w.reachIf(result.Problem == hibiscus.ErrCancelled, "cancelled before the store")
-	w.reachIf(!c.cancelled.IsZero() && result.OrderStatus == transfer.Sent, "left after the store")
-	w.reachIf(c.ended.Sub(c.began) > 35*time.Second, "call over 35 s")
-	for _, limit := range []string{"accounts", "payees", "max_transfer", "max_daily"} {
-		w.reachIf(strings.HasPrefix(result.NextAction, "The limit "+limit), "limit "+limit)
-	}
-	twin := result.DuplicateOf
-	w.reachIf(twin != nil && twin.OrderStatus == transfer.Unknown, "twin unclear")
-	if twin == nil || twin.ID.ID == 0 {
-		return
-	}
-	first := w.records[twin.ID.ID-1]
-	if first.Account == savings && c.client.AccountIBANs != nil {
-		w.reach("twin hidden")
-		w.require(*twin == transfer.Duplicate{ID: twin.ID}, staysHidden, c, "more than the id of a hidden twin")
-	}
-	w.reachIf(first.by.bill == c.bill && c.request.RepeatOf.ID != 0 && first.by.request.RepeatOf == c.request.RepeatOf, "repeat_of replayed")
-	w.reachIf(c.request.Date == 0 && int(first.Due-c.day()) > w.duplicateDays, "twin without its date")
-	w.reachIf(first.by.process != c.process, "twin after a restart")
-	w.reachIf(first.by.day() != c.day(), "twin after midnight")
 }

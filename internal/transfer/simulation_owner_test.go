@@ -2,15 +2,11 @@ package transfer_test
 
 import (
 	"context"
+	"path"
 	"slices"
-	"strings"
 	"time"
 
-	"go.uber.org/zap"
-
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -23,59 +19,83 @@ type process struct {
 	requests *approval.Requests
 	links    []*link
 	killed   bool
+	// seenUnsent is when it last called an order due and unsent.
+	seenUnsent map[*record]time.Time
 }
 
-// link is a request for approval, and what the owner has clicked on it.
+// link is a request for approval, and what has been done about it.
 type link struct {
-	url                string
-	client             *policy.Client
-	bill               *bill
-	request            transfer.Payment
-	approved, rejected bool
-	attempts           int // that are under way
+	id       string
+	client   *policy.Client
+	bills    []*bill
+	payments []transfer.Payment
+	// ticked has the places of the bills that may be paid now, and stored those that were.
+	ticked, stored []int
+	ended          bool
 }
 
 func (w *world) newProcess() *process {
-	p := &process{}
-	p.requests = &approval.Requests{
-		Queue: new(approval.Queue), Trail: audit.NewTrail(zap.NewNop()), Service: approvedPayments{w: w, in: p},
+	in := &process{seenUnsent: map[*record]time.Time{}}
+	in.requests = &approval.Requests{
+		Queue: new(approval.Queue), Site: "http://127.0.0.1/approvals", Timeout: w.approvalTimeout, Trail: w.trail, Service: forOwner{w, in},
 		Caller: func(_ context.Context, asker approval.Asker) transfer.Caller {
-			return transfer.Caller{Client: &policy.Client{Name: asker.Client}, Hibiscus: neverSyncing{}}
+			time.Sleep(time.Nanosecond) // whoever has woken us goes first
+			w.turn.Lock()
+			defer w.turn.Unlock()
+			client := w.clients[slices.IndexFunc(w.clients, func(c *policy.Client) bool { return c.Name == asker.Client })]
+			return transfer.Caller{Client: client, Hibiscus: w.newCall(in, purpose{})}
 		},
 	}
-	return p
+	w.processes = append(w.processes, in)
+	return in
 }
 
-// neverSyncing lets an approval that waits its turn try again at each look.
-type neverSyncing struct{ transfer.Hibiscus }
-
-func (neverSyncing) Status(context.Context) (*hibiscus.Page, error) { return new(hibiscus.Page), nil }
-
-type approvedPayments struct {
-	approval.Service
-	w  *world
+// forOwner is the Service as approved requests use it.
+type forOwner struct {
+	*world
 	in *process
 }
 
-func (a approvedPayments) Pay(_ context.Context, caller transfer.Caller, request transfer.Request) transfer.Results {
-	a.w.turn.Lock()
-	defer a.w.turn.Unlock()
-	for _, l := range slices.Backward(a.in.links) {
-		if l.client.Name == caller.Client.Name && l.request == request.Payments[0] {
-			return transfer.Results{a.w.payApproved(a.in, l)}
-		}
-	}
-	a.w.fail(approvedFirst, "the page pays what no one asked for: %+v", request)
-	return transfer.Results{transfer.Unclear()}
+func (w forOwner) Check(_ context.Context, caller transfer.Caller, request transfer.Request) (plan transfer.Plan, err error) {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	w.call(w.in, purpose{client: caller.Client, asOwner: true}, func(ctx context.Context, caller transfer.Caller) {
+		plan, err = w.in.service.Check(ctx, caller, request)
+	})
+	return plan, err
 }
 
-func (w *world) payApproved(in *process, l *link) transfer.Result {
-	if !l.approved || l.rejected {
-		w.fail(approvedFirst, "the page pays bill %d, which the owner has not approved", l.bill.number)
+func (w forOwner) Pay(_ context.Context, caller transfer.Caller, request transfer.Request) transfer.Results {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	l := w.in.links[slices.IndexFunc(w.in.links, func(l *link) bool {
+		r, _ := w.in.requests.Get(l.id)
+		return r.State == approval.Paying
+	})]
+	p := purpose{client: caller.Client, asOwner: caller.Owner == owner, request: request}
+	var places []int
+	for _, payment := range request.Payments {
+		place := slices.IndexFunc(l.payments, func(asked transfer.Payment) bool {
+			asked.RepeatOf = payment.RepeatOf
+			return asked == payment
+		})
+		if !slices.Contains(l.ticked, place) || slices.Contains(l.stored, place) || caller.Client != l.client {
+			w.fail(approvedFirst, "the page pays what the owner has not approved, or no longer: %+v", payment)
+		}
+		places, p.bills = append(places, place), append(p.bills, l.bills[max(place, 0)])
 	}
-	l.attempts++
-	defer func() { l.attempts-- }()
-	return w.pay(in, purpose{client: l.client, bill: l.bill, request: l.request, approval: l})
+	results := w.payWith(w.in, p, caller.Stored).results
+	for i, result := range results {
+		if result.Stored == nil || *result.Stored {
+			l.stored = append(l.stored, places[i])
+		}
+	}
+	if reason := results[0].Reason; reason == transfer.ReasonBusy || reason == transfer.ReasonSyncRunning {
+		w.reach("an approval waited its turn")
+	} else {
+		l.ticked = nil
+	}
+	return results
 }
 
 // askOwner hands the link to an owner who may be slow, undecided or heavy on the button.
@@ -84,36 +104,113 @@ func (w *world) askOwner(c *call, plan transfer.Plan) (string, error) {
 	defer w.turn.Unlock()
 	in := c.process
 	address, _, err := in.requests.Of(approval.Asker{Client: c.client.Name}).File(plan)
-	if err != nil || slices.ContainsFunc(in.links, func(l *link) bool { return l.url == address }) {
+	if err != nil || slices.ContainsFunc(in.links, func(l *link) bool { return l.id == path.Base(address) }) {
 		return address, err
 	}
-	l := &link{url: address, client: c.client, bill: c.bill, request: plan.Bills[0].Payment}
+	l := &link{id: path.Base(address), client: c.client}
+	for _, filed := range plan.Bills {
+		l.bills, l.payments = append(l.bills, c.bills[c.placeOf(filed.Payment, nil)]), append(l.payments, filed.Payment)
+	}
 	in.links = append(in.links, l)
 	wait := w.span(time.Second, 20*time.Minute)
-	for range w.random.IntN(4) {
-		decision := pick(w, "approve", "approve", "approve", "reject")
-		w.after(wait, func() { w.click(l, decision) })
+	for range w.random.IntN(5) {
+		act := pick(w, w.approve, w.approve, w.approve, w.approve, w.takeBack, w.takeBack, w.reject, w.withdraw)
+		w.after(wait, func() {
+			if in == w.process { // a restart loses the request
+				act(in.requests, l)
+			}
+		})
 		wait += w.span(10*time.Millisecond, time.Minute)
 	}
 	return address, nil
 }
 
-func (w *world) click(l *link, decision string) {
-	requests, id := w.process.requests, strings.TrimPrefix(l.url, "/")
-	w.tell("the owner clicks %s for bill %d", decision, l.bill.number)
-	if decision == "approve" {
-		l.approved = true
-		w.reachIf(l.attempts > 0, "owner double-clicked")
-		w.reachIf(l.rejected, "owner approved after rejecting")
-	} else {
-		l.rejected = true
+// approve reads the page, unticks some bills, decides on duplicates and orders in doubt, and clicks.
+func (w *world) approve(requests *approval.Requests, l *link) {
+	shown, _ := requests.Get(l.id)
+	choice := approval.Choice{Owner: owner, Again: map[int]transfer.Ref{}, Announced: &[]transfer.Ref{}}
+	var plan transfer.Plan
+	if shown.State == approval.Waiting {
+		w.outside(func() { plan, _ = requests.Check(context.Background(), shown, owner) })
 	}
-	w.outside(func() {
-		if decision == "approve" {
-			requests.Approve(id, approval.Choice{Owner: owner, Bills: []int{0}})
-		} else {
-			requests.Reject(id, owner)
+	for i, place := range shown.WaitingBills() {
+		if i < len(plan.Bills) && plan.Bills[i].DuplicateOf != nil && w.isAnotherBill(l.bills[place], plan.Bills[i].DuplicateOf.ID) {
+			choice.Again[place] = plan.Bills[i].DuplicateOf.ID
 		}
-		time.Sleep(time.Hour) // the payment may outlast the click
+	}
+	for place := range l.bills {
+		if len(l.bills) == 1 || w.chance(0.75) {
+			choice.Bills = append(choice.Bills, place)
+		}
+	}
+	for _, due := range plan.AlsoDue {
+		*choice.Announced = append(*choice.Announced, due.ID)
+	}
+	choice.Resend = w.resolve(w.theOwner(), plan.InDoubt)
+	if !w.down && w.chance(0.3) {
+		w.startSync()
+	}
+	for range pick(w, 1, 1, 2) {
+		w.sleep(w.span(time.Millisecond, time.Second))
+		before, _ := requests.Get(l.id)
+		w.tell("the owner approves the places %v of a request that is %s", choice.Bills, before.State)
+		if before.State == approval.Waiting && !l.ended {
+			l.ticked = choice.Bills
+			w.reachIf(len(choice.Bills) > 0 && len(choice.Bills) < len(l.bills), "owner unticked a bill")
+			w.reachIf(len(choice.Again) > 0, "owner paid again")
+		}
+		w.reachIf(before.State == approval.Paying, "owner double-clicked")
+		w.reachIf(l.ended, "owner approved after rejecting")
+		requests.Approve(l.id, choice)
+	}
+}
+
+func (w *world) takeBack(requests *approval.Requests, l *link) {
+	w.tell("the owner takes an approval back")
+	l.ticked = nil
+	w.reachIf(requests.TakeBack(l.id, owner).State == approval.Queued, "owner took an approval back")
+}
+
+func (w *world) reject(requests *approval.Requests, l *link) {
+	w.tell("the owner rejects a request")
+	l.ticked, l.ended = nil, true
+	requests.Reject(l.id, owner)
+}
+
+func (w *world) withdraw(requests *approval.Requests, l *link) {
+	client := pick(w, l.client, l.client, pick(w, w.clients...))
+	var withdrawn bool
+	w.outside(func() {
+		withdrawn = requests.Of(approval.Asker{Client: client.Name}).Withdraw(transfer.RequestPrefix + l.id)
 	})
+	if w.tell("%s withdraws a request: %t", client.Name, withdrawn); withdrawn {
+		w.reach("a request withdrawn")
+		if l.ticked, l.ended = nil, true; client != l.client {
+			w.fail(approvedFirst, "%s has withdrawn a request of %s", client.Name, l.client.Name)
+		}
+	}
+}
+
+func (w *world) theOwner() purpose {
+	return purpose{client: &policy.Client{Scopes: policy.AllScopes}, asOwner: true}
+}
+
+// tidyUp is the owner on the start page, who deletes stuck orders or sends them again.
+func (w *world) tidyUp() {
+	p := w.theOwner()
+	list := w.listTransfers(p)
+	p.request.Announced = &[]transfer.Ref{}
+	for _, due := range list.Due {
+		*p.request.Announced = append(*p.request.Announced, due.ID)
+	}
+	var stuck []transfer.Doubt
+	for _, t := range list.Transfers {
+		if t.Stuck || t.Status == transfer.InDoubt {
+			stuck = append(stuck, transfer.Doubt{ID: t.ID})
+		}
+	}
+	if p.request.Resend = w.resolve(p, stuck); len(p.request.Resend) > 0 {
+		w.sleep(w.span(time.Millisecond, 20*time.Second))
+		w.reachIf(w.synchronize(p).Reason == "", "owner sent again")
+	}
 }

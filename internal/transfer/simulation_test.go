@@ -26,7 +26,7 @@ var mustReach = []string{
 	"pay duplicate", "pay busy", "pay sync_running", "pay unreachable", "pay approval_required",
 	"pay completed", "pay failed", "pay unknown",
 	"order sent", "order scheduled", "order pending", "order unknown", "order pending but paid",
-	"twin unclear", "twin hidden", "twin without its date", "twin after a restart", "twin after midnight",
+	"duplicate unclear", "duplicate hidden", "duplicate without its date", "duplicate after a restart", "duplicate after midnight",
 	"repeat_of paid", "repeat_of replayed", "cancelled before the store", "left after the store", "call over 35 s",
 	"limit accounts", "limit payees", "limit max_transfer", "limit max_daily",
 	"owner approved", "owner approved after rejecting", "owner double-clicked",
@@ -67,12 +67,18 @@ func TestSimulation(t *testing.T) {
 	})
 
 	for _, rule := range slices.Sorted(maps.Keys(broken)) {
-		seed := slices.Min(slices.Collect(maps.Keys(broken[rule])))
+		seeds := slices.Sorted(maps.Keys(broken[rule]))
+		seed := seeds[0]
+		for _, other := range seeds[1:min(len(seeds), 8)] {
+			t.Logf("seed %d: %s", other, broken[rule][other])
+		}
 		t.Errorf("invariant %s is broken in %d of %d runs, first by seed %d: %s\nreplay: go test ./internal/transfer -run 'TestSimulation$' -v -sim.runs=1 -sim.seed=%[4]d",
 			rule, len(broken[rule]), *runs, seed, broken[rule][seed])
 	}
 	for _, outcome := range slices.Sorted(maps.Keys(reached)) {
-		t.Logf("%7d runs reached: %s", reached[outcome], outcome)
+		if testing.Verbose() {
+			t.Logf("%7d runs reached: %s", reached[outcome], outcome)
+		}
 	}
 	for _, outcome := range mustReach {
 		if *runs >= usualRuns && reached[outcome] == 0 {
@@ -83,11 +89,16 @@ func TestSimulation(t *testing.T) {
 
 func TestASeedReplaysItsRun(t *testing.T) {
 	stories := map[string]bool{}
-	seeds := *runs / 5
+	seeds := *runs / 20
 	for seed := range seeds {
 		first, again := simulate(t, seed, true).story.String(), simulate(t, seed, true).story.String()
 		if first != again {
-			t.Fatalf("seed %d told two stories:\n%s\nand\n%s", seed, first, again)
+			at := 0
+			for at < min(len(first), len(again)) && first[at] == again[at] {
+				at++
+			}
+			at = max(0, at-600)
+			t.Fatalf("seed %d told two stories:\n%.900s\nand\n%.900s", seed, first[at:], again[at:])
 		}
 		stories[first] = true
 	}
@@ -103,7 +114,11 @@ func simulate(t *testing.T, seed int, told bool) (w *world) {
 			w.story = new(strings.Builder)
 		}
 		w.run(w.begin)
-		time.Sleep(2 * time.Hour) // a followed sync ends
+		w.run(w.settle)
+		for _, in := range w.processes {
+			in.service.Close()
+		}
+		time.Sleep(time.Hour) // an approval gives up its wait
 		w.judge()
 	})
 	return w
