@@ -67,9 +67,7 @@ export async function awaitApp(page, pagesUrl) {
  */
 export async function allowApp(page, authorizeUrl) {
   await page.goto(authorizeUrl);
-  const back = page.waitForRequest((request) => new URL(request.url()).searchParams.has("code"));
   await press(page, "Allow");
-  const request = await back;
-  await request.response();
-  return new URL(request.url());
+  await page.waitForURL((url) => url.searchParams.has("code"));
+  return new URL(page.url());
 }

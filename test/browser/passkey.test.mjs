@@ -41,7 +41,6 @@ test("a link enrols once; sign-out and sign-in; a lost phone is removed from the
   await lost.goto(`${link}).`); // as a chat would link it
   await headline(lost, "Add a passkey for mara");
   await photograph(lost, "enrol");
-  await lost.goto("about:blank");
   await enrol(lost, link, "<i>Old</i> phone");
   await page.goto(link);
   await headline(page, "This link does not work");

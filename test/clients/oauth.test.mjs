@@ -13,7 +13,7 @@ import { freePort, launchChromium } from "../stack.mjs";
 import { startMock, tempFolder } from "./gateway.mjs";
 import { startEnrolled } from "./phone.mjs";
 import { fenceOption, pinned } from "./programs.mjs";
-import { bill, call, connect, has, isCheckingBalance, paidOnce } from "./sdk.mjs";
+import { bill, call, connect, isCheckingBalance, paidOnce } from "./sdk.mjs";
 
 /** @typedef {import("@modelcontextprotocol/sdk/client/auth.js").OAuthClientProvider} Provider */
 
@@ -71,8 +71,8 @@ test("the TypeScript SDK, to an approved payment and to Disconnect", async (t) =
 
   await server.restart();
   client = await connect(t, transport());
-  await readsBalance(client);
-  has({ signIns: authProvider.opened.length }, { signIns: 1 });
+  assert.match(JSON.stringify(await call(client, "get_balance")), /"balance":"2727.13"/);
+  assert.equal(authProvider.opened.length, 1);
 
   await page.goto(`${server.pagesUrl}/apps`);
   await signIn(page);
