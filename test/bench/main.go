@@ -37,6 +37,7 @@ type step struct {
 
 var speedSteps = []step{
 	{"calls", measureCalls},
+	{"token", measureAccessToken},
 	{"sessions", measureIdleSessions},
 	{"sync", measureSyncEnd},
 	{"quiet", measureQuietWait},
@@ -49,6 +50,7 @@ var speedSteps = []step{
 
 var loadSteps = []step{
 	{"hang", checkHang},
+	{"flood", checkFlood},
 	{"body", checkBodyLimit},
 	{"sessions", checkSessionLimit},
 	{"slow", checkSlowSummaries},
