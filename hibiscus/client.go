@@ -8,6 +8,7 @@ package hibiscus
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"crypto/tls"
 	"errors"
@@ -30,6 +31,8 @@ type Config struct {
 	Pin string
 	// Queue must be shared by all clients of one Hibiscus. Default: a new one.
 	Queue *Queue
+	// Dial, if set, opens the connections, as through a tunnel.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Observe, if set, is told how long each request took.
 	Observe func(call string, took time.Duration)
 	// Names are what errors call these settings. Default: plain words.
@@ -78,6 +81,9 @@ func New(config Config) (*Client, error) {
 		IdleConnTimeout:        20 * time.Second, // Hibiscus hangs up after 30
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: 64 << 10,
+	}
+	if config.Dial != nil {
+		keptAlive.DialContext = config.Dial
 	}
 	// A kept-alive connection may close just as it is used, which would leave a
 	// write unclear. net/http also never repeats a request on a fresh one.

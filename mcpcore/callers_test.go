@@ -18,6 +18,9 @@ var aCallOf = map[string]mcptest.Args{
 	"get_balance":            nil,
 	"pending_transfers":      {"action": "recent"},
 	"create_transfer":        mcptest.Bill(),
+	"create_transfers":       {"transfers": []any{mcptest.Bill("amount", 1), mcptest.Bill("amount", 2)}},
+	"check_transfers":        {"transfers": []any{mcptest.Bill()}},
+	"list_transfers":         nil,
 	"synchronize":            {"action": "start"},
 	"list_transactions":      {"limit": 500},
 	"summarize_transactions": {"group_by": "counterparty"},
@@ -27,7 +30,7 @@ var aCallOf = map[string]mcptest.Args{
 
 func TestEveryToolAgainstEveryKindOfCaller(t *testing.T) {
 	const (
-		paying  = "pending_transfers create_transfer"
+		paying  = "pending_transfers create_transfer create_transfers check_transfers list_transfers"
 		reading = "list_transactions summarize_transactions list_payees list_recurring"
 	)
 	withClient := func(scopes ...policy.Scope) Config {
@@ -46,7 +49,7 @@ func TestEveryToolAgainstEveryKindOfCaller(t *testing.T) {
 		"gateway, all scopes": {withClient(), testGateway, "get_balance " + paying + " synchronize " + reading},
 		"client by default":   {withClient(), "anna-token", "get_balance"},
 		"paying client":       {withClient(policy.Transfer), "anna-token", paying},
-		"reading client":      {withClient(policy.Transactions), "anna-token", reading},
+		"reading client":      {withClient(policy.Transactions), "anna-token", "list_transfers " + reading},
 		"syncing client":      {withClient(policy.Sync), "anna-token", "synchronize"},
 	} {
 		for protocol, stateless := range map[string]bool{"session": false, "stateless": true} {
@@ -72,7 +75,7 @@ func TestEveryToolAgainstEveryKindOfCaller(t *testing.T) {
 						}
 						continue
 					}
-					if result.ExpectError("scope " + string(tool.Scopes[0])); tool.Pays {
+					if result.ExpectError("scope " + string(tool.Scopes[0])); tool.Name == "create_transfer" {
 						result.Expect("stored=false", "reason=forbidden")
 					}
 					if calls := r.sim.Calls(simulator.AnyEndpoint); len(calls) > 0 || r.sim.Stats().SyncPosts > 0 {

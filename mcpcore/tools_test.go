@@ -76,7 +76,7 @@ func TestPendingTransfers(t *testing.T) {
 	remove := func(id string) mcptest.Result {
 		return session.Call("pending_transfers", mcptest.Args{"action": "delete", "id": id})
 	}
-	for id, want := range map[string]string{"": "id is required for delete", sent: "Pending transfer not found: " + sent, "999": "Pending transfer not found: 999"} {
+	for id, want := range map[string]string{"": "id is required for delete", sent: "Pending transfer not found: " + sent + ". That order was sent to the bank, and deleting it would not call it back", "999": "Pending transfer not found: 999"} {
 		if got := remove(id).ExpectError().Text; got != want {
 			t.Errorf("delete %q: %s", id, got)
 		}

@@ -46,6 +46,13 @@ func (h *history) lookUp(ctx context.Context, plan Plan, sync *synclog.Run) {
 			bill.result = storedAs(e.summary(h.view), status, news.Cause, report, alsoDue)
 		}
 		bill.result.Cause, bill.result.InDoubt = news.Cause, now.inDoubt(nil)
-		bill.result.warn(lang.Join(now.warning(ctx, news, status, sync), instantIgnored(bill.Payment, e)))
+		var others lang.Text
+		if status == Scheduled || status == Sent && news.Happened.IsZero() {
+			others = now.aboutOthers(sync)
+		}
+		if plan.Several { // said once, beside the bills
+			bill.result.others, others = others, lang.Text{}
+		}
+		bill.result.warn(lang.Join(instantIgnored(bill.Payment, e), others, now.warning(ctx, news, status, sync)))
 	}
 }

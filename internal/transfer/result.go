@@ -22,6 +22,9 @@ type Result struct {
 	Notes       []Note        `json:"notes,omitempty" jsonschema:"Pass these on to the user."`
 	DuplicateOf *Duplicate    `json:"duplicate_of,omitempty"`
 	ApprovalURL string        `json:"approval_url,omitempty" jsonschema:"The page where the owner approves this transfer."`
+
+	// others is what the sync did to other orders, where Warning leaves that out.
+	others lang.Text
 }
 
 // Advice is what a model should make of a transfer or a sync.

@@ -87,6 +87,7 @@ type BillResult struct {
 func (rs Results) Together() Several {
 	all := Several{Report: rs[0].Report, Advice: rs[0].Advice}
 	sameRefusal := rs[0].Reason != "" && !slices.ContainsFunc(rs, func(r Result) bool { return r.Reason != rs[0].Reason || r.NextAction != rs[0].NextAction })
+	var others lang.Text
 	count := map[string]int{}
 	for _, r := range rs {
 		bill := BillResult{r.Stored, r.ID, r.Instant, r.Reason, r.Message, "", r.Warning, r.OrderStatus, r.Cause, r.Transfer, r.DuplicateOf, r.Notes}
@@ -102,6 +103,7 @@ func (rs Results) Together() Several {
 			all.Unchecked = r.Unchecked
 		}
 		all.Results, all.ApprovalURL, all.Problem = append(all.Results, bill), cmp.Or(all.ApprovalURL, r.ApprovalURL), cmp.Or(all.Problem, r.Problem)
+		others = cmp.Or(others, r.others)
 		count[r.Outcome()]++
 	}
 	if sameRefusal {
@@ -122,6 +124,9 @@ func (rs Results) Together() Several {
 		all.NextAction += " Mention that the orders in also_due were due too."
 	}
 	all.NextAction += thenStop
+	if len(all.AlsoDue) > 0 || !slices.ContainsFunc(rs, func(r Result) bool { return !r.Warning.IsZero() }) {
+		all.warn(others)
+	}
 	return all
 }
 

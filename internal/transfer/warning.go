@@ -83,12 +83,10 @@ func (h *history) warning(ctx context.Context, news News, status OrderStatus, sy
 		return lang.Join(h.happened(sync.Trouble()), stateUnknown)
 	case status == Unknown:
 		return stateUnknown
-	case status == Sent && news.Happened.IsZero():
-		return h.aboutOthers(sync)
 	case status == Sent:
 		return news.Warning()
 	case status == Scheduled:
-		return lang.Join(h.aboutOthers(sync), h.schedulerNote(ctx, sync))
+		return h.schedulerNote(ctx, sync)
 	case !news.Happened.IsZero():
 		return lang.Join(news.Warning(), h.schedulerNote(ctx, sync))
 	case sync == nil: // the scheduler may have had a go meanwhile
