@@ -38,7 +38,7 @@ func TestDemo(t *testing.T) {
 	t.Parallel()
 	ignored := []string{"HIBISCUS_MCP_GATEWAY=other", "HIBISCUS_MCP_PORT=nonsense"}
 	expectRun(t, 0, ignored, "hibiscus-mcp demo --once --listen localhost:0",
-		"2847.13 EUR", "Miete", "expenses since", "Abschlag Strom", "-71.40 to Eichenblatt", "Gartenmarkt Lindner: -", "was -9.99", "ended on", "at its lowest", "sync_status=completed", "reason=duplicate", "/approve/", "Bearer demo")
+		"2847.13 EUR", "Miete", "expenses since", "Abschlag Strom", "-71.40 to Eichenblatt", "Gartenmarkt Lindner: -", "was -9.99", "ended on", "at its lowest", "sync_status=completed", "reason=duplicate", "/approve/", "asks for a TAN", "Bearer demo")
 	expectRun(t, 1, nil, "demo --once --listen 0.0.0.0:0", "--listen", "loopback")
 }
 

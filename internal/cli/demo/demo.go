@@ -45,14 +45,19 @@ func Run(ctx context.Context, o Options) (err error) {
 	if err := hibiscus.Listen("127.0.0.1:0"); err != nil {
 		return err
 	}
+	phone, err := startPhone(hibiscus)
+	if err != nil {
+		return err
+	}
+	defer phone.Close()
 	site := "http://" + address.String()
-	if err := o.Serve(caddyfile(address, site, hibiscus)); err != nil {
+	if err := o.Serve(caddyfile(address, site, hibiscus, phone.url)); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, o.Stop()) }()
 
 	fmt.Fprintln(o.Out, "Hibiscus MCP demo: a simulated Hibiscus with invented data. No bank is involved.")
-	if err := walk(ctx, site, hibiscus, o.Out); err != nil {
+	if err := walk(ctx, site, hibiscus, phone, o.Out); err != nil {
 		return err
 	}
 	fmt.Fprintf(o.Out, `
@@ -67,8 +72,14 @@ Transfers above %[3]d EUR wait at %[1]s/approve (user and password: %[4]s).
 		return nil
 	}
 	fmt.Fprintln(o.Out, "Ctrl-C ends the demo.")
-	<-ctx.Done()
-	return nil
+	for {
+		select {
+		case n := <-phone.notifications:
+			fmt.Fprintf(o.Out, "The owner's phone: %s: %s\n", n.Title, n.URL)
+		case <-ctx.Done():
+			return nil
+		}
+	}
 }
 
 // freeAddress tries the address first, because Caddy would share a port with another Caddy.
@@ -97,7 +108,7 @@ func freeAddress(listen string) (netip.AddrPort, error) {
 // ownerHash is the bcrypt of the owner's password.
 const ownerHash = "$2a$08$FF8cN11bu7njV/3lBpCiz.rdxArlNi7ggS1aSLOL0qY.v/16Gmd6O"
 
-func caddyfile(address netip.AddrPort, site string, hibiscus *simulator.Simulator) []byte {
+func caddyfile(address netip.AddrPort, site string, hibiscus *simulator.Simulator, webhook string) []byte {
 	return fmt.Appendf(nil, `{
 	admin off
 	persist_config off
@@ -119,9 +130,11 @@ http://:%d {
 		scopes balance transactions transfer sync
 		approve_above %d
 		approvals %s/approve %[3]s
+		notify %[10]s
+		tan_handler %s
 	}
 	respond /healthz ok
 	respond "Not found" 404
 }
-`, address.Port(), address.Addr(), owner, ownerHash, hibiscus.URL(), hibiscus.Fingerprint(), bearer, approveAbove, site)
+`, address.Port(), address.Addr(), owner, ownerHash, hibiscus.URL(), hibiscus.Fingerprint(), bearer, approveAbove, site, webhook, tanSecret)
 }

@@ -19,6 +19,7 @@ var steps = []func(*walker){
 	(*walker).findBookings,
 	(*walker).lookAhead,
 	(*walker).pay,
+	(*walker).askOwner, // last: it leaves a request for the user
 }
 
 type object = map[string]any
@@ -29,11 +30,12 @@ type walker struct {
 	session  *mcp.ClientSession
 	site     string // scheme and address of the server
 	hibiscus *simulator.Simulator
+	phone    *phone
 	out      io.Writer
 	err      error
 }
 
-func walk(ctx context.Context, site string, hibiscus *simulator.Simulator, out io.Writer) error {
+func walk(ctx context.Context, site string, hibiscus *simulator.Simulator, phone *phone, out io.Writer) error {
 	transport := withBearer{new(http.Transport)}
 	defer transport.CloseIdleConnections()
 	client := mcp.NewClient(&mcp.Implementation{Name: "demo", Version: version.String()}, nil)
@@ -42,7 +44,7 @@ func walk(ctx context.Context, site string, hibiscus *simulator.Simulator, out i
 		return err
 	}
 	defer session.Close()
-	w := &walker{ctx: ctx, session: session, site: site, hibiscus: hibiscus, out: out}
+	w := &walker{ctx: ctx, session: session, site: site, hibiscus: hibiscus, phone: phone, out: out}
 	for _, step := range steps {
 		step(w)
 	}
