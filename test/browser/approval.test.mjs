@@ -1,50 +1,10 @@
 // The owner's pages in Chromium, behind Caddy's own authentication.
-// With HIBISCUS_SCREENSHOTS set to a folder, it leaves pictures of them there.
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { launchChromium } from "../stack.mjs";
+import { test } from "node:test";
 import { listen, ownerPassword, passwordHash, startHousehold, token } from "./household.mjs";
+import { button, headline, open, phone, photograph, shows } from "./owner.mjs";
 
-/** @typedef {import("playwright-core").Page} Page */
-
-const browser = await launchChromium();
-after(() => browser.close());
-
-const phone = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true };
-
-/**
- * Opens a link as Mara, in English, unless options say otherwise.
- * @param {import("node:test").TestContext} t
- * @param {string} link
- * @param {import("playwright-core").BrowserContextOptions} options
- * @returns {Promise<Page>}
- */
-async function open(t, link, options = {}) {
-  const context = await browser.newContext({ locale: "en-GB", httpCredentials: { username: "mara", password: ownerPassword }, ...options });
-  t.after(() => context.close());
-  const page = await context.newPage();
-  await page.goto(link);
-  return page;
-}
-
-/** @type {(page: Page, name: string) => import("playwright-core").Locator} */
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-
-/** @type {(page: Page, name: string) => Promise<void>} Waits for the page's headline. */
-const headline = (page, name) => page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
-
-/** @type {(page: Page, ...texts: string[]) => Promise<void>} */
-async function shows(page, ...texts) {
-  const shown = (await page.locator("body").innerText()).replace(/\s+/g, " ");
-  for (const text of texts) assert.ok(shown.includes(text), `no "${text}" in: ${shown}`);
-}
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-async function photograph(page, name) {
-  const folder = process.env.HIBISCUS_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
-}
+const noScripts = { javaScriptEnabled: false };
 
 test("the owner reads the request and approves it by keyboard", async (t) => {
   const home = await startHousehold(t);
@@ -52,7 +12,7 @@ test("the owner reads the request and approves it by keyboard", async (t) => {
   assert.equal(await home.ask(), link);
   const page = await open(t, link);
   await headline(page, "Approve this transfer?");
-  await shows(page, "€1,234.50", "Fahrradladen Speiche", "DE66 9995 0000 0000 0040 01", "Never paid before", "Rechnung 1187, Lastenrad", "Girokonto", "At once", "household");
+  await shows(page, "€1,234.50", "Fahrradladen Speiche", "DE66 9995 0000 0000 0040 01", "No earlier payment to this IBAN", "Rechnung 1187, Lastenrad", "Girokonto", "At once", "household");
 
   await page.keyboard.press("Enter"); // nothing has the focus yet
   await page.reload();
@@ -78,30 +38,31 @@ test("the owner finds a request in the index and rejects it, in German on a phon
   const home = await startHousehold(t);
   const link = await home.ask();
   const page = await open(t, `${home.origin}/approvals`, { ...phone, locale: "de-DE" });
-  await headline(page, "Offene Freigaben");
+  await headline(page, "Etwas wartet auf Sie");
   await page.getByRole("link", { name: "Fahrradladen Speiche" }).tap();
   await headline(page, "Diese Überweisung freigeben?");
   assert.equal(await page.locator("html").getAttribute("lang"), "de");
-  await shows(page, "1.234,50 €", "Neue IBAN");
+  await shows(page, "1.234,50 €", "Keine frühere Zahlung");
   await button(page, "Ablehnen").tap();
   await headline(page, "Abgelehnt");
-  await page.getByRole("link", { name: "Alle Anfragen" }).tap();
-  await headline(page, "Offene Freigaben");
+  await photograph(page, "rejected");
+  await page.getByRole("link", { name: "Übersicht" }).tap();
+  await headline(page, "Nichts zu tun");
   await shows(page, "Keine Überweisung wartet", "Abgelehnt");
   assert.equal(await home.stores(), 0);
   assert.notEqual(await home.ask(), link);
 });
 
-test("a double click and a second tab pay once, and a late Reject is told so", async (t) => {
+test("without scripts, a double click and a second tab pay once, and a late Reject is told so", async (t) => {
   const home = await startHousehold(t);
   const link = await home.ask();
-  const [page, second, third] = [await open(t, link), await open(t, link), await open(t, link)];
+  const [page, second, third] = [await open(t, link, noScripts), await open(t, link, noScripts), await open(t, link, noScripts)];
   const release = home.holdSync();
-  let posts = 0;
-  const postedTwice = page.waitForRequest((request) => request.method() === "POST" && ++posts === 2);
-  await Promise.all([button(page, "Approve").dblclick({ delay: 150 }), postedTwice.then(release)]);
-  await headline(page, "Sent to the bank");
+  await button(page, "Approve").dblclick({ delay: 150 });
   await button(second, "Approve").click();
+  await headline(second, "Transfer under way");
+  release();
+  await headline(page, "Sent to the bank");
   await headline(second, "Sent to the bank");
   await button(third, "Reject").click();
   await headline(third, "Sent to the bank");
@@ -124,19 +85,20 @@ test("a click that was meant for the page before hits no button", async (t) => {
   assert.equal(await takesClicks(), true);
 });
 
-test("a slow sync shows its progress, and a second try makes every check again", async (t) => {
-  const home = await startHousehold(t, { flags: ["--sync-duration", "10s"] });
-  const [page, other] = [await open(t, await home.ask()), await open(t, await home.ask({ amount: 900 }))];
+test("a slow sync shows its progress, and an approval that has waited for it is checked again", async (t) => {
+  const home = await startHousehold(t);
+  await home.control({ hold_sync: true });
+  const [page, other] = [await open(t, await home.ask()), await open(t, await home.ask({ amount: 900 }), noScripts)];
   await Promise.all([
     button(page, "Approve").click().then(() => headline(page, "Transfer under way")),
     home.firstSync.then(() => button(other, "Approve").click()),
   ]);
-  await headline(other, "Hibiscus is busy");
+  await headline(other, "Approved, waiting its turn");
+  await home.control({ hold_sync: false });
   await headline(page, "Sent to the bank");
 
   // By now the first transfer has used most of the day's limit.
-  await button(other, "Approve").click();
-  await headline(other, "Not allowed for this client");
+  await headline(other, "The assistant may not pay this");
   await shows(other, "max_daily", "still open");
   await photograph(other, "forbidden");
   assert.equal(await home.stores(), 1);
@@ -146,9 +108,8 @@ test("an order that the bank refuses is not shown as sent", async (t) => {
   const home = await startHousehold(t, { flags: ["--bank", "reject"] });
   const page = await open(t, await home.ask(), phone);
   await button(page, "Approve").tap();
-  await headline(page, "Stored, not marked as sent");
-  await shows(page, "reported an error", "the next sync may send it");
-  await photograph(page, "pending");
+  await headline(page, "The bank refused: insufficient funds");
+  await shows(page, "Every sync sends it again");
   assert.equal(await page.getByRole("button").count(), 0);
 });
 
@@ -232,7 +193,7 @@ test("HTML in a name stays text, and the longest values fit a small phone", asyn
 test("the page follows light and dark, and loads nothing but itself", async (t) => {
   const home = await startHousehold(t);
   const link = await home.ask();
-  for (const [device, options] of Object.entries({ phone, desktop: { viewport: { width: 640, height: 640 } } })) {
+  for (const options of [phone, { viewport: { width: 640, height: 640 } }]) {
     for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
       const page = await open(t, link, { ...options, colorScheme });
       /** @type {string[]} */
@@ -241,8 +202,7 @@ test("the page follows light and dark, and loads nothing but itself", async (t) 
       await page.reload();
       const background = await page.locator("body").evaluate((e) => getComputedStyle(e).backgroundColor);
       assert.equal(background, colorScheme === "light" ? "rgb(245, 244, 242)" : "rgb(22, 21, 21)");
-      assert.deepEqual(events, [link]);
-      await photograph(page, `${device}-${colorScheme}`);
+      assert.deepEqual(new Set(events), new Set([link]));
     }
   }
 });

@@ -5,7 +5,8 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { request } from "node:https";
-import { buffer } from "node:stream/consumers";
+import { buffer, json } from "node:stream/consumers";
+import { setInterval } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { binary, password, runCaddyfile, startSimulator } from "../stack.mjs";
@@ -65,26 +66,46 @@ async function startRelay(t, upstream, label) {
   return { port, holdSync, firstSync };
 }
 
+/** @typedef {import("../stack.mjs").SimulatorStats} Bank */
+
+/**
+ * @param {string} url The simulator's.
+ * @param {Record<string, unknown>} setup
+ * @returns {Promise<Bank>}
+ */
+async function control(url, setup) {
+  const options = { method: "POST", rejectUnauthorized: false, agent: false };
+  /** @type {import("node:http").IncomingMessage} */
+  const reply = await new Promise((resolve, reject) => request(`${url}/simulator/control`, options, resolve).on("error", reject).end(JSON.stringify(setup)));
+  if (reply.statusCode !== 200) assert.fail((await buffer(reply)).toString());
+  return /** @type {Bank} */ (await json(reply));
+}
+
 /**
  * @typedef {object} Household
  * @property {string} origin
  * @property {(changes?: Record<string, unknown>) => Promise<string>} ask Asks for a transfer, and gives its link.
+ * @property {(...bills: Record<string, unknown>[]) => Promise<string>} askSeveral
+ * @property {(tool: string, args: Record<string, unknown>) => Promise<Record<string, unknown>>} call
+ * @property {(setup?: Record<string, unknown>) => Promise<Bank>} control Steers the simulator; its control.go has the fields.
  * @property {() => Promise<number>} stores How many orders Hibiscus was asked to store.
  * @property {() => () => void} holdSync Gives the function that lets go.
  * @property {Promise<void>} firstSync Settles when the first sync is asked for.
  * @property {() => string} log
+ * @property {(text: string) => Promise<void>} logged Waits for a text in the log.
  */
 
 /**
  * Starts a household that lasts until the test ends.
  * @param {import("node:test").TestContext} t
- * @param {{signIn?: string, option?: string, label?: string, flags?: string[]}} options
- *   signIn goes into the site block, option into hibiscus_mcp's, flags to the simulator.
+ * @param {{signIn?: string, option?: string, limits?: string, label?: string, flags?: string[]}} options
+ *   signIn goes into the site block, option into hibiscus_mcp's, limits into the client's, flags to the simulator.
  * @returns {Promise<Household>}
  */
-export async function startHousehold(t, { signIn = basicAuth, option = "", label = "Girokonto", flags = [] } = {}) {
+export async function startHousehold(t, { signIn = basicAuth, option = "", limits = "", label = "Girokonto", flags = [] } = {}) {
   const simulator = await startSimulator(flags);
   t.after(simulator.stop);
+  await control(simulator.url, { bookings: { delay_days: 1 } }); // as at a real bank, a sent order is not yet booked
   const { port: upstreamPort, holdSync, firstSync } = await startRelay(t, simulator.url, label);
   const caddyfile = (/** @type {number} */ port) => `{
   admin off
@@ -103,6 +124,7 @@ http://:${port} {
       scopes balance transfer
       max_daily 2000
       approve_above 50
+      ${limits}
     }
   }
 }
@@ -114,11 +136,25 @@ http://:${port} {
   t.after(() => client.close());
 
   const bill = { account_id: "1", recipient_name: "Fahrradladen Speiche", recipient_iban: "DE66999500000000004001", amount: 1234.5, purpose: "Rechnung 1187, Lastenrad" };
+  /** @type {Household["call"]} */
+  const call = async (name, args) => {
+    const reply = await client.callTool({ name, arguments: args });
+    return /** @type {Record<string, unknown> | undefined} */ (reply.structuredContent) ?? assert.fail(JSON.stringify(reply));
+  };
   return {
+    call,
+    control: (setup = {}) => control(simulator.url, setup),
+    async askSeveral(...bills) {
+      const result = await call("create_transfers", { transfers: bills.map((changes) => ({ ...bill, ...changes })) });
+      return typeof result.approval_url === "string" ? result.approval_url : assert.fail(JSON.stringify(result));
+    },
     origin: product.origin,
     holdSync,
     firstSync,
     log: product.output,
+    async logged(text) {
+      for await (const log of setInterval(50, product.output, { signal: AbortSignal.timeout(30_000) })) if (log().includes(text)) return;
+    },
     stores: async () => (await simulator.stats()).stats.stores,
     async ask(changes = {}) {
       const reply = await client.callTool({ name: "create_transfer", arguments: { ...bill, ...changes } });
