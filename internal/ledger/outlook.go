@@ -89,17 +89,18 @@ type expectation struct {
 }
 
 // paidBy gives the index of the expected payment that an order stands for, or -1.
-func paidBy(order Payment, expected []expectation) (best int) {
-	best = -1
+func paidBy(order Payment, expected []expectation) int {
+	const mostDaysApart = 45
+	best, name := -1, fold(order.Counterparty)
 	misfit := func(e expectation) (sepa.Amount, hibiscus.Date) {
 		return abs(e.Amount - order.Amount), abs(e.day - order.Date)
 	}
 	for i, e := range expected {
-		sameParty := e.IBAN == order.iban && e.IBAN != "" || fold(e.Counterparty) == fold(order.Counterparty) && e.Counterparty != ""
 		amount, days := misfit(e)
 		// An order beside a direct debit is another bill, unless it is for the very same sum.
 		sameBill := amount == 0 || !e.DirectDebit && (e.Amount < 0) == (order.Amount < 0) && (e.Varies || 4*amount <= abs(e.Amount))
-		if !sameParty || !sameBill || int(days) > min(e.days*2/3, 45) {
+		sameParty := e.IBAN != "" && e.IBAN == order.iban || e.name != "" && e.name == name
+		if !sameParty || !sameBill || int(days) > min(e.days*2/3, mostDaysApart) {
 			continue
 		}
 		if best >= 0 {

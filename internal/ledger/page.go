@@ -83,7 +83,7 @@ func (r *reader) page(ctx context.Context, f Filter, limit int, from cursor) (Pa
 
 // fitRows shortens the rows' texts to the room of that many rows, and reports whether it cut any.
 func fitRows(rows []Transaction, room int) (cut bool) {
-	const keySize = len(`,"ultimate_party":""`)
+	const keySize, leastDetail = len(`,"ultimate_party":""`), 8
 	var texts, details []*string
 	textRoom, detailRoom := room*rowText, room*rowDetails
 	for i := range rows {
@@ -99,5 +99,3 @@ func fitRows(rows []Transaction, room int) (cut bool) {
 	cut = fit(texts, textRoom)
 	return fit(details, max(detailRoom, len(details)*leastDetail)) || cut
 }
-
-const leastDetail = 16

@@ -37,6 +37,7 @@ func TestCursorsAreChecked(t *testing.T) {
 	sim.ResetStats()
 	for _, change := range []func(*Filter){
 		func(f *Filter) { f.Account = 1 }, func(f *Filter) { f.From = day("2020-01-01") }, func(f *Filter) { f.To = day("2030-01-01") },
+		func(f *Filter) { f.AnyText = []string{"x"} }, func(f *Filter) { f.Amount = f.Max },
 		func(f *Filter) { f.Text = "" }, func(f *Filter) { f.Category = "x" }, func(f *Filter) { f.Min, f.Max = f.Max, nil },
 	} {
 		other := f

@@ -24,7 +24,7 @@ func randomBookings(random *rand.Rand, rows, days int) []booking {
 		account := random.IntN(3)
 		bookings[i] = booking{
 			AccountID: fmt.Sprint(account + 1), Date: today.AddDate(0, 0, -random.IntN(days)),
-			Cents: random.Int64N(2001) - 1000 + pick[int64](random, 0, 0, 0, 999_999_999_99), Name: fmt.Sprint("Laden ", random.IntN(60)),
+			Cents: pick(random, random.Int64N(2001)-1000, random.Int64N(2001)-1000, 7_14, -7_14) + pick[int64](random, 0, 0, 0, 999_999_999_99), Name: fmt.Sprint("Laden ", random.IntN(60)),
 			IBAN:    pick(random, "", simulator.AnnaIBAN, simulator.AnnaIBAN, ownIBANs[(account+1)%3]),
 			Purpose: []string{pick(random, "Miete", "MIETE 100%", "Kino", "")}, Category: pick(random, "", "Wohnen", "Essen"),
 		}
@@ -36,8 +36,10 @@ func randomFilter(random *rand.Rand, days int) Filter {
 	from := hibiscus.DateOf(today) - hibiscus.Date(random.IntN(days))
 	return Filter{
 		Account: pick[hibiscus.ID](random, 0, 0, 1), From: pick(random, 0, from), To: pick(random, 0, from+hibiscus.Date(random.IntN(days))),
-		Text: pick(random, "", "", "miete", "%", "laden"), Category: pick(random, "", "", "Wohnen"),
-		Min: pick(random, nil, nil, new(sepa.Amount(-random.IntN(900)))), Max: pick(random, nil, nil, new(sepa.Amount(random.IntN(900)))),
+		Text: pick(random, "", "", "miete", "%", "laden", "laden miete", "miete 100"), Category: pick(random, "", "", "Wohnen"),
+		AnyText: pick(random, nil, nil, []string{"laden 1", "kino"}, []string{"laden 2", "laden 33", "nirgends"}),
+		Amount:  pick(random, nil, nil, nil, new(sepa.Amount(7_14)), new(sepa.Amount(-7_14))),
+		Min:     pick(random, nil, nil, new(sepa.Amount(-1-random.IntN(900)))), Max: pick(random, nil, nil, new(sepa.Amount(random.IntN(900)))),
 	}
 }
 
@@ -45,7 +47,26 @@ func plainMatch(f Filter, client *policy.Client, b booking) bool {
 	account, date, amount := must(hibiscus.ParseID(b.AccountID)), hibiscus.DateOf(b.Date), sepa.Amount(b.Cents)
 	return (client.AccountIDs == nil || slices.Contains(client.AccountIDs, account)) && (f.Account == 0 || f.Account == account) &&
 		date >= f.From && (f.To == 0 || date <= f.To) && (f.Min == nil || amount >= *f.Min) && (f.Max == nil || amount <= *f.Max) &&
-		strings.Contains(strings.ToLower(b.Name+" "+b.Purpose[0]), f.Text) && (f.Category == "" || f.Category == b.Category)
+		(f.Amount == nil || amount == *f.Amount || amount == -*f.Amount) && (f.Category == "" || f.Category == b.Category) &&
+		(f.AnyText == nil || slices.ContainsFunc(f.AnyText, hasPhrase(b))) &&
+		!slices.ContainsFunc(strings.Fields(f.Text), func(word string) bool { return !strings.Contains(strings.ToLower(b.Name+" "+b.Purpose[0]), word) })
+}
+
+// hasPhrase takes a whole name or purpose, so "laden 1" is not "Laden 12".
+func hasPhrase(b booking) func(string) bool {
+	return func(phrase string) bool {
+		return strings.EqualFold(b.Name, phrase) || strings.EqualFold(b.Purpose[0], phrase)
+	}
+}
+
+func checkPhrases(t *testing.T, f Filter, got []PhraseTotal, want []booking) {
+	t.Helper()
+	if !slices.EqualFunc(got, f.AnyText, func(total PhraseTotal, phrase string) bool {
+		sums := plainSum(want, func(b booking) bool { return hasPhrase(b)(phrase) })
+		return total.Text == phrase && total.Count == sums.Count && total.Total == sums.Net
+	}) {
+		t.Fatalf("%+v: wrong totals in %+v", f, got)
+	}
 }
 
 func plainSum(bookings []booking, wanted func(booking) bool) (sums Sums) {
@@ -72,6 +93,9 @@ func checkPages(t *testing.T, l Ledger, f Filter, limit int, want []booking) {
 		if page.Count != all.Count || page.Total != all.Net || len(page.Transactions) != min(limit, len(want)-len(got)) {
 			t.Fatalf("%+v: a page of %d has count %d and total %s, want %+v", f, len(page.Transactions), page.Count, page.Total, all)
 		}
+		if *cursor == "" {
+			checkPhrases(t, f, page.AnyText, want)
+		}
 		got, cursor = append(got, page.Transactions...), page.NextCursor
 	}
 	if !slices.EqualFunc(got, want, func(a Transaction, b booking) bool { return int(a.ID) == b.ID && int64(a.Amount) == b.Cents }) {
@@ -94,6 +118,7 @@ func checkSummary(t *testing.T, l Ledger, f Filter, by GroupBy, want []booking) 
 		return b.Category
 	}
 	got, own := must(l.Summarize(t.Context(), f, by)), plainSum(want, isOwn)
+	checkPhrases(t, f, got.AnyText, want)
 	want = slices.DeleteFunc(slices.Clone(want), isOwn)
 	if got.Sums != plainSum(want, func(booking) bool { return true }) || got.OwnTransfers != (OwnTransfers{own.Count, own.Income, own.Expenses, own.Net}) {
 		t.Fatalf("%+v: wrong totals in %s", f, asJSON(got))
@@ -117,11 +142,11 @@ func TestAnswersAgreeWithAPlainSum(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 7))
 			days := pick(random, 1, 3, 40, 900)
 			l, sim := open(t, randomBookings(random, random.IntN(150), days)...)
-			for range 4 {
+			for range 8 {
 				f := randomFilter(random, days)
 				l.Client = &policy.Client{AccountIDs: pick(random, nil, nil, []hibiscus.ID{1}, []hibiscus.ID{1, 3})}
 				want := slices.DeleteFunc(sim.Transactions(), func(b booking) bool { return !plainMatch(f, l.Client, b) })
-				checkPages(t, l, f, 5+random.IntN(40), want)
+				checkPages(t, l, f, pick(random, 2, 5+random.IntN(40), 5+random.IntN(40)), want)
 				checkSummary(t, l, f, pick(random, ByMonth, ByCategory, ByCounterparty), want)
 			}
 		})

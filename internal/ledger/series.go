@@ -32,11 +32,15 @@ type Series struct {
 	OwnTransfer    bool          `json:"own_transfer,omitempty"`
 
 	schedule recurring.Schedule
-	days     int
+	// days is the length of the interval, and name the folded counterparty.
+	days int
+	name string
 }
 
 const (
 	maxSeriesText = 40
+	// maxSeriesPurpose reaches the merchant's name in a payment service's purpose.
+	maxSeriesPurpose = 64
 	// longestSilence is how long an account can go without a sync before its series count as ended.
 	longestSilence = 62
 )
@@ -66,11 +70,12 @@ func (r *reader) seriesOf(account hibiscus.Account, bookings []Transaction) (fou
 		last := bookings[s.Members[len(s.Members)-1]]
 		row := Series{
 			Counterparty: shorten(cmp.Or(last.party(), last.Kind), maxSeriesText), IBAN: shorten(last.IBAN, maxIBAN), Account: account.ID,
-			Purpose: shorten(last.Purpose, maxSeriesText), Interval: s.Interval.Name,
+			Purpose: shorten(last.Purpose, maxSeriesPurpose), Interval: s.Interval.Name,
 			Amount: s.Amount, Varies: s.Varies, PreviousAmount: s.Previous, ChangedOn: s.ChangedOn, PerYear: s.Amount * sepa.Amount(s.Interval.PerYear),
 			Count: len(s.Members), LastDate: last.Date, DirectDebit: last.directDebit, Active: s.Active, Missed: s.Missed, OwnTransfer: last.OwnTransfer,
 			schedule: s.Schedule, days: s.Interval.Days(),
 		}
+		row.name = fold(row.Counterparty)
 		if last.party() != last.Counterparty { // the card processor's IBAN and time stamp say nothing
 			row.IBAN, row.Purpose = "", ""
 		}

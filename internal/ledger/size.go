@@ -11,7 +11,7 @@ const (
 	// rowText is the average room for the texts of one row.
 	rowText = 120
 	// rowDetails is the same for what only some rows show, with its keys.
-	rowDetails = 64
+	rowDetails = 56
 	maxText    = 2_000
 	maxIBAN    = 34
 	// maxLabel is for the name of a group or an account.
