@@ -261,6 +261,16 @@ func TestOrdersThatASyncCannotHaveCarried(t *testing.T) {
 	equal(t, "with its last rows", told(synclog.Past(page), w.orders()), "line_dropped? doubt, -, -")
 }
 
+func TestAnOrderMadeDuringASync(t *testing.T) {
+	w := newWorld(t, simulator.German)
+	w.add(simulator.Order{}, simulator.BankPushLate)
+	run := w.sync(20, func(*synclog.Run) {
+		w.add(simulator.Order{Purpose: "another bill"}, simulator.BankOK)
+		w.add(simulator.Order{}, simulator.BankOK)
+	})
+	equal(t, "findings", told(run, w.orders()), "app_approval? doubt, -, app_approval? doubt")
+}
+
 func TestARefusalDoesNotUndoADroppedLine(t *testing.T) {
 	w := newWorld(t, simulator.German)
 	id := w.add(simulator.Order{}, simulator.BankDrop)

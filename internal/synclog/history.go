@@ -1,6 +1,7 @@
 package synclog
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"time"
@@ -26,8 +27,9 @@ type sync struct {
 	whole   bool // no row of it was lost
 	over    bool
 	failed  bool
-	// firstLater is the first order that was made too late for it. Ids only grow.
-	firstLater hibiscus.ID
+	// firstDuring and firstLater are the first orders that were made while it
+	// ran and after its end. Ids only grow.
+	firstDuring, firstLater hibiscus.ID
 	// deletedSince warns that an order which it names may be gone.
 	deletedSince bool
 }
@@ -75,10 +77,13 @@ func speaksOfSync(row hibiscus.LogRow) bool {
 func (h *history) noteChange(deleted bool, number string) {
 	id, _ := hibiscus.ParseID(number) // zero if too long, which excludes nothing
 	for i := range h.syncs {
-		if s := &h.syncs[i]; deleted {
+		switch s := &h.syncs[i]; {
+		case deleted:
 			s.deletedSince = true
-		} else if s.firstLater == 0 && (s.over || !s.whole) {
-			s.firstLater = id
+		case s.over || i < len(h.syncs)-1:
+			s.firstLater = cmp.Or(s.firstLater, id)
+		case !s.whole || len(s.dialogs) > 1: // it has picked its jobs
+			s.firstDuring = cmp.Or(s.firstDuring, id)
 		}
 	}
 }
@@ -128,7 +133,7 @@ func (h *history) tear() {
 	if d := &s.dialogs[len(s.dialogs)-1]; !d.over {
 		d.torn, d.waiting = true, nothing
 	}
-	if s.over || s.firstLater != 0 {
+	if s.over || s.firstDuring != 0 {
 		h.addSync(false)
 		return
 	}
@@ -139,7 +144,7 @@ func (h *history) tear() {
 func (h *history) addSync(whole bool) {
 	if h.entries++; h.entries > maxEntries {
 		last := &h.syncs[len(h.syncs)-1]
-		last.over, last.firstLater = false, 0
+		last.over, last.firstDuring, last.firstLater = false, 0, 0
 		h.addDialog(dialog{})
 		return
 	}

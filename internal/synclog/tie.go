@@ -31,9 +31,19 @@ func (s *sync) executed(id hibiscus.ID) (outcome, bool) {
 	return outcome{}, false
 }
 
-// tooEarlyFor reports whether the order was made, or fell due, after the sync.
+// tooEarlyFor reports whether the order was made, or fell due, too late for the sync.
 func (s *sync) tooEarlyFor(order hibiscus.Order) bool {
-	return s.firstLater != 0 && order.ID >= s.firstLater || s.day != 0 && order.Due > s.day && !order.AtBank
+	if s.firstLater != 0 && order.ID >= s.firstLater || s.day != 0 && order.Due > s.day && !order.AtBank {
+		return true
+	}
+	// The row of a new order is logged after it is stored, so a sync may just have caught it.
+	return s.madeDuring(order) && !slices.ContainsFunc(s.dialogs, func(d dialog) bool {
+		return slices.ContainsFunc(d.jobs, func(j job) bool { return j.is(order) })
+	})
+}
+
+func (s *sync) madeDuring(order hibiscus.Order) bool {
+	return s.firstDuring != 0 && order.ID >= s.firstDuring
 }
 
 // answer ties the sync's rows to an unsent order: by its place among the jobs
