@@ -17,9 +17,9 @@ import { launchChromium } from "../stack.mjs";
 
 const [screenFile = "", deviceFile = "", euros = ""] = process.argv.slice(2);
 const screen = readFileSync(screenFile, "utf8");
-const link = /^ {2}(\S+\/enrol#\S+)$/m.exec(screen)?.[1];
+const link = /^ {2}(\S+\/enrol#\S+)$/m.exec(screen)?.[1] ?? assert.fail("setup printed no passkey link");
 const address = /^ {2}(\S+\/mcp)$/m.exec(screen)?.[1] ?? assert.fail("setup printed no address");
-const pagesUrl = new URL("/approvals", address).href;
+const pagesUrl = new URL("/approvals", link).href;
 
 /** @type {(page: import("playwright-core").Page) => Promise<string>} Connects an app, and gives its bearer. */
 async function connectApp(page) {
@@ -61,7 +61,7 @@ try {
     await page.goto(pagesUrl);
     await signIn(page);
   } else {
-    await enrol(page, link ?? assert.fail("setup printed no passkey link"));
+    await enrol(page, link);
   }
 
   const bearer = /^ {2}(hmcp_\S+)$/m.exec(screen)?.[1] ?? (await connectApp(page));

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,6 +66,9 @@ func (c *config) prepareCaddyfile(caddy Caddy) (outputs []output, err error) {
 	}
 	load := doctor.Loader(func(path string, content []byte) (*doctor.Caddyfile, error) {
 		c.unedited = readAnswers(content) != nil
+		if scopes, _ := settings.Normalise(settings.EnvScopes, ""); c.unedited && c.value(settings.EnvScopes) != scopes {
+			c.notice("%s has no effect: the Caddyfile says what the assistant may do.", settings.EnvScopes)
+		}
 		return caddy.Load(c.environment(), path, content)
 	})
 	if c.answers == nil {
@@ -88,7 +92,10 @@ func (c *config) prepareCaddyfile(caddy Caddy) (outputs []output, err error) {
 	return outputs, nil
 }
 
-var errOwnersCaddyfile = errors.New("the owner has written or edited the Caddyfile")
+var (
+	errEdited  = errors.New("the owner has edited the Caddyfile")
+	errForeign = errors.New("the owner has written the Caddyfile")
+)
 
 // lastAnswers gives those in the checkout's Caddyfile, and none if there is no such file.
 func (c *config) lastAnswers() (answers, error) {
@@ -99,7 +106,10 @@ func (c *config) lastAnswers() (answers, error) {
 	if a := readAnswers(content); a != nil {
 		return *a, nil
 	}
-	return answers{}, errOwnersCaddyfile
+	if bytes.Contains(content, []byte("\n# setup ")) {
+		return answers{}, errEdited
+	}
+	return answers{}, errForeign
 }
 
 func (c *config) usesOwnStorage() bool { return c.loaded != nil && c.loaded.Storage == c.storage() }

@@ -14,6 +14,10 @@ import (
 func (c *config) printGuide(out io.Writer, u units, caddy Caddy) {
 	a := *c.answers
 	origin := a.Origin(a.Port)
+	address := origin + "/mcp"
+	if a.From == fromMachine { // passkeys need the name, but it may also mean ::1, where we do not listen
+		address = "http://" + net.JoinHostPort(a.host(), a.Port) + "/mcp"
+	}
 	step := func(format string, args ...any) { fmt.Fprintf(out, "\n"+format+"\n", args...) }
 
 	target := net.JoinHostPort("THIS-MACHINE", a.Port)
@@ -48,12 +52,12 @@ func (c *config) printGuide(out io.Writer, u units, caddy Caddy) {
 
 	switch {
 	case a.From == fromPhone:
-		step("Then choose \"Connect an app\" at %s/approvals, and give your assistant this address:\n  %[1]s/mcp", origin)
+		step("Then choose \"Connect an app\" at %s/approvals, and give your assistant this address:\n  %s", origin, address)
 	case c.token == "":
-		step("Your assistant keeps its token, for %s/mcp.", origin)
+		step("Your assistant keeps its token, for %s.", address)
 	default:
-		step("Then give your assistant this address and token. The token is shown only this once:\n  %s/mcp\n  %s\n"+
-			"For Claude Code:\n  claude mcp add --transport http hibiscus %[1]s/mcp --header 'Authorization: Bearer %[2]s'", origin, c.token)
+		step("Then give your assistant this address and token. The token is shown only this once:\n  %s\n  %s\n"+
+			"For Claude Code:\n  claude mcp add --transport http hibiscus %[1]s --header 'Authorization: Bearer %[2]s'", address, c.token)
 	}
 	if c.value(settings.EnvGateway) != "" {
 		step("The token %s no longer works.", settings.EnvGateway)

@@ -64,7 +64,8 @@ func (iv interview) tryAddress(address string) error {
 
 // offerUnchecked is for a Hibiscus that is down, or known by name only in a container network.
 func (iv interview) offerUnchecked(address string) error {
-	if keep, err := iv.confirm("Keep this address unchecked?", false); err != nil || !keep {
+	stored := iv.found && address == iv.value(settings.EnvUpstreamURL)
+	if keep, err := iv.confirm("Keep this address unchecked?", stored); err != nil || !keep {
 		return cmp.Or(err, errOtherAddress)
 	}
 	if strings.HasPrefix(address, "http:") {

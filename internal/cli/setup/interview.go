@@ -67,6 +67,9 @@ func (iv interview) askAll() error {
 		return iv.askEachSetting()
 	case foreign != nil && (inUse || iv.found):
 		iv.say("Your Caddyfile stays as it is. To have a new one written, move it away and run setup again.")
+		if inUse && errors.Is(foreign, errEdited) { // it uses no other setting that is worth a question
+			return iv.askHibiscus()
+		}
 		return iv.askEachSetting()
 	case foreign != nil:
 		if use, err := iv.confirm("There is a Caddyfile of yours here, which setup never overwrites. Run with it?", true); err != nil || !use {

@@ -93,7 +93,7 @@ func TestEachChoiceGivesItsCaddyfileAndASecondRunKeepsIt(t *testing.T) {
 	for name, test := range map[string]struct {
 		answers, screen, config, quadlet []string
 	}{
-		"read":    {[]string{"1", "1", ""}, []string{"http://localhost:8000/mcp"}, []string{"HIBISCUS_MCP_HOST=127.0.0.1"}, nil},
+		"read":    {[]string{"1", "1", ""}, []string{"http://127.0.0.1:8000/mcp"}, []string{"HIBISCUS_MCP_HOST=127.0.0.1"}, nil},
 		"approve": {[]string{"2", "1", "8001", ""}, []string{"localhost:8001/approvals/enrol"}, nil, []string{"PublishPort=127.0.0.1:8001:8001"}},
 		"network": {[]string{"3", "20,50 €", "100", "2", "server.fritz.box", "", "Jörg"}, []string{"root.crt", "https://server.fritz.box:8443/mcp"},
 			[]string{"HIBISCUS_MCP_HOST=0.0.0.0"}, []string{"PublishPort=0.0.0.0:8443:8443"}},
@@ -182,6 +182,10 @@ func TestAHibiscusOutOfReachCanBeKeptUnchecked(t *testing.T) {
 	screen := c.guide(sim.URL(), "y", awkwardPassword, awkwardPassword, "bank", "", "", "", "")
 	c.wantOnScreen(screen, "Hibiscus was not checked", "As a container")
 	c.wantLines(quadletFile, "Network=bank")
+	first := c.files()
+	if c.guide(make([]string, 9)...); !maps.Equal(c.files(), first) {
+		t.Errorf("a second run changed the files to %v", c.files())
+	}
 }
 
 func TestAnEditedCaddyfileIsNeverOverwritten(t *testing.T) {
@@ -191,7 +195,7 @@ func TestAnEditedCaddyfileIsNeverOverwritten(t *testing.T) {
 		c.guide(connecting(sim, "", "", "", "")...)
 		edited := strings.ReplaceAll(c.files()[caddyfileName], edit[0], edit[1])
 		c.write(caddyfileName, edited)
-		c.wantOnScreen(c.guide(make([]string, 12)...), "Your Caddyfile stays as it is")
+		c.wantOnScreen(c.guide("", ""), "Your Caddyfile stays as it is", "accepts the password")
 		if c.run(false, nil); c.files()[caddyfileName] != edited {
 			t.Errorf("%q was overwritten", edit[1])
 		}
@@ -222,8 +226,8 @@ func TestATokenCanBeReplaced(t *testing.T) {
 
 func TestASetUpWithAGatewayCanMoveToLimits(t *testing.T) {
 	c, sim := newCheckout(t, ""), startHibiscus(t)
-	c.run(false, env{"HIBISCUS_MCP_UPSTREAM_URL": sim.URL(), "HIBISCUS_MCP_GATEWAY": "old", "HIBISCUS_STORE_PASSWORD": awkwardPassword, "HIBISCUS_MCP_PORT": "8005"})
-	c.wantOnScreen(c.guide("yes", "", "", "", "", "", "", ""), "HIBISCUS_MCP_GATEWAY no longer works", "localhost:8005/mcp")
+	c.run(false, env{"HIBISCUS_MCP_UPSTREAM_URL": sim.URL(), "HIBISCUS_MCP_GATEWAY": "old", "HIBISCUS_STORE_PASSWORD": awkwardPassword, "HIBISCUS_MCP_PORT": "8005", "HIBISCUS_MCP_SCOPES": "balance"})
+	c.wantOnScreen(c.guide("yes", "", "", "", "", "", "", ""), "HIBISCUS_MCP_GATEWAY no longer works", "127.0.0.1:8005/mcp", "HIBISCUS_MCP_SCOPES has no effect")
 }
 
 func TestACaddyfileThatDoesNotLoadIsRefused(t *testing.T) {
