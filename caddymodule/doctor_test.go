@@ -43,9 +43,12 @@ func TestDoctorHoldsTheCaddyfileAgainstHibiscus(t *testing.T) {
 		caddyfile string
 		want      []string
 	}{
-		"a typo":     {quietOptions + site(block("", sim, "max_dayly 5")), []string{"FAIL settings: max_dayly"}},
-		"no owners":  {quietOptions + site(block("", sim, clientBlock("a", "approve_above 5"))), []string{"FAIL settings: does not load: hibiscus_mcp: client"}},
-		"no handler": {quietOptions + site(""), []string{"FAIL settings: no hibiscus_mcp block"}},
+		"a typo":       {quietOptions + site(block("", sim, "max_dayly 5")), []string{"FAIL settings: max_dayly"}},
+		"no owners":    {quietOptions + site(block("", sim, clientBlock("a", "approve_above 5"))), []string{"FAIL settings: does not load: hibiscus_mcp: client"}},
+		"empty":        {"", []string{"FAIL settings: is empty"}},
+		"UTF-16":       {"\xff\xfe{\x00\n\x00a\x00\n\x00}\x00\n\x00a\x00\n\x00b\x00", []string{"FAIL settings: save it as UTF-8"}},
+		"BOM and CRLF": {"\ufeff" + strings.ReplaceAll(quietOptions+site(block("", sim, client)), "\n", "\r\n"), []string{"ok password: accepts"}},
+		"no handler":   {quietOptions + site(""), []string{"FAIL settings: no hibiscus_mcp block"}},
 		"healthy": {quietOptions + site(login("/approve*", "anna")+block("", sim, pages+clientBlock("a", "accounts 1 2"))),
 			[]string{"ok secrets: off", "ok storage: None", "ok owner's pages: Each owner", "ok listening: this machine alone", "warn certificate: set upstream_pin " + sim.Fingerprint(), "ok password: accepts"}},
 		"admin and debug": {"{\ndebug\nlog file {\noutput file made-by-doctor.log\n}\n}\n" + site(block("", sim, client)),

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/caddyserver/caddy/v2"
 	"github.com/caddyserver/caddy/v2/caddyconfig"
@@ -64,7 +66,12 @@ func inspect(path string, content []byte) (*doctor.Caddyfile, error) {
 
 func readConfig(path string, content []byte) (config *caddy.Config, err error) {
 	adapted, _, err := caddyconfig.GetAdapter("caddyfile").Adapt(content, map[string]any{"filename": path})
-	if err != nil {
+	switch {
+	case errors.Is(err, io.EOF):
+		return nil, fmt.Errorf("%s is empty: start from Caddyfile.example", path)
+	case err != nil && !utf8.Valid(content):
+		return nil, fmt.Errorf("%s does not load: save it as UTF-8", path)
+	case err != nil:
 		return nil, fmt.Errorf("%s does not load: %w", path, err)
 	}
 	return config, json.Unmarshal(adapted, &config)

@@ -32,7 +32,7 @@ func (load Loader) File(path string) (*Caddyfile, error) {
 
 func (c *Caddyfile) describe(path string) finding {
 	if len(c.Handlers) == 0 {
-		return fail("%s loads, but has no hibiscus_mcp block, so it serves no assistant. Start from Caddyfile.example.", path)
+		return fail("%s loads, but has no hibiscus_mcp block, so it serves no assistant. Start from Caddyfile.example, and end its lines with LF or CRLF.", path)
 	}
 	return ok("%s loads.", path)
 }

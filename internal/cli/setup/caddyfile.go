@@ -115,6 +115,9 @@ func (c *config) lastAnswers() (answers, error) {
 func (c *config) usesOwnStorage() bool { return c.loaded != nil && c.loaded.Storage == c.storage() }
 
 func (c *config) noticeCaddyfilePitfalls() {
+	if len(c.loaded.Handlers) == 0 {
+		c.notice("The Caddyfile has no hibiscus_mcp block, so it serves no assistant.")
+	}
 	for _, h := range c.loaded.Handlers {
 		if h.Passkeys && c.loaded.DefaultStorage {
 			c.notice("The service and the passkey command would look for passkeys in different folders. Add this global option to the Caddyfile: storage file_system %s", strconv.Quote(c.storage()))
