@@ -70,7 +70,7 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	s := start(t, sim, filledIn)
 	household := s.As("household-token").With("Host", "127.0.0.1").Open()
 
-	if got := s.As("dashboard-token").Open().Tools(); got != "get_balance list_transactions summarize_transactions list_payees list_recurring" {
+	if got := s.As("dashboard-token").Open().Tools(); got != "get_balance list_transfers list_transactions summarize_transactions list_payees list_recurring" {
 		t.Errorf("the dashboard has %s", got)
 	}
 	household.Call("create_transfer", mcptest.Bill("recipient_iban", simulator.IBAN(666))).Expect("reason=forbidden")

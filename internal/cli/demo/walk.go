@@ -18,6 +18,7 @@ var steps = []func(*walker){
 	(*walker).askAboutMoney,
 	(*walker).findBookings,
 	(*walker).lookAhead,
+	(*walker).payBills,
 	(*walker).pay,
 	(*walker).askOwner, // last: it leaves a request for the user
 }
