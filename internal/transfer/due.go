@@ -8,7 +8,6 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
 const (
@@ -77,16 +76,12 @@ func (h *history) readOldOrders(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(h.unexplainedJobs()) == 0 {
-		return nil
-	}
-	if open, err := h.Hibiscus.OpenOrders(ctx); err == nil {
-		h.addOrders(open...)
+	if len(h.unexplainedJobs())+len(h.page.AtBank) == 0 || h.readOpen(ctx) {
 		return nil
 	}
 	h.markScheduledAtBank()
 	// After a dropped line these reads are a guard. Otherwise they only inform.
-	guard := synclog.Past(h.page).Trouble().MayHaveArrived
+	guard := h.logAfter(hibiscus.LogRow{}).Trouble().MayHaveArrived
 	for i, payee := range h.unexplainedJobs() {
 		read := func() error { return h.readOrders(ctx, hibiscus.OrderFilter{IBAN: payee}) }
 		if guard {
@@ -128,6 +123,9 @@ func (h *history) unexplainedJobs() (payees []sepa.IBAN) {
 // markScheduledAtBank does without REST. The page names only the payee, so
 // each later order to that payee that is not ours counts as one.
 func (h *history) markScheduledAtBank() {
+	if h.openRead != nil && *h.openRead {
+		return
+	}
 	for _, e := range h.entries {
 		if e.kind == KindOrder && e.made == 0 && StatusOf(e.Order, h.today) == Scheduled && slices.Contains(h.page.AtBank, e.IBAN) {
 			e.AtBank = true

@@ -131,12 +131,16 @@ func (f *followedSync) teach(m *memory, h *history) {
 		}
 		orders[i] = carried.asOrder()
 	}
+	last := h == nil
 	for i, carried := range f.carried {
-		if last := h == nil; f.page != nil && (carried.ID != 0 || last) { // without its id, an order shares any doubt
-			fate := m.of(carried)
+		switch fate := m.of(carried); {
+		case f.page == nil:
+		case carried.ID != 0:
 			if fate.learn(carried, f.run.About(orders[i], orders), f.idle() || last); f.fromStart {
 				fate.readTo, fate.readAt = newestRow(f.page), f.pageAt
 			}
+		case last && f.run.Trouble().MayHaveArrived: // the log cannot clear an order whose id we never learnt
+			fate.learn(carried, f.run.Trouble(), true)
 		}
 	}
 }
@@ -199,7 +203,7 @@ func (h *history) review(ctx context.Context) {
 	m.mu.Lock()
 	if m.sync != nil {
 		if m.sync.page != nil {
-			h.page = m.sync.page
+			h.page, h.pageAt = m.sync.page, m.sync.pageAt
 		}
 		troubled := m.sync.run.Report().SyncStatus != synclog.Completed
 		for _, e := range m.sync.carried {
@@ -219,7 +223,6 @@ func (h *history) review(ctx context.Context) {
 			_ = h.readBatches(ctx)
 		}
 	}
-	h.markScheduledAtBank()
 	h.interpret()
 	h.tellOwner()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
 const (
@@ -34,9 +35,10 @@ const (
 // history is the part of Hibiscus's records that one call has read. All of them would be years of rows.
 type history struct {
 	*call
-	// at is when the reading began.
-	at   time.Time
-	page *hibiscus.Page
+	// at is when the reading began, and pageAt when the page had come.
+	at, pageAt time.Time
+	page       *hibiscus.Page
+	logs       map[int]*synclog.Run // what the page's newest rows say, by their number
 
 	accounts    []hibiscus.Account
 	addressBook []hibiscus.Address
@@ -50,19 +52,20 @@ type history struct {
 	// bookingsOf has the payees whose bookings were read for the whole of referenceDays.
 	bookingsOf  []sepa.IBAN
 	batchesRead bool
-	// schedulerRuns is nil until it was asked.
-	schedulerRuns *bool
+	// These are nil until Hibiscus was asked.
+	openRead, schedulerRuns *bool
 }
 
 // openHistory begins with the status page.
 func (c *call) openHistory(ctx context.Context) (h *history, err error) {
 	h = c.emptyHistory()
 	h.page, err = c.look(ctx)
+	h.pageAt = time.Now()
 	return h, err
 }
 
 func (c *call) emptyHistory() *history {
-	return &history{call: c, at: time.Now(), page: new(hibiscus.Page), known: map[Ref]*entry{}}
+	return &history{call: c, at: time.Now(), page: new(hibiscus.Page), logs: map[int]*synclog.Run{}, known: map[Ref]*entry{}}
 }
 
 func (h *history) miss(what Unchecked) {
@@ -140,6 +143,16 @@ func (h *history) readRecent(ctx context.Context) error {
 	return h.readOrders(ctx, hibiscus.OrderFilter{From: h.today - recentDays})
 }
 
+// readOpen adds all unsent orders, and reports whether it could: a proxy may hide that route.
+func (h *history) readOpen(ctx context.Context) bool {
+	if h.openRead == nil {
+		open, err := h.Hibiscus.OpenOrders(ctx)
+		h.addOrders(open...)
+		h.openRead = new(err == nil)
+	}
+	return *h.openRead
+}
+
 // wouldShow reports whether the reads so far would have found an entry, were it still there.
 func (h *history) wouldShow(kind Kind, payee sepa.IBAN, due hibiscus.Date) bool {
 	if kind == KindBatch {
@@ -198,6 +211,7 @@ func (h *history) ifShared(service Unchecked, read func() error) error {
 // interpret says of each entry what follows from all that was read, from the log and from memory.
 func (h *history) interpret() {
 	h.disownCopies()
+	h.markScheduledAtBank()
 	h.recall()
 	h.matchBookings()
 }

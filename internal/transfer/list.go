@@ -132,8 +132,7 @@ func (h *history) readToList(ctx context.Context, period Period, andOpen bool, l
 		return err
 	}
 	if andOpen {
-		open, err := h.Hibiscus.OpenOrders(ctx)
-		if h.addOrders(open...); err != nil {
+		if !h.readOpen(ctx) {
 			h.miss(UncheckedOldOrders) // only those on the list of jobs can be found
 		}
 		if err := h.readSentLate(ctx); err != nil {

@@ -55,6 +55,11 @@ func (h *history) disownCopies() {
 			first[e.key()] = min(first[e.key()], f.ref.ID)
 		}
 	}
+	for marker, id := range first {
+		if f := m.fates[marker]; f != nil && f.ref.ID > id { // what we remember was about a copy
+			m.fates[f.ref.String()], m.fates[marker] = f, &fate{ref: Ref{ID: id}, used: f.used}
+		}
+	}
 	for _, e := range ours {
 		if e.ID != first[e.key()] {
 			e.made, e.maker = 0, ""

@@ -103,7 +103,8 @@ func (h *history) recall() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	h.addUnclear(m)
-	if m.sync != nil {
+	// Orders that are older than the sync's page would look left out by it.
+	if m.sync != nil && (h.holdsGate || !h.pageAt.Before(m.sync.pageAt)) {
 		m.sync.teach(m, h)
 	}
 	var due []hibiscus.Order
@@ -111,7 +112,6 @@ func (h *history) recall() {
 		due = append(due, e.asOrder())
 		m.of(e).seenUnsent = h.today
 	}
-	past := map[int]*synclog.Run{} // by the number of rows that are new
 	for _, e := range h.where(func(e *entry) bool { return e.kind != KindBooking }) {
 		if m.fates[e.key()] != nil {
 			e.fate = *m.of(e)
@@ -119,17 +119,22 @@ func (h *history) recall() {
 		if h.at.Before(e.fate.readAt) || m.sync.isCarrying(e) || !e.due(h.today) && (!e.Executed || e.kind == KindBatch) {
 			continue
 		}
-		page := rowsAfter(h.page, e.fate.readTo)
-		if past[len(page.Log)] == nil {
-			past[len(page.Log)] = synclog.Past(page)
-		}
 		// A sync that we did not follow may be older than the order, which it then did not leave out.
-		if finding := past[len(page.Log)].About(e.asOrder(), due); finding.Cause != "" && finding.Cause != synclog.LeftOut {
+		if finding := h.logAfter(e.fate.readTo).About(e.asOrder(), due); finding.Cause != "" && finding.Cause != synclog.LeftOut {
 			f := m.of(e)
 			f.learn(e, finding, !h.page.Running)
 			e.fate = *f
 		}
 	}
+}
+
+// logAfter reads the log as it stands from a row on, or for the zero row all of it.
+func (h *history) logAfter(row hibiscus.LogRow) *synclog.Run {
+	page := rowsAfter(h.page, row)
+	if h.logs[len(page.Log)] == nil {
+		h.logs[len(page.Log)] = synclog.Past(page)
+	}
+	return h.logs[len(page.Log)]
 }
 
 // rowsAfter gives the page with only the rows that are newer than one.
