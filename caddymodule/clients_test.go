@@ -146,10 +146,10 @@ var habits = map[string]func(*testing.T, *site){
 				Annotations map[string]any
 			}
 		}
-		if err := s.Open().Request("tools/list", mcptest.Args{}).Decode(&list); err != nil || len(list.Tools) != 7 {
-			t.Fatal(list, err)
+		if err := s.Open().Request("tools/list", mcptest.Args{}).Decode(&list); err != nil || len(list.Tools) != 11 {
+			t.Fatal(len(list.Tools), err)
 		}
-		hints := map[string]string{"create_transfer": "false true false true", "synchronize": "false true false true", "pending_transfers": "false true false false"}
+		hints := map[string]string{"create_transfer": "false true false true", "create_transfers": "false true false true", "synchronize": "false true false true", "pending_transfers": "false true false false"}
 		for _, tool := range list.Tools {
 			if regexp.MustCompile(`"type":\[|"(anyOf|oneOf|allOf|\$ref)"`).Match(tool.InputSchema) {
 				t.Errorf("%s: %s", tool.Name, tool.InputSchema)
@@ -166,7 +166,7 @@ var habits = map[string]func(*testing.T, *site){
 	"showing only content, or only structuredContent": func(t *testing.T, s *site) {
 		session := s.Open()
 		for _, tool := range strings.Fields(session.Tools()) {
-			result := session.Call(tool, nil)
+			result := session.Call(tool, map[string]mcptest.Args{"check_transfers": {"transfers": []any{mcptest.Bill()}}}[tool])
 			var inText map[string]any
 			if err := json.Unmarshal([]byte(result.Text), &inText); err != nil || !reflect.DeepEqual(inText, result.Object) {
 				t.Errorf("%s: %s and %v differ", tool, result.Text, result.Object)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
@@ -20,6 +21,8 @@ import (
 
 const (
 	waitingCalls = 1_000
+	// callsOfOne is as many as one client may have under way.
+	callsOfOne = 100
 	// grace is the time that a busy machine gets to carry all calls there and back.
 	grace = 5 * time.Second
 	// heapSlack is about a KiB a call.
@@ -55,18 +58,25 @@ func waiterFor(call int) waiter {
 	return waitingReads[call%len(waitingReads)]
 }
 
+func tokenFor(call int) string { return fmt.Sprint(otherToken, call/callsOfOne) }
+
 const inspectedSite = `	log
 	hibiscus_mcp {
 		upstream {$HIBISCUS_MCP_UPSTREAM_URL}
-		scopes {$HIBISCUS_MCP_SCOPES}
-	}
+		password {env.HIBISCUS_STORE_PASSWORD}
+		gateway {env.HIBISCUS_STORE_PASSWORD}
+%s	}
 	respond /healthz ok`
 
 // checkHang needs Caddy's admin endpoint, which alone can start the garbage
 // collector. Its socket is in a directory that only this user may enter.
 func checkHang(b *bench) error {
 	socket := filepath.Join(b.dir, "admin")
-	caddyfile, err := b.writeCaddyfile("unix/"+socket, inspectedSite)
+	var clients string
+	for call := 0; call < waitingCalls; call += callsOfOne {
+		clients += fmt.Sprintf("\t\tclient c%d {\n\t\t\ttoken_sha256 %x\n\t\t\tscopes {$HIBISCUS_MCP_SCOPES}\n\t\t}\n", call, sha256.Sum256([]byte(tokenFor(call))))
+	}
+	caddyfile, err := b.writeCaddyfile("unix/"+socket, fmt.Sprintf(inspectedSite, clients))
 	if err != nil {
 		return err
 	}
@@ -76,7 +86,7 @@ func checkHang(b *bench) error {
 		},
 	}}}}
 	defer admin.close()
-	return b.withRig(simulator.Options{NoTransactions: true}, func(r *rig) error { return hang(r, admin) }, settings.EnvCaddyfile+"="+caddyfile)
+	return b.withRig(simulator.Options{NoTransactions: true}, func(r *rig) error { return hang(r, admin) }, settings.EnvCaddyfile+"="+caddyfile, settings.EnvPassword+"="+password)
 }
 
 func hang(r *rig, admin inspector) (err error) {
@@ -85,7 +95,8 @@ func hang(r *rig, admin inspector) (err error) {
 	for i := range clients {
 		if waiterFor(i).stateless {
 			clients[i] = r.stateless(newLine())
-		} else if clients[i], err = r.open(r.client.line); err != nil {
+			clients[i].mcp.Bearer = tokenFor(i)
+		} else if clients[i], err = r.openAs(r.client.line, tokenFor(i)); err != nil {
 			return err
 		}
 		clients[i].line = newLine()

@@ -95,11 +95,32 @@ func checkBodyLimit(b *bench) error {
 }
 
 func checkSessionLimit(b *bench) error {
+	return errors.Join(checkSessionCost(b), checkEviction(b))
+}
+
+func checkSessionCost(b *bench) error {
+	body := filled(mib, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{"experimental":{"a":[`, `{"b":{}},`, `{}]}}}}`)
 	return b.withRig(simulator.Options{NoTransactions: true}, func(r *rig) error {
-		return r.within(caps{time.Minute, 400 * mib}, "10,000 sessions and one more: only the longest idle ends", func() (err error) {
-			others := make([]*client, 10_000) // the rig's own is the oldest
-			for i := range others {
-				if others[i], err = r.open(r.client.line); err != nil {
+		return r.within(caps{2 * grace, smallCaps.memory}, "30 sessions at once, each opened with 1 MiB of small objects", func() error {
+			return together(30, func(int) error {
+				c := r.stateless(newLine())
+				defer c.close()
+				answer, err := c.send(http.MethodPost, c.mcp.URL, c.header(), strings.NewReader(body))
+				return errors.Join(err, answer.expect(http.StatusOK, "serverInfo"))
+			})
+		})
+	})
+}
+
+func checkEviction(b *bench) error {
+	return b.withTwoClients(simulator.Options{NoTransactions: true}, func(r *rig, other *client) error {
+		return r.within(caps{time.Minute, 400 * mib}, "10,000 sessions and one more: only the longest idle of the client with the most ends", func() (err error) {
+			if _, err := r.client.balance(); err != nil { // now the other client's has been idle longest
+				return err
+			}
+			more := make([]*client, 10_000-1)
+			for i := range more {
+				if more[i], err = r.open(r.client.line); err != nil {
 					return err
 				}
 			}
@@ -107,9 +128,10 @@ func checkSessionLimit(b *bench) error {
 			if err != nil {
 				return err
 			}
-			_, second := others[0].balance()
-			_, newest := others[len(others)-1].balance()
-			return errors.Join(evicted.expect(http.StatusNotFound, "session has ended"), second, newest)
+			_, second := more[0].balance()
+			_, newest := more[len(more)-1].balance()
+			_, others := other.balance()
+			return errors.Join(evicted.expect(http.StatusNotFound, "session has ended"), second, newest, others)
 		})
 	})
 }
