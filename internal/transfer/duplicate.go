@@ -53,7 +53,7 @@ func (h *history) refuseDuplicate(p Payment, request Request, plan Plan) (*Resul
 		case h.likeness(p, e, request) == unlike:
 		case e.unclear && h.now.Sub(e.storedAt) < unclearFor:
 			return new(duplicateOfUnclear(h.duplicateOf(e))), nil
-		case !e.unclear && (latest == nil || byRank(e, latest) > 0):
+		case !e.unclear && (latest == nil || byRank(p, e, latest) > 0):
 			latest = e
 		}
 	}
@@ -66,10 +66,17 @@ func (h *history) refuseDuplicate(p Payment, request Request, plan Plan) (*Resul
 	return nil, nil
 }
 
-// byRank puts an order above a batch, that above a booking, and a later one above an earlier.
-func byRank(a, b *entry) int {
-	kinds := []Kind{KindBooking, KindBatch, KindOrder}
-	return cmp.Or(slices.Index(kinds, a.kind)-slices.Index(kinds, b.kind), cmp.Compare(a.ID, b.ID))
+// byRank puts an order above a batch, that above a booking, and a later one above an earlier. Whatever
+// has the bill's reference goes first: repeat_of passes all duplicates, so the user must hear of that one.
+func byRank(p Payment, a, b *entry) int {
+	rank := func(e *entry) int {
+		kind := slices.Index([]Kind{KindBooking, KindBatch, KindOrder}, e.kind)
+		if p.Reference != "" && e.carries(p.Reference) {
+			return 10 + kind
+		}
+		return kind
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.ID, b.ID))
 }
 
 func (h *history) likeness(p Payment, e *entry, request Request) likeness {

@@ -72,6 +72,11 @@ func TestAReferenceTellsTheBill(t *testing.T) {
 			h.pay(test.want, invoice(withReference(test.reference))) // 2.50 more, as a reminder with its fee is
 		})
 	}
+	atHome(t, "it is named before an order that only has the amount", func(h *home) {
+		h.paidOutside(9, 12_50, "RE-7")
+		h.pay("stored", invoice(withReference("RE-8")))
+		equal(h.t, "duplicate_of", h.pay("duplicate", invoice(withReference("RE-7"), repeating(1))).DuplicateOf.ID.String(), "booking-1")
+	})
 	atHome(t, "it reaches the bank, and outlives a restart", func(h *home) {
 		h.SetBookings(simulator.Bookings{Bare: true})
 		equal(h.t, "reference", h.pay("stored", invoice(withReference(" #Nr_7 "), withPurpose("Danke"))).Transfer.Reference, "Nr-7")
