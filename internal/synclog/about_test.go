@@ -271,6 +271,15 @@ func TestAnOrderMadeDuringASync(t *testing.T) {
 	equal(t, "findings", told(run, w.orders()), "app_approval? doubt, -, app_approval? doubt")
 }
 
+func TestALaterOrderToTheSamePayeeProvesNothing(t *testing.T) {
+	w := newWorld(t, simulator.German)
+	w.add(simulator.Order{AccountID: simulator.OfflineID}, simulator.BankOK)
+	w.add(simulator.Order{IBAN: simulator.LandlordIBAN, Cents: 20_000_00}, simulator.BankOK)
+	equal(t, "at the time", told(w.sync(20, nil), w.orders()), "left_out, over_limit refused")
+	w.add(simulator.Order{}, simulator.BankOK)
+	equal(t, "later", told(synclog.Past(w.page(false)), w.orders()), "blocked?, over_limit refused, -")
+}
+
 func TestARefusalDoesNotUndoADroppedLine(t *testing.T) {
 	w := newWorld(t, simulator.German)
 	id := w.add(simulator.Order{}, simulator.BankDrop)

@@ -82,7 +82,7 @@ func (h *history) noteChange(deleted bool, number string) {
 			s.deletedSince = true
 		case s.over || i < len(h.syncs)-1:
 			s.firstLater = cmp.Or(s.firstLater, id)
-		case !s.whole || len(s.dialogs) > 1: // it has picked its jobs
+		default:
 			s.firstDuring = cmp.Or(s.firstDuring, id)
 		}
 	}

@@ -12,6 +12,7 @@ type question struct {
 	*sync
 	order  hibiscus.Order
 	others []hibiscus.Order // that a row without an id could be about
+	due    []hibiscus.Order
 	page   *hibiscus.Page
 	live   bool // the sync is still going on
 }
@@ -183,7 +184,7 @@ func (q question) unnamed(untied outcome) outcome {
 // order. It lists only IBANs, so it must list as many as there are orders.
 func (q question) amongNextJobs() bool {
 	return count(q.page.Payees, func(iban sepa.IBAN) bool { return iban == q.order.IBAN }) >
-		count(q.others, func(o hibiscus.Order) bool { return o.IBAN == q.order.IBAN && !o.Executed })
+		count(q.due, func(o hibiscus.Order) bool { return o.ID != q.order.ID && o.IBAN == q.order.IBAN && !o.Executed })
 }
 
 // batch tells whether a batch may have arrived. No row tells one from another.
