@@ -17,7 +17,7 @@ var (
 	// accountFailures meet a whole sync, and orderFates one order at its turn.
 	accountFailures = []simulator.Bank{simulator.BankUnreachable, simulator.BankWrongPIN, simulator.BankCancelled}
 	orderFates      = []simulator.Bank{
-		simulator.BankReject, simulator.BankReject, simulator.BankDrop, simulator.BankDrop, simulator.BankDrop, simulator.BankDropUnpaid,
+		simulator.BankReject, simulator.BankReject, simulator.BankReject, simulator.BankDrop, simulator.BankDrop, simulator.BankDrop, simulator.BankDropUnpaid,
 		simulator.BankNameMismatch, simulator.BankMismatchApproved, simulator.BankExecutedUnpaid, simulator.BankInstantUnsupported,
 		simulator.BankInstantRejected, simulator.BankFailedTAN, simulator.BankWrongTAN,
 		simulator.BankPushWaiting, simulator.BankPushLate, simulator.BankPushLate, simulator.BankPushDenied,

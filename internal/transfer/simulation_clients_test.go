@@ -177,6 +177,7 @@ func (w *world) delete(p purpose, id hibiscus.ID) (err error) {
 	})
 	w.tell("delete of order %s: %v", id, err)
 	w.reachIf(err == nil, "delete done")
+	w.reachIf(err == nil && p.asOwner, "owner deleted")
 	w.reachIf(isDenial(err), "delete denied")
 	w.reachIf(errors.Is(err, transfer.ErrDeleteUnclear), "delete unclear")
 	w.reachIf(errors.Is(err, transfer.ErrSyncRunning), "delete during a sync")

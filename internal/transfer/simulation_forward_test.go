@@ -1,6 +1,7 @@
 package transfer_test
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -72,6 +73,10 @@ func (w *world) resolve(user purpose, doubts []transfer.Doubt) (resend []transfe
 func (w *world) deleteRefused(paying *call, r *record) {
 	syncs := len(w.syncs)
 	err := w.delete(purpose{client: paying.client}, r.ID)
+	if errors.Is(err, transfer.ErrBusy) {
+		w.sleep(w.span(time.Minute, time.Hour))
+		err = w.delete(purpose{client: paying.client}, r.ID)
+	}
 	unchanged := len(w.syncs) == syncs && w.process == paying.process && len(r.attempts) == 1 && !slices.ContainsFunc(w.bookings, r.fits) &&
 		!slices.ContainsFunc(w.records, func(other *record) bool { return other != r && other.PaymentInfoID == r.PaymentInfoID })
 	if unchanged && isDenial(err) {

@@ -139,7 +139,7 @@ func (w *world) approve(requests *approval.Requests, l *link) {
 		}
 	}
 	for place := range l.bills {
-		if len(l.bills) == 1 || w.chance(0.75) {
+		if len(l.bills) == 1 || w.chance(0.6) {
 			choice.Bills = append(choice.Bills, place)
 		}
 	}
@@ -162,6 +162,10 @@ func (w *world) approve(requests *approval.Requests, l *link) {
 		w.reachIf(before.State == approval.Paying, "owner double-clicked")
 		w.reachIf(l.ended, "owner approved after rejecting")
 		requests.Approve(l.id, choice)
+	}
+	if w.chance(0.3) { // second thoughts
+		w.sleep(w.span(10*time.Millisecond, 5*time.Second))
+		pick(w, w.takeBack, w.takeBack, w.reject, w.withdraw)(requests, l)
 	}
 }
 

@@ -39,7 +39,7 @@ func (w *world) payUntilTired(bills []*bill, several bool) {
 			if wait > 14*day && w.chance(0.5) {
 				fee += 2_50
 			}
-			w.after(wait-w.span(time.Millisecond, time.Hour), w.disturb)
+			w.after(wait-w.span(time.Millisecond, time.Hour), pick(w, w.disturb, w.fetchAll))
 		}
 		if w.sleep(wait); len(doubts) > 0 && w.chance(0.6) {
 			last = purpose{doubtedBy: c.process, request: transfer.Request{Resend: w.resolve(p, doubts)}}
@@ -61,7 +61,7 @@ func (w *world) react(c *call) (doubts []transfer.Doubt) {
 			b.repeatOf = named.ID
 		case named != nil && named.OrderStatus == transfer.Pending && w.chance(0.4):
 			w.synchronize(purpose{client: c.client})
-		case result.OrderStatus == transfer.Pending && slices.Contains([]synclog.Cause{"bank_refused", "payee_check", "no_instant"}, result.Cause) && w.chance(0.5):
+		case result.OrderStatus == transfer.Pending && slices.Contains([]synclog.Cause{"bank_refused", "payee_check", "no_instant"}, result.Cause) && w.chance(0.7):
 			w.deleteRefused(c, w.records[result.ID-1])
 		}
 	}

@@ -18,6 +18,7 @@ const usualRuns = 1000
 var (
 	runs      = flag.Int("sim.runs", usualRuns, "how many seeds TestSimulation runs")
 	firstSeed = flag.Int("sim.seed", 1, "its first seed; with -sim.runs=1 that run is told step by step")
+	until = flag.String("sim.until", "", "an invariant at whose first breach it stops")
 )
 
 // mustReach is what the runs have to get to, or their invariants would hold for nothing.
@@ -31,12 +32,23 @@ var mustReach = []string{
 	"limit accounts", "limit payees", "limit max_transfer", "limit max_daily",
 	"owner approved", "owner approved after rejecting", "owner double-clicked",
 	"delete done", "delete denied", "delete unclear", "delete during a sync",
-	"sync completed", "sync failed", "sync unknown", "sync busy", "sync sync_running",
+	"sync completed", "sync failed", "sync unknown", "sync busy", "sync sync_running", "sync order_in_doubt",
+
+	"pay order_in_doubt", "pay not_tried", "pay changed", "check would_pay", "check duplicate",
+	"duplicate of a batch", "duplicate of a booking", "duplicate by reference, with a fee", "duplicate by purpose", "duplicate within a call",
+	"several in one sync", "several cut off midway",
+	"resend paid", "in doubt by its booking", "a batch in doubt", "a hidden order in doubt", "a refused order deleted under max_daily",
+	"listed as booked", "listed as in_doubt", "listed as sent, and unpaid",
+	"cause line_dropped", "cause payee_check", "cause payee_mismatch", "cause bank_refused", "cause wrong_pin", "cause tan",
+	"cause app_approval", "cause over_limit", "cause left_out", "cause blocked",
+	"owner unticked a bill", "an approval waited its turn", "owner took an approval back", "a request withdrawn",
+	"owner paid again", "owner deleted", "owner sent again",
 }
 
 func TestSimulation(t *testing.T) {
 	var (
 		mu      sync.Mutex
+		done int
 		reached = map[string]int{}
 		broken  = map[invariant]map[int]string{} // by seed
 	)
@@ -57,9 +69,14 @@ func TestSimulation(t *testing.T) {
 						}
 						broken[rule][seed] = how
 					}
+					found := broken[invariant(*until)] != nil
+					done++
 					mu.Unlock()
 					if *runs == 1 {
 						t.Log("\n" + w.story.String())
+					}
+					if found {
+						return
 					}
 				}
 			})
@@ -73,7 +90,7 @@ func TestSimulation(t *testing.T) {
 			t.Logf("seed %d: %s", other, broken[rule][other])
 		}
 		t.Errorf("invariant %s is broken in %d of %d runs, first by seed %d: %s\nreplay: go test ./internal/transfer -run 'TestSimulation$' -v -sim.runs=1 -sim.seed=%[4]d",
-			rule, len(broken[rule]), *runs, seed, broken[rule][seed])
+			rule, len(broken[rule]), done, seed, broken[rule][seed])
 	}
 	for _, outcome := range slices.Sorted(maps.Keys(reached)) {
 		if testing.Verbose() {
@@ -81,7 +98,7 @@ func TestSimulation(t *testing.T) {
 		}
 	}
 	for _, outcome := range mustReach {
-		if *runs >= usualRuns && reached[outcome] == 0 {
+		if done >= usualRuns && reached[outcome] == 0 {
 			t.Errorf("no run reached %q", outcome)
 		}
 	}

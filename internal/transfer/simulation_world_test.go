@@ -127,12 +127,12 @@ func (w *world) drawDebts() {
 func (w *world) drawClient(name string) *policy.Client {
 	client := &policy.Client{Name: name, Scopes: policy.AllScopes}
 	if w.chance(0.7) {
-		client.MaxDaily = new(pick[sepa.Amount](w, 60_00, 100_00, 150_00))
+		client.MaxDaily = new(pick[sepa.Amount](w, 60_00, 100_00, 150_00, 400_00))
 	}
 	if w.chance(0.2) {
 		client.MaxTransfer = new(sepa.Amount(70_00))
 	}
-	if w.chance(0.3) {
+	if w.chance(0.35) {
 		client.ApproveAbove = new(pick[sepa.Amount](w, 0, 50_00))
 	}
 	if w.chance(0.2) {
@@ -224,6 +224,14 @@ func (w *world) drawSync() syncPlan {
 	return plan
 }
 
+// fetchAll is the owner, who fetches the bookings in Hibiscus and sends nothing.
+func (w *world) fetchAll() {
+	w.tell("the owner fetches the bookings")
+	w.fetch(checking)
+	w.fetch(savings)
+	w.chat(pick(w, 100, 220))
+}
+
 func (w *world) kill() {
 	w.tell("our server is killed, and starts again")
 	old := w.process
@@ -236,7 +244,7 @@ func (w *world) kill() {
 
 // disturb does one of the things that go on around a payment.
 func (w *world) disturb() {
-	switch w.random.IntN(17) {
+	switch w.random.IntN(18) {
 	case 0, 1, 2:
 		w.tell("the scheduler asks for a sync")
 		if !w.down {
@@ -274,6 +282,8 @@ func (w *world) disturb() {
 	case 14, 15:
 		w.tidyUp()
 	case 16:
+		w.fetchAll()
+	case 17:
 		if original := pick(w, w.records...); original.store != nil && original.removed.IsZero() {
 			order := original.Order
 			order.Executed, order.Due = false, w.today()+pick[hibiscus.Date](w, 0, 30)
