@@ -18,7 +18,7 @@ const usualRuns = 1000
 var (
 	runs      = flag.Int("sim.runs", usualRuns, "how many seeds TestSimulation runs")
 	firstSeed = flag.Int("sim.seed", 1, "its first seed; with -sim.runs=1 that run is told step by step")
-	until = flag.String("sim.until", "", "an invariant at whose first breach it stops")
+	until     = flag.String("sim.until", "", "an invariant at whose first breach it stops")
 )
 
 // mustReach is what the runs have to get to, or their invariants would hold for nothing.
@@ -48,7 +48,7 @@ var mustReach = []string{
 func TestSimulation(t *testing.T) {
 	var (
 		mu      sync.Mutex
-		done int
+		done    int
 		reached = map[string]int{}
 		broken  = map[invariant]map[int]string{} // by seed
 	)
