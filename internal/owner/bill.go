@@ -14,9 +14,11 @@ import (
 type billCard struct {
 	approval.Bill
 	Place int
-	// Status is what became of it, and Order leads to its page.
+	// Status is what became of it, and Order its row in Hibiscus, if that shows.
 	Status *notice
-	Order  transfer.Ref
+	Order  transfer.Transfer
+	// Acts is true if the owner can delete that order, or send it again.
+	Acts bool
 
 	// The rest is for a bill that waits for the owner.
 	Flags []flag
@@ -40,6 +42,7 @@ func (v *visit) billCards(r approval.Request, now orders) (cards []billCard) {
 		switch {
 		case bill.State == approval.Stored:
 			card.Status, card.Order = v.storedStatus(bill, now)
+			card.Acts = needsOwner(card.Order, now) && r.State != approval.Paying
 		case bill.State != approval.Waiting:
 			card.Status = v.ended(bill.State)
 		case bill.Unticked && r.State != approval.Waiting:
@@ -60,7 +63,7 @@ func (v *visit) judge(card *billCard, bill *transfer.Bill) {
 	case duplicate != nil && duplicate.Order != nil && duplicate.ID.ID != 0:
 		card.Again = duplicate.ID
 		card.Likes = append(card.Likes, like{Values: duplicate.Order.Values, Title: v.Name(duplicate.ID) + v.state(duplicate.OrderStatus)})
-		card.flag(doubt, v.Say("This looks like a bill that has its payment already.", "Das sieht aus wie eine Rechnung, zu der es schon eine Zahlung gibt."))
+		card.flag(doubt, v.Say("There is a payment like this already.", "Eine solche Zahlung gibt es schon."))
 	case duplicate != nil && duplicate.Bill != 0:
 		card.flag(doubt, v.Say("This looks like a bill above. Only one of the two is paid.", "Das gleicht einer Rechnung weiter oben. Nur eine der beiden wird bezahlt."))
 	case duplicate != nil:

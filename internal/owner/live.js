@@ -93,6 +93,7 @@ async function follow() {
 }
 
 document.addEventListener("submit", (event) => {
+  if (event.submitter?.hidden) return;
   if (document.body.ariaBusy) event.preventDefault();
   document.body.ariaBusy = "true";
   setTimeout(() => (document.body.ariaBusy = null), sendingMs);

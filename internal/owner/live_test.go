@@ -115,7 +115,7 @@ func TestStuckOrders(t *testing.T) {
 		g.list.Transfers = []transfer.Transfer{{Status: transfer.Sent}, stuckOrder(3, transfer.InDoubt)}
 		g.list.Due = []transfer.Summary{g.list.Transfers[1].Summary}
 		g.ask(household, bill(100))
-		g.get(site).says("Something needs you Not gone through Anna €12.50 Kino", "Your assistant It failed Waiting for approval Stadtwerke", "left Recent payments").omits("gateway")
+		g.get(site).says("Something needs you Please check Anna €12.50 Kino", "Your assistant It failed Waiting for approval Stadtwerke", "left Recent payments").omits("gateway")
 		b := g.open(site+"/order/3").with("resend", "3")
 		g.serve(b.form("send"), "guest").is(http.StatusForbidden)
 		b.click("send").says("It failed Do this.")
@@ -125,6 +125,17 @@ func TestStuckOrders(t *testing.T) {
 		}
 		g.serve(b.form("delete"), "mara").says("No longer in Hibiscus")
 		g.get(b.link).is(http.StatusNotFound)
+	})
+	run(t, "a warning about a sent order needs the owner, and an order that waits for the scheduler does not", func(_ *testing.T, g *rig) {
+		order := transfer.Transfer{Status: transfer.Pending}
+		order.Date = hibiscus.DateOf(time.Now())
+		g.list.Transfers = []transfer.Transfer{order}
+		g.get(site).says("Nothing needs you")
+		g.set(func() { g.list.Transfers[0].MadeOn = order.Date })
+		g.get(site).says("Something needs you")
+		order.Status, order.Heading = transfer.Sent, lang.New("Not paid", "")
+		g.set(func() { g.list.Transfers[0] = order })
+		g.get(site).says("Something needs you", "Not paid")
 	})
 	run(t, "not while a sync runs", func(_ *testing.T, g *rig) {
 		g.list = transfer.Transfers{Transfers: []transfer.Transfer{stuckOrder(3, transfer.Pending)}, SyncRunning: true}

@@ -13,8 +13,8 @@ func (l Lang) outcome(r approval.Request, bills []billCard) (n *notice) {
 	switch r.State {
 	case approval.Queued:
 		return l.notice(working, "Approved, waiting its turn", "Freigegeben, wartet noch",
-			"Hibiscus is busy. This is paid as soon as it is free, until %s at the latest. Until then you can take it back.",
-			"Hibiscus ist beschäftigt. Gezahlt wird, sobald es frei ist, spätestens um %s. Bis dahin können Sie die Freigabe zurücknehmen.", l.Clock(r.Approved.Add(approval.TurnWait)))
+			"Hibiscus is busy. This is paid as soon as it is free, unless you take it back first. It waits until %s.",
+			"Hibiscus ist beschäftigt. Gezahlt wird, sobald es frei ist, sofern Sie die Freigabe nicht vorher zurücknehmen. Sie wartet bis %s.", l.Clock(r.Approved.Add(approval.TurnWait)))
 	case approval.Paying, approval.Stored:
 		n = l.gravest(bills)
 		switch {

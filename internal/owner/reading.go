@@ -16,7 +16,7 @@ import (
 
 const (
 	readTime = 10 * time.Second
-	// glance is how long a page that can do without Hibiscus waits for it.
+	// glance is how long a page waits for Hibiscus when it has more urgent news: a click's effect, or a TAN request.
 	glance = time.Second
 	// keptFor is how long a reading stays in memory after a page last used it.
 	keptFor = 3 * beat
@@ -118,6 +118,8 @@ func (v *visit) orders(patience time.Duration) orders {
 	rs.mu.Unlock()
 	if v.polls() {
 		patience = readTime
+	} else if v.tanWaits() {
+		patience = glance
 	}
 	list, err := r.await(v.r.Context(), patience)
 	if err != nil {

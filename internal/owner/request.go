@@ -39,9 +39,10 @@ func (p requestPage) Decides() bool { return p.State == approval.Waiting }
 func showRequest(v *visit) {
 	v.awaitBeat()
 	var now orders
-	if asked, _ := v.Requests.Get(v.path); asked.State == approval.Waiting && !v.tanWaits() {
+	switch asked, _ := v.Requests.Get(v.path); asked.State {
+	case approval.Waiting, approval.Stored:
 		now = v.orders(readTime)
-	} else if asked.Open() || asked.State == approval.Stored {
+	case approval.Queued, approval.Paying:
 		now = v.orders(glance)
 	}
 	var known bool

@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
@@ -40,8 +42,8 @@ type startPage struct {
 
 func showStart(v *visit) {
 	v.awaitBeat()
-	now := v.orders(glance)
-	stuck := section{ID: "stuck", Title: v.Say("Not gone through", "Nicht durchgegangen")}
+	now := v.orders(readTime)
+	stuck := section{ID: "stuck", Title: v.Say("Please check", "Bitte prüfen")}
 	waiting := section{ID: "waiting", Title: v.Say("Waiting for approval", "Offene Freigaben"), Empty: v.Say("No transfer is waiting.", "Keine Überweisung wartet auf Freigabe.")}
 	recent := section{ID: "recent", Title: v.Say("Recent payments", "Letzte Zahlungen")}
 	unpaid := section{ID: "unpaid", Title: v.Say("Earlier requests", "Frühere Anfragen")}
@@ -49,7 +51,7 @@ func showStart(v *visit) {
 		switch r := v.orderRow(order, now); {
 		case order.Status == transfer.InDoubt:
 			stuck.Rows = slices.Insert(stuck.Rows, 0, r)
-		case needsOwner(order, now) && order.Stuck, order.Waiting:
+		case troubled(order, now):
 			stuck.Rows = append(stuck.Rows, r)
 		default:
 			recent.add(r)
@@ -62,7 +64,7 @@ func showStart(v *visit) {
 		switch r := v.requestRow(asked, now); {
 		case asked.Open():
 			waiting.Rows = append(waiting.Rows, r)
-		case asked.State != approval.Stored || r.Status.Tone != good: // the orders tell of the others
+		case asked.State != approval.Stored || now.err == nil && slices.ContainsFunc(v.billCards(asked, now), lacksOrder):
 			unpaid.add(r)
 		}
 	}
@@ -82,6 +84,24 @@ func showStart(v *visit) {
 	v.live()
 	v.show(http.StatusOK, "start", page)
 }
+
+// warnsFor is how many days a warning about a sent order stays on top. Nothing that the owner does here ends it.
+const warnsFor = 7
+
+// troubled leaves out an order that has just fallen due, and only waits for the scheduler.
+func troubled(order transfer.Transfer, now orders) bool {
+	today := hibiscus.DateOf(time.Now())
+	switch {
+	case order.Status == transfer.Sent || order.Status == transfer.Booked:
+		return !order.Heading.IsZero() && order.Date >= today-warnsFor
+	case !order.Heading.IsZero():
+		return true
+	}
+	return needsOwner(order, now) && (order.Date < today || order.Date == order.MadeOn)
+}
+
+// lacksOrder reports whether a bill was stored, or may be, and no row of an order tells of it.
+func lacksOrder(bill billCard) bool { return bill.State == approval.Stored && bill.Order.ID.ID == 0 }
 
 func (s *section) add(r row) {
 	if len(s.Rows) < maxRecent {

@@ -48,8 +48,8 @@ func (l Lang) underWay() *notice {
 
 func (l Lang) gone() *notice {
 	return l.notice(neutral, "No longer in Hibiscus", "Nicht mehr in Hibiscus",
-		"The order was deleted, so no sync will send it. That does not call back what the bank already has.",
-		"Der Auftrag wurde gelöscht und wird nicht mehr gesendet. Was die Bank schon hat, holt das nicht zurück.")
+		"The order is gone, so no sync will send it. That does not call back what the bank already has.",
+		"Den Auftrag gibt es nicht mehr; er wird nicht mehr gesendet. Was die Bank schon hat, holt das nicht zurück.")
 }
 
 // unread says why a page lacks what Hibiscus would tell.
@@ -63,7 +63,7 @@ func (l Lang) unread(err error) *notice {
 }
 
 // storedStatus words a bill that is, or may be, in Hibiscus. It also gives the bill's order, if that shows.
-func (l Lang) storedStatus(bill approval.Bill, now orders) (*notice, transfer.Ref) {
+func (l Lang) storedStatus(bill approval.Bill, now orders) (*notice, transfer.Transfer) {
 	result := cmp.Or(bill.Result, new(transfer.Result))
 	paying := bill.Result == nil
 	// An owner's copy has the same marker, and a higher id.
@@ -73,21 +73,21 @@ func (l Lang) storedStatus(bill approval.Bill, now orders) (*notice, transfer.Re
 	switch {
 	case len(own) > 0:
 		order := slices.MinFunc(own, func(a, b transfer.Transfer) int { return cmp.Compare(a.ID.ID, b.ID.ID) })
-		return l.withResult(l.status(order, now.syncRunning || paying), order, *result), order.ID
+		return l.withResult(l.status(order, now.syncRunning || paying), order, *result), order
 	case paying:
-		return l.underWay(), transfer.Ref{}
+		return l.underWay(), transfer.Transfer{}
 	case result.Stored == nil && result.ID == 0:
 		return l.notice(doubt, "Outcome unclear", "Ausgang unklar",
 			"There was no clear answer. The order may be in Hibiscus, where the next sync would send it. Look at the transfers in Hibiscus before paying again.",
-			"Es kam keine eindeutige Antwort. Der Auftrag kann in Hibiscus liegen; die nächste Synchronisierung würde ihn dann senden. Sehen Sie vor einer erneuten Zahlung bei den Überweisungen in Hibiscus nach."), transfer.Ref{}
+			"Es kam keine eindeutige Antwort. Der Auftrag kann in Hibiscus liegen; die nächste Synchronisierung würde ihn dann senden. Sehen Sie vor einer erneuten Zahlung bei den Überweisungen in Hibiscus nach."), transfer.Transfer{}
 	case now.err != nil || now.read.Before(bill.StoredAt):
-		return l.unread(cmp.Or(now.err, errSlow)).add(l.Say("The order was handed to Hibiscus. Do not pay again.", "Der Auftrag wurde an Hibiscus übergeben. Zahlen Sie nicht erneut.")), transfer.Ref{}
+		return l.unread(cmp.Or(now.err, errSlow)).add(l.Say("The order was handed to Hibiscus. Do not pay again.", "Der Auftrag wurde an Hibiscus übergeben. Zahlen Sie nicht erneut.")), transfer.Transfer{}
 	case result.ID == 0:
 		return l.notice(doubt, "Stored, state unknown", "Gespeichert, Stand unbekannt",
 			"The order was handed to Hibiscus, but does not show there. Check your account before paying again.",
-			"Der Auftrag wurde an Hibiscus übergeben, ist dort aber nicht zu sehen. Prüfen Sie Ihr Konto, bevor Sie erneut zahlen."), transfer.Ref{}
+			"Der Auftrag wurde an Hibiscus übergeben, ist dort aber nicht zu sehen. Prüfen Sie Ihr Konto, bevor Sie erneut zahlen."), transfer.Transfer{}
 	}
-	return l.gone(), transfer.Ref{}
+	return l.gone(), transfer.Transfer{}
 }
 
 // withResult adds what only the payment's own result knows, as long as it still holds.

@@ -43,6 +43,7 @@ var speedSteps = []step{
 	{"quiet", measureQuietWait},
 	{"history", measureLargeHistory},
 	{"bills", measureSeveralBills},
+	{"owner", measureOwner},
 	{"start", measureStart},
 	{"summaries", measureSummaries},
 	{"pages", measurePages},

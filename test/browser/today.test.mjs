@@ -60,7 +60,7 @@ test("a stuck order heads the start page, and is sent again or deleted there", a
   await home.ask();
   await page.getByRole("link", { name: "Overview" }).click();
   await page.locator("#stuck li").nth(1).waitFor();
-  assert.deepEqual((await page.locator("h2").allInnerTexts()).slice(0, 2), ["Not gone through", "Waiting for approval"]);
+  assert.deepEqual((await page.locator("h2").allInnerTexts()).slice(0, 2), ["Please check", "Waiting for approval"]);
   await photograph(page, "start");
   await page.locator("#stuck").getByRole("link", { name: "Anna Lindqvist" }).click();
   await shows(page, "“Send again” sends", "Hausverwaltung Sörgel");
@@ -189,14 +189,14 @@ test("a link with a chat's punctuation opens, and a refresh leaves focus and tic
 
 test("rows have purpose and time, no jargon, and no name broken on a small phone", async (t) => {
   const home = await startHousehold(t);
-  await home.ask({ recipient_name: "Wohnungsbaugenossenschaft Musterhausen" });
+  await home.ask({ recipient_name: "Versicherungsverein Musterhausen" });
   const page = await open(t, `${home.origin}/approvals`, phone);
   assert.match(await page.innerText("#waiting li"), /Rechnung 1187, Lastenrad\s+\d\d:\d\d · household · 15 min left/);
   assert.doesNotMatch(await page.innerText("main"), /client|gateway/i);
   const lines = await page.locator("#waiting bdi").first().evaluate((name) => {
     const word = new Range();
     word.setStart(name.firstChild ?? name, 0);
-    word.setEnd(name.firstChild ?? name, "Wohnungsbaugenossenschaft".length);
+    word.setEnd(name.firstChild ?? name, "Versicherungsverein".length);
     return word.getClientRects().length;
   });
   assert.equal(lines, 1);
