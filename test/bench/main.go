@@ -47,6 +47,7 @@ var speedSteps = []step{
 	{"start", measureStart},
 	{"summaries", measureSummaries},
 	{"pages", measurePages},
+	{"recurring", measureRecurring},
 }
 
 var loadSteps = []step{
