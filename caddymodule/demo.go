@@ -17,6 +17,6 @@ func runDemo(ctx context.Context, listen string, once bool, out io.Writer) error
 	defer stop()
 	return demo.Run(ctx, demo.Options{
 		Listen: listen, Once: once, Out: out,
-		Serve: load, Stop: caddy.Stop,
+		Serve: load, Stop: caddy.Stop, Invite: invite,
 	})
 }

@@ -1,7 +1,9 @@
 // A server with passkeys and OAuth, and its owner's phone. Its access log keeps all that Caddy's default does.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { setInterval } from "node:timers/promises";
 import { addPasskeyDevice, enrol } from "../passkey.mjs";
@@ -34,6 +36,9 @@ export async function startServer(t) {
 http://localhost:${port} {
   bind 127.0.0.1
   log
+  # A reload closes idle connections, which a client may be about to use.
+  @clients not path /idle
+  header @clients Connection close
   hibiscus_mcp {
     upstream ${hibiscus.url}
     password {env.PASSWORD}
@@ -79,10 +84,15 @@ http://localhost:${port} {
         writeFileSync(path, readFileSync(path, "utf8").replace(/(?<="issued": ")[^"]+/g, twoHoursAgo));
       }
       const before = product.output().length;
+      const idle = connect(port, "127.0.0.1");
+      idle.write(`GET /idle HTTP/1.1\r\nHost: localhost:${port}\r\n\r\n`);
+      await once(idle, "data");
+      const oldServerGone = once(idle, "close");
       process.kill(product.pid, "SIGUSR1");
       for await (const done of setInterval(20, "successfully reloaded", { signal: AbortSignal.timeout(30_000) })) {
         if (product.output().includes(done, before)) break;
       }
+      await oldServerGone;
     },
     count: (outcome) => log().split(`"outcome":"${outcome}"`).length - 1,
     async keptNone(...secrets) {

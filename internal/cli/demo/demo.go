@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
 	"strings"
 	"time"
 
@@ -32,9 +33,11 @@ type Options struct {
 
 	Serve func(caddyfile []byte) error
 	Stop  func() error
+	// Invite gives the link with which an owner adds a passkey.
+	Invite func(storage, pages, owner string) (string, error)
 }
 
-// Run runs the demo. It reads no variable of the environment.
+// Run runs the demo. It reads no HIBISCUS_* variable, and leaves no file behind.
 func Run(ctx context.Context, o Options) (err error) {
 	address, err := freeAddress(o.Listen)
 	if err != nil {
@@ -50,8 +53,13 @@ func Run(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer phone.Close()
-	site := "http://" + address.String()
-	if err := o.Serve(caddyfile(address, site, hibiscus, phone.url)); err != nil {
+	storage, err := os.MkdirTemp("", "hibiscus-mcp-demo-")
+	if err != nil {
+		return fmt.Errorf("the demo needs a temporary folder; set TMPDIR to one: %w", err)
+	}
+	defer os.RemoveAll(storage)
+	site, apps := "http://"+address.String(), apps{address, storage}
+	if err := o.Serve(caddyfile(address, site, hibiscus, phone.url, apps)); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, o.Stop()) }()
@@ -68,8 +76,11 @@ Connect a client:
 Transfers above %[3]d EUR wait at %[1]s/approve (user and password: %[4]s).
 `, site, bearer, approveAbove, owner)
 	if o.Once {
-		fmt.Fprintln(o.Out, "Without --once the demo stays up for that.")
+		fmt.Fprintln(o.Out, "Without --once the demo stays up for that, and for passkeys and OAuth.")
 		return nil
+	}
+	if err := apps.offer(o); err != nil {
+		return err
 	}
 	fmt.Fprintln(o.Out, "Ctrl-C ends the demo.")
 	for {
@@ -108,16 +119,17 @@ func freeAddress(listen string) (netip.AddrPort, error) {
 // ownerHash is the bcrypt of the owner's password.
 const ownerHash = "$2a$08$FF8cN11bu7njV/3lBpCiz.rdxArlNi7ggS1aSLOL0qY.v/16Gmd6O"
 
-func caddyfile(address netip.AddrPort, site string, hibiscus *simulator.Simulator, webhook string) []byte {
+func caddyfile(address netip.AddrPort, site string, hibiscus *simulator.Simulator, webhook string, apps apps) []byte {
 	return fmt.Appendf(nil, `{
 	admin off
 	persist_config off
 	storage_clean_interval off
+	storage file_system %[12]q
 	log {
 		level ERROR
 	}
 }
-http://:%d {
+http://:%[1]d {
 	bind %s
 	basic_auth /approve* {
 		%s %s
@@ -133,8 +145,10 @@ http://:%d {
 		notify %[10]s
 		tan_handler %s
 	}
+	%[13]s
 	respond /healthz ok
 	respond "Not found" 404
 }
-`, address.Port(), address.Addr(), owner, ownerHash, hibiscus.URL(), hibiscus.Fingerprint(), bearer, approveAbove, site, webhook, tanSecret)
+`, address.Port(), address.Addr(), owner, ownerHash, hibiscus.URL(), hibiscus.Fingerprint(), bearer, approveAbove, site, webhook, tanSecret,
+		apps.storage, apps.directive(hibiscus))
 }
