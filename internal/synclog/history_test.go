@@ -2,6 +2,7 @@ package synclog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,15 @@ func TestAnEndlessSyncIsBoundedAndKeepsItsDoubt(t *testing.T) {
 		if found := run.About(hibiscus.Order{ID: 1}, nil); kept > maxEntries || !found.MayHaveArrived {
 			t.Errorf("%q: %d entries are kept, and the finding is %+v", message, kept, found)
 		}
+	}
+}
+
+func TestAFullRingIsReadToItsEndThoughItsOldestRowRepeats(t *testing.T) {
+	repeated := hibiscus.LogRow{Source: callback, Message: "Warte auf Antwortdaten"}
+	page := &hibiscus.Page{Log: slices.Repeat([]hibiscus.LogRow{repeated}, ringSize)}
+	page.Log[ringSize/2].Message = "Fehler beim Empfangen der Daten"
+	if found := Past(page).About(hibiscus.Order{ID: 1}, nil); !found.MayHaveArrived {
+		t.Errorf("the dropped line went unseen: %+v", found)
 	}
 }
 

@@ -66,7 +66,11 @@ func (r *Run) See(page *hibiscus.Page) bool {
 	} else if r.doubtUnlessFailed(doubtLostRows); len(rows) > 0 {
 		// All that is newer than a new row is new, even if it equals an old one.
 		r.history.tear()
-		r.history.read(page.Log[:slices.Index(page.Log, rows[len(rows)-1])+1])
+		oldest := len(page.Log) - 1
+		for page.Log[oldest] != rows[len(rows)-1] { // from the end, since new rows repeat too
+			oldest--
+		}
+		r.history.read(page.Log[:oldest+1])
 	}
 	for _, row := range slices.Backward(rows) {
 		r.seeRow(row)
