@@ -81,7 +81,11 @@ func (w *world) checkCause(c *call, r *record, cause synclog.Cause, warning stri
 			}
 			own["blocked"], own["left_out"] = true, true
 		case !by(run.looksIdle, r.made().Add(-time.Minute)):
+			// The page lists the next jobs by IBAN alone, so another order's can make this one seem held up.
 			own["left_out"] = true
+			own["blocked"] = own["blocked"] || r.Account == w.optionOff && slices.ContainsFunc(w.records, func(other *record) bool {
+				return other.IBAN == r.IBAN && other.Account != r.Account
+			})
 		}
 	}
 	w.require(cause == "" || own[cause], ownCause, c, r.name()+" is given the cause "+string(cause)+", which is not its own")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -12,6 +13,7 @@ import (
 // does what each answer says. Every bill that is still owed must then get paid.
 func (w *world) settle() {
 	w.tell("all is calm")
+	defer func(off hibiscus.ID) { w.optionOff = off }(w.optionOff) // for the judge
 	w.calm, w.optionOff = true, 0
 	w.sleep(2 * time.Hour)
 	for _, r := range w.records {

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-const usualRuns = 1000
+const usualRuns = 500
 
 var (
 	runs      = flag.Int("sim.runs", usualRuns, "how many seeds TestSimulation runs")

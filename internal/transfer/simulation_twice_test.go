@@ -63,8 +63,16 @@ func (w *world) excuseForStoring(s *store, earlier *record) (excuse string) {
 	if earlier.store != nil && earlier.store.call == c {
 		return w.excuseForUnlike(s, earlier.Order, max(earlier.store.asked.Date, c.day()))
 	}
-	if c.insists || s.asked.RepeatOf.ID != 0 && (earlier.store == nil || by(earlier.removed, s.sentAt)) {
+	if c.insists {
 		return "the user passed repeat_of"
+	}
+	if s.asked.RepeatOf.ID != 0 && (earlier.store == nil || by(earlier.removed, s.sentAt)) {
+		// It passes the duplicates that the user was not shown, but never one with this bill's reference.
+		byReference := *s
+		byReference.asked.Amount, byReference.asked.RepeatOf = 0, transfer.Ref{}
+		if shown, _ := w.named(s.asked.RepeatOf); carries(shown.Order, s.asked.Reference) || w.excuseForStoring(&byReference, earlier) != "" {
+			return "the user passed repeat_of"
+		}
 	}
 	if excuse = w.excuseForOrder(s, earlier); excuse == "" {
 		return ""
