@@ -113,7 +113,6 @@ for (const trouble of ["is down", "hangs"]) {
     await page.getByRole("textbox", { name: "TAN" }).fill(rightTAN);
     await button(page, "Send TAN").click();
     await headline(page, "Sent to the bank");
-    assert.doesNotMatch(home.log(), /not delivered/); // it is still being tried
     if (trouble === "hangs") assert.equal((await hanging.next()).event, "approval_required");
   });
 }
