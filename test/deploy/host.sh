@@ -129,6 +129,12 @@ run_doctor() {
 	grep -q '^ok *password' "$WORK/doctor.out" || fail "doctor did not check the password: $(<"$WORK/doctor.out")"
 }
 
+verify_unit() {
+	local complaints
+	complaints=$(owner systemd-analyze --user verify "$1" 2>&1 | grep hibiscus-mcp | grep -v world-inaccessible) || true
+	same "systemd-analyze verify $1" "$complaints" ''
+}
+
 unit_property() { owner systemctl --user show --value --property "$1" hibiscus-mcp.service; }
 
 # check_stop_during_transfer URL EUROS: the transfer must end well, and the unit too.

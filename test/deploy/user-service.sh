@@ -1,12 +1,6 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # host.sh sources this, and shares variables with it
 # The user service, under a real systemd user manager.
 
-verify_unit() {
-	local complaints
-	complaints=$(owner systemd-analyze --user verify "$1" 2>&1 | grep hibiscus-mcp | grep -v world-inaccessible) || true
-	same "systemd-analyze verify $1" "$complaints" ''
-}
-
 check_user_service() {
 	local url=http://127.0.0.1:8000 pid
 	run_setup "HIBISCUS_MCP_UPSTREAM_URL=$simulator_url" "HIBISCUS_MCP_GATEWAY=$TOKEN" "HIBISCUS_STORE_PASSWORD=$PASSWORD" ./setup.sh
