@@ -33,6 +33,9 @@ func SignIn(ctx context.Context, address, pin, password string) (notes []string,
 	} else if err != nil {
 		return nil, err
 	}
+	if e.page == nil {
+		notes = append(notes, "Let the page /hibiscus/ through your proxy too, to pay.")
+	}
 	if e.checkSync(ctx); e.blocker != "" {
 		return []string{"A sync is running, so the shared services were not checked. Run doctor afterwards."}, nil
 	}

@@ -3,6 +3,7 @@ package setup
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
@@ -21,11 +22,12 @@ func (iv interview) askHibiscus() error {
 			return err
 		}
 		if err := iv.tryAddress(address); !errors.Is(err, errOtherAddress) {
-			iv.values[settings.EnvUpstreamURL] = address
 			return err
 		}
 	}
 }
+
+var ownPath = regexp.MustCompile(`(//.+)/(webadmin|xmlrpc)$`)
 
 // parseAddress also takes HOST:PORT, since Hibiscus speaks HTTPS unless it is told otherwise.
 func parseAddress(text string) (string, error) {
@@ -36,7 +38,7 @@ func parseAddress(text string) (string, error) {
 	if err != nil {
 		return "", errors.New(strings.Replace(err.Error(), settings.EnvUpstreamURL, "That", 1))
 	}
-	return address, nil
+	return ownPath.ReplaceAllString(address, "$1"), nil
 }
 
 func (iv interview) tryAddress(address string) error {
@@ -56,7 +58,7 @@ func (iv interview) tryAddress(address string) error {
 	iv.values[settings.EnvUpstreamPin] = pin
 	iv.say("Hibiscus accepts the password.")
 	if notes != nil {
-		iv.say("\nIn Hibiscus, under \"System-Einstellungen ändern\", \"XML-RPC Einstellungen\":\n  %s", strings.Join(notes, "\n  "))
+		iv.say("\nStill to do (Hibiscus shares services under \"System-Einstellungen ändern\", \"XML-RPC Einstellungen\"):\n  %s", strings.Join(notes, "\n  "))
 		iv.notice("Hibiscus may not share all that is needed, as listed above. The check below tells when it does.")
 	}
 	return nil
@@ -71,6 +73,7 @@ func (iv interview) offerUnchecked(address string) error {
 	if strings.HasPrefix(address, "http:") {
 		iv.values[settings.EnvUpstreamPin] = "" // there is no certificate
 	}
+	iv.values[settings.EnvUpstreamURL] = address
 	iv.notice("Hibiscus was not checked. Once the server runs, the check below tells what to share there, and which certificate to pin.")
 	return inOrder(func() error { return iv.askSecret(settings.EnvPassword, "Hibiscus password") }, iv.askNetwork)
 }
@@ -116,9 +119,15 @@ func (iv interview) tryPassword(address, fingerprint string) (notes []string, er
 			iv.say("%v.", cmp.Or(err, errors.New("The server needs it to ask Hibiscus")))
 			continue
 		}
-		switch notes, err = doctor.SignIn(iv.ctx, address, fingerprint, password); {
+		notes, err = doctor.SignIn(iv.ctx, address, fingerprint, password)
+		// An address from the browser ends so, but a proxy's prefix may too.
+		if base, page := strings.CutSuffix(address, "/hibiscus"); page && !strings.HasSuffix(base, "/") && err != nil && !errors.Is(err, doctor.ErrPassword) {
+			address = base
+			notes, err = doctor.SignIn(iv.ctx, address, fingerprint, password)
+		}
+		switch {
 		case err == nil:
-			iv.values[settings.EnvPassword] = password
+			iv.values[settings.EnvUpstreamURL], iv.values[settings.EnvPassword] = address, password
 			return notes, nil
 		case !errors.Is(err, doctor.ErrPassword):
 			iv.say("%v", err)

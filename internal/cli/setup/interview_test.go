@@ -145,7 +145,7 @@ func TestAWrongAnswerIsAskedAgainWithItsCause(t *testing.T) {
 	c, sim, down := newCheckout(t, ""), startHibiscus(t), startHibiscus(t)
 	down.Down()
 	screen := c.guide(
-		"bank", down.URL(), "maybe", "", sim.URL()+"/hibiscus/", "", awkwardPassword, strings.TrimPrefix(sim.URL(), "https://"), "JA",
+		"bank", down.URL(), "maybe", "", sim.URL()+"/bank/", "", awkwardPassword, strings.TrimPrefix(sim.URL(), "https://"), "JA",
 		"", "wrong", awkwardPassword,
 		"4", "3.", "1.000", "-5", "viel", "50", "49", "1.000,00",
 		"3", "2", "", "192.168.1.7", "bank.example.org:8443", "bank {", "server.local", "bank.example.org",
@@ -154,6 +154,15 @@ func TestAWrongAnswerIsAskedAgainWithItsCause(t *testing.T) {
 		"from 1 to 3", "at least 0.01", "at least 50.00", "That is an IP address", "without a port", "Only your network", "from 1024", "one word")
 	c.wantLines(caddyfileName, "\t\t\tapprove_above 50.00", "\t\t\tmax_daily 1000.00", "\t\tapprovals https://bank.example.org/approvals anna")
 	c.wantLines(configFile, "HIBISCUS_MCP_UPSTREAM_URL="+sim.URL())
+}
+
+func TestAnAddressFromTheBrowserWorks(t *testing.T) {
+	sim := startHibiscus(t)
+	for _, page := range []string{"/hibiscus/", "/webadmin/", "/xmlrpc"} {
+		c := newCheckout(t, "")
+		c.guide(sim.URL()+page, "", awkwardPassword, "", "", "", "")
+		c.wantLines(configFile, "HIBISCUS_MCP_UPSTREAM_URL="+sim.URL())
+	}
 }
 
 func TestCtrlCAtAnyQuestionCancels(t *testing.T) {
