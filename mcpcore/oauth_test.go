@@ -3,6 +3,7 @@ package mcpcore
 import (
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -73,13 +74,20 @@ func newPhoneRig(t *testing.T, r *rig) *phoneRig {
 
 func TestAnApprovalNeedsAnAssertionForExactlyItsBills(t *testing.T) {
 	p := newPhoneRig(t, newRig(t, withApps()))
-	link, _ := p.Open().Call("create_transfer", mcptest.Bill()).Object["approval_url"].(string)
-	other, _ := p.Open().Call("create_transfer", mcptest.Bill("amount", "99.00")).Object["approval_url"].(string)
-	otherAnswer := p.owner.Open(other).Press("decision", "approve").Answer()
-	answer := p.owner.Open(link).Press("decision", "approve").Shows("Confirm with your passkey").Answer()
+	bills := []mcptest.Args{mcptest.Bill("amount", "11.00"), mcptest.Bill("amount", "22.00")}
+	link := p.Open().Call("create_transfers", mcptest.Args{"transfers": bills}).Get("approval_url")
+	other := p.Open().Call("create_transfer", mcptest.Bill("amount", "99.00")).Get("approval_url")
+	ticked := p.owner.Open(link).Form("decision", "approve")
+	ticked["bill"] = []string{"0"}
+	answer := p.owner.Post(ticked).Shows("Confirm with your passkey").Shows("Pay €11.00").Answer()
 
-	moved := p.owner.Open(link).Form("decision", "approve")
-	moved.Set("assertion", otherAnswer.Get("assertion"))
+	for _, bills := range [][]string{{"0", "1"}, {"1"}} {
+		changed := maps.Clone(answer)
+		changed["bill"] = bills
+		p.owner.Post(changed).Shows("The passkey was not accepted")
+	}
+	moved := p.owner.Open(other).Form("decision", "approve")
+	moved.Set("assertion", answer.Get("assertion"))
 	p.owner.Post(moved).Shows("The passkey was not accepted")
 	if stores := p.sim.Stats().Stores; stores != 0 {
 		t.Fatalf("%d orders without the passkey", stores)
@@ -87,7 +95,7 @@ func TestAnApprovalNeedsAnAssertionForExactlyItsBills(t *testing.T) {
 	if err := p.app.Refresh(); err != nil { // the request belongs to the grant
 		t.Fatal(err)
 	}
-	p.owner.Post(answer).Shows("Approved by")
+	p.owner.Open(link).Post(answer).Shows("Approved by")
 	p.handler.state.transfers.Close()
 	if stores := p.sim.Stats().Stores; stores != 1 {
 		t.Errorf("%d orders", stores)
