@@ -51,7 +51,7 @@ func TestServeTrimsAndFillsIn(t *testing.T) {
 		t.Errorf("%+v, %+v", health, sim.Stats())
 	}
 	session := s.As(testPassword).Open()
-	if got := session.Tools(); got != "get_balance pending_transfers create_transfer" {
+	if got := session.Tools(); got != "get_balance pending_transfers create_transfer create_transfers check_transfers list_transfers" {
 		t.Errorf("tools: %s", got)
 	}
 	session.Call("create_transfer", mcptest.Bill()).Expect("sync_status=completed", "id=1")

@@ -62,7 +62,8 @@ func TestLogsAndMetrics(t *testing.T) {
 		}
 		entries = append(entries, strings.ReplaceAll(fmt.Sprintf("%v %v %v %v", e["event"], e["client"], e["outcome"], e["order_id"]), " <nil>", ""))
 	}
-	want := "transfer gateway stored 1, transfer gateway duplicate, transfer gateway invalid, transfer gateway refused, transfer gateway stored 2, " +
+	want := "store gateway begun, transfer gateway stored 1, transfer gateway duplicate, transfer gateway invalid, " +
+		"store gateway begun, transfer gateway refused, store gateway begun, transfer gateway stored 2, " +
 		"delete gateway deleted 2, sync gateway completed, call anna forbidden, bearer wrong"
 	if got := strings.Join(entries, ", "); got != want {
 		t.Errorf("audit log:\n%s\nwant:\n%s", got, want)
