@@ -63,7 +63,7 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	documented := regexp.MustCompile("(?s)```caddyfile\n(.*?)```").FindStringSubmatch(string(page))[1]
 	sim := newSimulator(t, simulator.Options{})
 	filledIn := strings.NewReplacer(
-		"bank.example.com {", "http://127.0.0.1:{$HIBISCUS_MCP_PORT} {\nbind 127.0.0.1",
+		":8000", ":{$HIBISCUS_MCP_PORT}",
 		"PASSWORD_HASH", passwordHash(t), "HOUSEHOLD_HASH", fmt.Sprintf("%x", policy.Hash("household-token")),
 		"DASHBOARD_HASH", fmt.Sprintf("%x", policy.Hash("dashboard-token")),
 	).Replace(documented)

@@ -20,10 +20,7 @@ export function pasted(heading, url, bearer) {
   return filledIn;
 }
 
-/** @type {(heading: string) => {names: string[], note: string}[]} A two-column table whose first column holds `names`. */
+/** @type {(heading: string) => {names: string[]}[]} The `names` in the first column of a two-column table. */
 export function table(heading) {
-  return [...section(heading).matchAll(/^\| (`.*`) \|(.*)\|$/gm)].map(([, names = "", note = ""]) => ({
-    names: names.replaceAll("`", "").split(", "),
-    note: note.trim(),
-  }));
+  return [...section(heading).matchAll(/^\| (`.*`) \|.*\|$/gm)].map(([, names = ""]) => ({ names: names.replaceAll("`", "").split(", ") }));
 }
