@@ -36,7 +36,7 @@ func interleave(rounds int, works ...timed) ([]time.Duration, error) {
 }
 
 func measureCalls(b *bench) error {
-	return b.withRig(simulator.Options{Latency: 5 * time.Millisecond, NoTransactions: true}, func(r *rig) error {
+	return b.withRig(quickHibiscus, func(r *rig) error {
 		if err := measureLatency(b, r); err != nil {
 			return err
 		}
@@ -55,11 +55,11 @@ func measureLatency(b *bench, r *rig) error {
 	defer proxied.close()
 	defer stateless.close()
 	rounds := b.samples(1000, 100)
+	throughProxy := func() (time.Duration, error) { return proxied.askHibiscus(proxy.url) }
 	r.hibiscus.ResetStats()
 	times, err := interleave(rounds,
 		func() (time.Duration, error) { return direct.askHibiscus(r.hibiscus.URL()) },
-		r.client.balance, r.firstBalance, stateless.balance,
-		func() (time.Duration, error) { return proxied.askHibiscus(proxy.url) })
+		r.client.balance, r.firstBalance, stateless.balance, throughProxy)
 	if err != nil {
 		return err
 	}
@@ -76,6 +76,17 @@ func measureLatency(b *bench, r *rig) error {
 	show("get_balance without a session ("+mcptest.StatelessVersion+")", times[3], 0)
 	show("The direct call through a bare reverse_proxy", times[4], 0)
 	show("Open a session and read a balance", times[2], 2)
+	return measureCPU(rounds, r.server, proxy, r.client.balance, throughProxy)
+}
+
+// measureCPU tells a call's own cost from the time that it waits, for Hibiscus or for a busy machine.
+func measureCPU(rounds int, ours, proxy *server, works ...timed) error {
+	oursBefore, proxyBefore := ours.cpuTime(), proxy.cpuTime()
+	if _, err := interleave(rounds, works...); err != nil {
+		return err
+	}
+	used, byProxy := (ours.cpuTime()-oursBefore)/time.Duration(rounds), (proxy.cpuTime()-proxyBefore)/time.Duration(rounds)
+	fmt.Println(figure{work: "CPU time of a get_balance", measured: inTime(used), baseline: inTime(byProxy) + " in the proxy", value: ratio(used, byProxy), format: "%.2f×"})
 	return nil
 }
 

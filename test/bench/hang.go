@@ -1,21 +1,14 @@
 package main
 
 import (
-	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
@@ -60,33 +53,12 @@ func waiterFor(call int) waiter {
 
 func tokenFor(call int) string { return fmt.Sprint(otherToken, call/callsOfOne) }
 
-const inspectedSite = `	log
-	hibiscus_mcp {
-		upstream {$HIBISCUS_MCP_UPSTREAM_URL}
-		password {env.HIBISCUS_STORE_PASSWORD}
-		gateway {env.HIBISCUS_STORE_PASSWORD}
-%s	}
-	respond /healthz ok`
-
-// checkHang needs Caddy's admin endpoint, which alone can start the garbage
-// collector. Its socket is in a directory that only this user may enter.
 func checkHang(b *bench) error {
-	socket := filepath.Join(b.dir, "admin")
 	var clients string
 	for call := 0; call < waitingCalls; call += callsOfOne {
-		clients += fmt.Sprintf("\t\tclient c%d {\n\t\t\ttoken_sha256 %x\n\t\t\tscopes {$HIBISCUS_MCP_SCOPES}\n\t\t}\n", call, sha256.Sum256([]byte(tokenFor(call))))
+		clients += clientBlock(fmt.Sprint("c", call), tokenFor(call))
 	}
-	caddyfile, err := b.writeCaddyfile("unix/"+socket, fmt.Sprintf(inspectedSite, clients))
-	if err != nil {
-		return err
-	}
-	admin := inspector{line{&http.Client{Timeout: 10 * time.Second, Transport: &http.Transport{
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", socket)
-		},
-	}}}}
-	defer admin.close()
-	return b.withRig(simulator.Options{NoTransactions: true}, func(r *rig) error { return hang(r, admin) }, settings.EnvCaddyfile+"="+caddyfile, settings.EnvPassword+"="+password)
+	return b.withInspector(simulator.Options{NoTransactions: true}, clients, hang)
 }
 
 func hang(r *rig, admin inspector) (err error) {
@@ -193,48 +165,4 @@ func waitForAll(r *rig, clients []*client) error {
 	slowest := slices.Max(probes)
 	return errors.Join(append(failures, report(fmt.Sprintf("/healthz meanwhile: the median and the slowest of %d", len(probes)),
 		inTime(median(probes))+", "+inTime(slowest), inTime(grace), errors.Join(unhealthy, unless(slowest <= grace, "too slow"))))...)
-}
-
-// inspector reads a server's own figures from its admin endpoint.
-type inspector struct{ line }
-
-type usage struct{ goroutines, heap int }
-
-func (a inspector) usage() (usage, error) {
-	const collect = "/debug/pprof/heap?gc=1"
-	var r reply
-	for _, path := range []string{collect, collect, "/metrics"} { // a sync.Pool empties in two cycles
-		var err error
-		if r, err = a.send(http.MethodGet, "http://127.0.0.1"+path, nil, nil); err == nil {
-			err = r.expect(http.StatusOK, "")
-		}
-		if err != nil {
-			return usage{}, err
-		}
-	}
-	goroutines, err := gauge(r.body, "go_goroutines")
-	if err != nil {
-		return usage{}, err
-	}
-	heap, err := gauge(r.body, "go_memstats_heap_alloc_bytes")
-	return usage{goroutines, heap}, err
-}
-
-func gauge(metrics []byte, name string) (int, error) {
-	found := regexp.MustCompile(`(?m)^` + name + ` (.+)$`).FindSubmatch(metrics)
-	if found == nil {
-		return 0, fmt.Errorf("the metrics lack %s", name)
-	}
-	value, err := strconv.ParseFloat(string(found[1]), 64)
-	return int(value), err
-}
-
-// settled gives the first reading that is good, or else the last within 30 s.
-// An idle connection to Hibiscus, with its goroutines, stays for 20 s.
-func (a inspector) settled(good func(usage) bool) (usage, error) {
-	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
-		if u, err := a.usage(); err != nil || good(u) || time.Since(began) > 30*time.Second {
-			return u, err
-		}
-	}
 }

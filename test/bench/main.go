@@ -2,6 +2,7 @@
 //
 //	go run ./test/bench [--binary PATH] [--quick]   speed and memory
 //	go run ./test/bench [--binary PATH] --load      a slow or hanging Hibiscus, and the limits of size
+//	go run ./test/bench [--binary PATH] --profile FILE   a CPU profile of get_balance
 //
 // A missed speed target is printed and leaves the exit code alone. A wrong
 // answer, a failed step or a failed check of --load gives exit code 1.
@@ -67,9 +68,10 @@ var loadSteps = []step{
 
 func main() {
 	binary := flag.String("binary", "", "the `path` of hibiscus-mcp (default: build it)")
-	quick := flag.Bool("quick", false, "take few samples, and end within a minute")
+	quick := flag.Bool("quick", false, "take few samples, and end within a few minutes")
 	load := flag.Bool("load", false, "run the checks under load in place of the measurements")
 	only := flag.String("only", "", "run only the steps whose name matches this `pattern`")
+	profile := flag.String("profile", "", "only write a CPU profile of get_balance to this `file`")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		flag.Usage()
@@ -78,6 +80,9 @@ func main() {
 	steps, heading := speedSteps, speedHeading
 	if *load {
 		steps, heading = loadSteps, loadHeading
+	}
+	if *profile != "" {
+		steps, heading = []step{{"profile", func(b *bench) error { return b.profileBalance(*profile) }}}, "Profiling for 40 s."
 	}
 	steps, err := choose(steps, *only)
 	if err == nil {

@@ -113,6 +113,18 @@ func (s *server) memory(kind string) (bytes int, err error) {
 	return kibibytes * kib, err
 }
 
+// cpuTime is what the process has used so far, in all of its threads.
+func (s *server) cpuTime() (total time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.process.Pid)) // the pattern is well formed
+	for _, thread := range threads {
+		var used time.Duration
+		figures, _ := os.ReadFile(thread)
+		_, _ = fmt.Sscan(string(figures), &used) // a kernel without these figures gives zero
+		total += used
+	}
+	return total
+}
+
 // writeCaddyfile gives one site the global options of Caddyfile.example.
 func (b *bench) writeCaddyfile(admin, site string) (path string, err error) {
 	path = filepath.Join(b.dir, "Caddyfile")

@@ -90,7 +90,7 @@ func checkOverdueOrders(b *bench) error {
 }
 
 func checkLoopingClient(b *bench) error {
-	return b.withTwoClients(simulator.Options{Latency: 5 * time.Millisecond, NoTransactions: true}, func(r *rig, looping *client) error {
+	return b.withTwoClients(quickHibiscus, func(r *rig, looping *client) error {
 		return r.within(callCaps, "A client loops on a delete: 12 transfers of another are stored", func() error {
 			defer meanwhile(2, func(int) { _, _ = looping.request("pending_transfers", `{"action":"delete","id":"99999"}`) })()
 			if !waitFor(func() bool { return len(r.audited("delete")) > 0 }) {

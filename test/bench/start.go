@@ -8,7 +8,7 @@ import (
 )
 
 func measureStart(b *bench) error {
-	hibiscus := simulator.New(simulator.Options{Latency: 5 * time.Millisecond, NoTransactions: true})
+	hibiscus := simulator.New(quickHibiscus)
 	defer hibiscus.Close()
 	if err := hibiscus.Listen("127.0.0.1:0"); err != nil {
 		return err

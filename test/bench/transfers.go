@@ -9,9 +9,6 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
-// realSpeed is what a real Hibiscus takes on a desktop computer.
-var realSpeed = simulator.Options{Latency: 5 * time.Millisecond, RowLatency: 500 * time.Microsecond, SyncDuration: time.Second, NoTransactions: true}
-
 func (r *rig) fillWithTenYears() {
 	r.hibiscus.SetTransactions(simulator.ManyTransactions(100_000, r.hibiscus.Today()))
 	r.hibiscus.AddOrders(simulator.ManyOrders(10_000, r.hibiscus.Today())...)

@@ -13,37 +13,47 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
-// raspberryPi is a slow Hibiscus.
-var raspberryPi = simulator.Options{Latency: 300 * time.Millisecond, RowLatency: 1300 * time.Microsecond, NoTransactions: true}
+// The speeds of a simulated Hibiscus. realSpeed is that of a real one on a desktop computer.
+var (
+	quickHibiscus = simulator.Options{Latency: 5 * time.Millisecond, NoTransactions: true}
+	realSpeed     = simulator.Options{Latency: 5 * time.Millisecond, RowLatency: 500 * time.Microsecond, SyncDuration: time.Second, NoTransactions: true}
+	raspberryPi   = simulator.Options{Latency: 300 * time.Millisecond, RowLatency: 1300 * time.Microsecond, NoTransactions: true}
+)
 
 // otherToken is the bearer of a second client. The rig's own has the gateway token.
 const otherToken = "the-token-of-the-other-client-0123456789abcdef"
 
-// withTwoClients runs work on a fresh process, whose second client has all scopes too.
-func (b *bench) withTwoClients(options simulator.Options, work func(r *rig, other *client) error) error {
-	caddyfile, err := b.writeCaddyfile("off", fmt.Sprintf(`	log
+// clientBlock is a named client with all scopes.
+func clientBlock(name, token string) string {
+	return fmt.Sprintf("client %s {\n token_sha256 %x\n scopes {$HIBISCUS_MCP_SCOPES}\n}\n", name, sha256.Sum256([]byte(token)))
+}
+
+// withGateway runs work on a fresh process that has named clients beside the rig's own.
+func (b *bench) withGateway(options simulator.Options, admin, clients string, work func(*rig) error) error {
+	caddyfile, err := b.writeCaddyfile(admin, `	log
 	hibiscus_mcp {
 		upstream {$HIBISCUS_MCP_UPSTREAM_URL}
 		password {env.HIBISCUS_STORE_PASSWORD}
 		gateway {env.HIBISCUS_MCP_GATEWAY}
 		scopes {$HIBISCUS_MCP_SCOPES}
-		client other {
-			token_sha256 %x
-			scopes {$HIBISCUS_MCP_SCOPES}
-		}
+		`+clients+`
 	}
-	respond /healthz ok`, sha256.Sum256([]byte(otherToken))))
+	respond /healthz ok`)
 	if err != nil {
 		return err
 	}
-	return b.withRig(options, func(r *rig) error {
+	return b.withRig(options, work, settings.EnvCaddyfile+"="+caddyfile, settings.EnvGateway+"="+password, settings.EnvPassword+"="+password)
+}
+
+func (b *bench) withTwoClients(options simulator.Options, work func(r *rig, other *client) error) error {
+	return b.withGateway(options, "off", clientBlock("other", otherToken), func(r *rig) error {
 		other, err := r.openAs(newLine(), otherToken)
 		if err != nil {
 			return err
 		}
 		defer other.close()
 		return work(r, other)
-	}, settings.EnvCaddyfile+"="+caddyfile, settings.EnvGateway+"="+password, settings.EnvPassword+"="+password)
+	})
 }
 
 // meanwhile repeats work n times at once until stop, which does not wait for it.
