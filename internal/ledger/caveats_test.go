@@ -46,6 +46,23 @@ func TestPendingBookingsAreNamedWhereHibiscusCanTell(t *testing.T) {
 	}
 }
 
+func TestAnOddBookingIsNamedAndTheRestIsRead(t *testing.T) {
+	for field, raw := range map[string]string{"datum": "20277-01-15", "betrag": "", "konto_id": ""} {
+		l, sim := open(t, booking{ID: 7, Cents: -1_00}, booking{ID: 8, Cents: -2_00, AccountID: simulator.SavingsID})
+		sim.SetField(simulator.ListTransactions, "8", field, raw)
+		page, summary := must(l.List(t.Context(), Filter{}, 0, "")), must(l.Summarize(t.Context(), Filter{}, ""))
+		for _, note := range []string{page.Note, summary.Note, must(l.Recurring(t.Context(), 0, 0)).Outlook.Note} {
+			if !strings.Contains(note, "for them: 1, with ids such as [8]") || page.Count != 1 || summary.Net != -1_00 {
+				t.Errorf("with an odd %s: %d bookings, a net of %s, and the note %q", field, page.Count, summary.Net, note)
+			}
+		}
+		l.Client = &policy.Client{AccountIDs: []hibiscus.ID{1, 3}}
+		if note := must(l.List(t.Context(), Filter{}, 0, "")).Note; note != "" && field != "konto_id" {
+			t.Errorf("with an odd %s on a hidden account, the note is %q", field, note)
+		}
+	}
+}
+
 func TestACardsSettlementIsPointedOut(t *testing.T) {
 	l, sim := open(t,
 		booking{Cents: -310_50, AccountID: "5", Name: "Hotel", Date: today.AddDate(0, 0, -20)},

@@ -59,7 +59,7 @@ func (m *subAccountMoves) isOwnTransfer(ctx context.Context, t hibiscus.Transact
 }
 
 func (m *subAccountMoves) pair(ctx context.Context, iban sepa.IBAN, accounts []hibiscus.ID) error {
-	filter := hibiscus.TransactionFilter{IBAN: iban}
+	filter := hibiscus.TransactionFilter{IBAN: iban, KeepOdd: true}
 	if m.from != 0 {
 		filter.From = m.from - transitDays
 	}
@@ -71,7 +71,7 @@ func (m *subAccountMoves) pair(ctx context.Context, iban sepa.IBAN, accounts []h
 		if err != nil {
 			return err
 		}
-		if t.IBAN != iban || !slices.Contains(accounts, t.Account) {
+		if t.IBAN != iban || t.Unreadable != "" || !slices.Contains(accounts, t.Account) {
 			continue
 		}
 		opposite := slices.DeleteFunc(single[-t.Amount], func(later hibiscus.Transaction) bool { return later.Date > t.Date+transitDays })

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -23,12 +24,14 @@ type reader struct {
 	own map[string][]hibiscus.ID
 	// pending has the pending bookings of each account that was asked about.
 	pending map[hibiscus.ID][]hibiscus.ID
+	// odd has the bookings that were left out because they cannot be read.
+	odd map[hibiscus.ID]bool
 }
 
 func newReader(l Ledger, accounts []hibiscus.Account) *reader {
 	r := &reader{
 		hibiscus: l.Hibiscus, view: l.Client.View(accounts), today: l.Today,
-		own: map[string][]hibiscus.ID{}, pending: map[hibiscus.ID][]hibiscus.ID{},
+		own: map[string][]hibiscus.ID{}, pending: map[hibiscus.ID][]hibiscus.ID{}, odd: map[hibiscus.ID]bool{},
 	}
 	for _, account := range accounts {
 		if r.view.Sees(account.ID) {
@@ -47,6 +50,7 @@ func newReader(l Ledger, accounts []hibiscus.Account) *reader {
 
 // bookings yields those of the accounts, newest first.
 func (r *reader) bookings(ctx context.Context, accounts []hibiscus.Account, f hibiscus.TransactionFilter) iter.Seq2[Transaction, error] {
+	f.KeepOdd = true
 	if len(accounts) == 1 {
 		f.Account = accounts[0].ID
 	}
@@ -64,7 +68,11 @@ func (r *reader) bookings(ctx context.Context, accounts []hibiscus.Account, f hi
 				yield(Transaction{}, err)
 				return
 			}
-			if !chosen[booking.Account] {
+			if !chosen[booking.Account] && booking.Account != 0 { // an unreadable account may be any
+				continue
+			}
+			if booking.Unreadable != "" {
+				r.odd[booking.ID] = true
 				continue
 			}
 			t := r.show(booking)
@@ -74,6 +82,17 @@ func (r *reader) bookings(ctx context.Context, accounts []hibiscus.Account, f hi
 			}
 		}
 	}
+}
+
+// oddNote names the bookings that were left out, if there are any.
+func (r *reader) oddNote() string {
+	const mostNamed = 5
+	ids := slices.Sorted(maps.Keys(r.odd))
+	if len(ids) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Bookings left out, because Hibiscus holds no readable account, date or amount for them: %d, with ids such as %v. The owner can correct them there.",
+		len(ids), ids[:min(len(ids), mostNamed)])
 }
 
 const (

@@ -78,7 +78,7 @@ func (r *reader) recurring(ctx context.Context, account hibiscus.ID, until hibis
 	if !withBalances {
 		notes = append(notes, "Balances need the scope balance.")
 	}
-	result.Outlook.Note = strings.Join(append([]string{estimateNote}, notes...), " ")
+	result.Outlook.Note = strings.TrimSpace(strings.Join(slices.Concat([]string{estimateNote}, notes, []string{r.oddNote()}), " "))
 	sortSeries(result.Recurring)
 	result.Count = len(result.Recurring)
 	result.fit()

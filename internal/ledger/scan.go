@@ -82,6 +82,7 @@ func (r *reader) scan(ctx context.Context, f Filter, from cursor, visit func(Tra
 	if whole {
 		findings.AnyText = found.totals
 		findings.AddNote(found.caveats())
+		findings.AddNote(r.oddNote())
 	}
 	if whole && found.count == 0 {
 		findings.KnownCategories = misses.knownCategories()
