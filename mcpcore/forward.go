@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -19,8 +18,8 @@ const (
 	maxEnvelope = 4 << 10
 	// Each notification repeats the progress token, so a longer one gets none.
 	maxProgressToken = 256
-	// missingMethod stands in for one that we lack, for which the SDK would refuse a whole batch in plain text.
-	missingMethod = "hibiscus-mcp/missing"
+	// missingMethod stands in a batch for one that we lack, for which the SDK would refuse all of it.
+	missingMethod = "unknown"
 )
 
 // forSDK gives the body that the SDK gets, or nil if there is nothing to do. It
@@ -32,11 +31,10 @@ func (p post) forSDK(stateless bool, answer *reply) ([]byte, *refusal) {
 			continue // a response, though we ask nothing, or a notification that changes nothing
 		}
 		if m.ID != nil && !slices.Contains(methods, m.Method) {
-			missing := fmt.Sprintf("This server has no method %.40q.", m.Method)
-			if stateless {
-				return nil, &refusal{status: http.StatusNotFound, code: jsonrpc.CodeMethodNotFound, words: missing}
+			if stateless || !p.batch {
+				return nil, noSuchMethod(m.Method, stateless)
 			}
-			m.Method, m.Params = missingMethod, &params{Name: missing}
+			m.Method, m.Params = missingMethod, &params{}
 		}
 		if m.Result, m.Error = nil, nil; m.Params != nil {
 			m.Params.trim(m.Method, stateless, answer.asEvents)

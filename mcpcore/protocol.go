@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -34,4 +35,12 @@ func checkVersion(header, body string) *refusal {
 		}
 	}
 	return nil
+}
+
+func noSuchMethod(method string, stateless bool) *refusal {
+	refused := &refusal{status: http.StatusOK, code: jsonrpc.CodeMethodNotFound, words: fmt.Sprintf("This server has no method %.40q.", method)}
+	if stateless { // in a session, 404 would mean that it has ended
+		refused.status = http.StatusNotFound
+	}
+	return refused
 }

@@ -90,6 +90,9 @@ func TestEachMessageGetsTheAnswerOfTheSpecification(t *testing.T) {
 			t.Errorf("%s: supported are %s", name, supported)
 		}
 	}
+	if body := session.Do(http.MethodPost, request("tasks/list", "{}")).Body; !strings.Contains(body, "tasks/list") {
+		t.Errorf("the method that we lack is not named: %s", body)
+	}
 	batch := session.Do(http.MethodPost, `[{"jsonrpc":"2.0","id":1,"method":"tasks/list"},{"jsonrpc":"2.0","method":"notifications/x"},`+ping+"]").Body
 	if !json.Valid([]byte(batch)) || !strings.Contains(batch, `"id":1,"error":{"code":-32601`) || !strings.Contains(batch, `"id":41,"result"`) {
 		t.Errorf("a batch with a method that we lack: %s", batch)

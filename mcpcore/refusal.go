@@ -6,7 +6,7 @@ import (
 	"net/http"
 )
 
-// refusal is an HTTP error whose body is a JSON-RPC error that says what to do.
+// refusal is a JSON-RPC error of our own that says what to do, with its HTTP status.
 type refusal struct {
 	status int
 	// code is JSON-RPC's. Default: -32000, which has no meaning of its own.

@@ -42,13 +42,8 @@ func newSDK() *sdk {
 	return &sdk{stateful: transport(false), stateless: transport(true)}
 }
 
-type missingParams struct {
-	mcp.ParamsBase
-	Words string `json:"name"`
-}
-
-func refuseMissing(_ context.Context, _ *mcp.ServerSession, p *missingParams) (*mcp.ResultBase, error) {
-	return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: p.Words}
+func refuseMissing(context.Context, *mcp.ServerSession, *mcp.ParamsBase) (*mcp.ResultBase, error) {
+	return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound} // the SDK adds the words
 }
 
 // attachCaller uses the SDK's token info, its only way to hand a value from an
