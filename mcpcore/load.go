@@ -17,14 +17,15 @@ const tooManyCalls = "This client already has 100 calls under way, so nothing wa
 // load is what one client has under way, so that it cannot take the memory that others need.
 type load struct {
 	calls, streams atomic.Int32
-	large          inflight.Limiter
+	// bodies are large requests, and reads are large replies of Hibiscus.
+	bodies, reads inflight.Limiter
 }
 
 func (c *caller) load() *load {
 	loads := &c.handler.state.loads
 	own, ok := loads.Load(c.Client.Name)
 	if !ok {
-		own, _ = loads.LoadOrStore(c.Client.Name, new(load))
+		own, _ = loads.LoadOrStore(c.Client.Name, &load{reads: inflight.Limiter{Within: &c.handler.state.reads}})
 	}
 	return own.(*load)
 }

@@ -93,6 +93,21 @@ func TestAClientsCallsAreCappedButNotItsPayment(t *testing.T) {
 	reader.Call("get_balance", nil).Expect("count=3")
 }
 
+func TestOneClientsLongReadsLeaveATurnForAnother(t *testing.T) {
+	r := newRig(t, withReader())
+	goOn := r.sim.Inject(simulator.FindAccounts, simulator.HangBefore, simulator.UntilCleared)
+	reader, answers := r.As("reader-token").Open(), make(chan mcptest.Result)
+	for range maxCalls + 1 {
+		go func() { answers <- reader.Call("list_transfers", nil) }()
+	}
+	(<-answers).ExpectError("100 calls under way")
+	r.Open().Call("synchronize", nil).Expect("running=false")
+	goOn()
+	for range maxCalls {
+		(<-answers).Expect("count=0")
+	}
+}
+
 // recorder is a connection whose client, if deaf, reads nothing.
 type recorder struct {
 	*httptest.ResponseRecorder

@@ -65,7 +65,7 @@ func (c *caller) readBody(w http.ResponseWriter, r *http.Request) (body []byte, 
 	if err == nil && (len(body) == largeBody || bytes.HasPrefix(trimBody(body), []byte("["))) {
 		ctx, cancel := context.WithDeadline(r.Context(), c.arrived.Add(maxBodyTime))
 		defer cancel()
-		done, noTurn := c.load().large.Acquire(ctx)
+		done, noTurn := c.load().bodies.Acquire(ctx)
 		if noTurn != nil {
 			return nil, release, bodyHasNoTurn
 		}

@@ -19,7 +19,7 @@ type State struct {
 	transfers transfer.Service
 	approvals approval.Queue
 	tans      tan.Requests
-	reads     inflight.Limiter
+	reads     inflight.Pool
 	sessions  sessionTable
 	loads     sync.Map // of *load, by client
 	bearers   auth.Memory

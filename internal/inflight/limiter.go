@@ -11,21 +11,43 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 )
 
-// Max is how many reads may hold a reply of Hibiscus in memory.
+// Max is how many reads of one client may hold a reply of Hibiscus in memory.
 const Max = 4
 
 // Limiter lets Max reads run while the others wait. The zero Limiter is ready to use.
 type Limiter struct {
-	once    sync.Once
-	running chan struct{}
+	// Within, if set, also limits them together with those of other clients.
+	Within *Pool
+	own    turns
 }
+
+// Pool has one turn more than a [Limiter], so that no client can take all. The zero Pool is ready to use.
+type Pool struct{ all turns }
 
 // Acquire waits for the caller's turn.
 func (l *Limiter) Acquire(ctx context.Context) (release func(), err error) {
-	l.once.Do(func() { l.running = make(chan struct{}, Max) })
+	own, err := l.own.take(ctx, Max)
+	if err != nil || l.Within == nil {
+		return own, err
+	}
+	shared, err := l.Within.all.take(ctx, Max+1)
+	if err != nil {
+		own()
+		return nil, err
+	}
+	return func() { shared(); own() }, nil
+}
+
+type turns struct {
+	once  sync.Once
+	taken chan struct{}
+}
+
+func (t *turns) take(ctx context.Context, of int) (release func(), err error) {
+	t.once.Do(func() { t.taken = make(chan struct{}, of) })
 	select {
-	case l.running <- struct{}{}:
-		return func() { <-l.running }, nil
+	case t.taken <- struct{}{}:
+		return func() { <-t.taken }, nil
 	case <-ctx.Done():
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return nil, fmt.Errorf("%w. Earlier calls are still waiting for it; try again later.", &hibiscus.Error{Problem: hibiscus.ErrTimeout})

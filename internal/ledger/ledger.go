@@ -24,7 +24,7 @@ const timeLimit = 45 * time.Second
 type Ledger struct {
 	Hibiscus *hibiscus.Client
 	Client   *policy.Client
-	// Reads must be shared by all Ledgers of that Hibiscus.
+	// Reads must be shared by all Ledgers of that client.
 	Reads *inflight.Limiter
 	Today hibiscus.Date
 }
