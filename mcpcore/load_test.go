@@ -95,7 +95,7 @@ func TestAClientsCallsAreCappedButNotItsPayment(t *testing.T) {
 
 func TestOneClientsLongReadsLeaveATurnForAnother(t *testing.T) {
 	r := newRig(t, withReader())
-	goOn := r.sim.Inject(simulator.FindAccounts, simulator.HangBefore, simulator.UntilCleared)
+	goOn := r.sim.Inject(simulator.FindOrders, simulator.HangBefore, simulator.UntilCleared)
 	reader, answers := r.As("reader-token").Open(), make(chan mcptest.Result)
 	for range maxCalls + 1 {
 		go func() { answers <- reader.Call("list_transfers", nil) }()
