@@ -93,8 +93,11 @@ func validate(config *caddy.Config) error {
 		return err
 	}
 	scratch, err := os.MkdirTemp("", "hibiscus-mcp-")
+	if err != nil { // in a read-only container, only this can be written
+		scratch, err = os.MkdirTemp("/dev/shm", "hibiscus-mcp-")
+	}
 	if err != nil {
-		return err
+		return errors.New("there is no temporary folder to try it in; name one in TMPDIR")
 	}
 	defer os.RemoveAll(scratch)
 	trial.StorageRaw = caddyconfig.JSON(map[string]string{"module": "file_system", "root": scratch}, nil)
