@@ -7,8 +7,8 @@ const unarmedMs = 500;
 /** How long a sent form blocks the others, should its answer never come. */
 const sendingMs = 15_000;
 
-/** @type {(node: Node) => string} */
-const idOf = (node) => (node instanceof Element ? node.id : "");
+/** @type {(node: Node) => string} Not node.id, which in a form is its field of that name. */
+const idOf = (node) => (node instanceof Element && node.getAttribute("id")) || "";
 
 /**
  * Finds the node that stands for fresh. A node with an id is only ever itself.
@@ -42,7 +42,7 @@ function update(shown, fresh) {
     else shown.setAttribute(name, value);
   }
   const ids = new Set([...fresh.childNodes].map(idOf));
-  for (const gone of [...shown.children].filter((child) => child.id && !ids.has(child.id))) gone.remove();
+  for (const gone of [...shown.children].filter((child) => idOf(child) && !ids.has(idOf(child)))) gone.remove();
   const kept = new Set();
   let next = shown.firstChild;
   for (const child of [...fresh.childNodes]) {

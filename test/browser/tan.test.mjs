@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { freePort } from "../stack.mjs";
 import { listen, startHousehold } from "./household.mjs";
-import { button, headline, open, phone, photograph, refreshed, shows } from "./owner.mjs";
+import { button, headline, open, phone, photograph, shows } from "./owner.mjs";
 
 const secret = "the-secret-that-hibiscus-sends";
 const rightTAN = "123456";
@@ -50,10 +50,7 @@ test("five bills take one approval, one sync and a TAN each", async (t) => {
     assert.equal(notification.event, "tan_required");
     assert.doesNotMatch(JSON.stringify(notification), /Fahrradladen|Rechnung/);
     await field.fill("123");
-    if (bill === 1) {
-      await photograph(page, "tan");
-      await refreshed(page);
-    }
+    if (bill === 1) await photograph(page, "tan");
     await page.keyboard.type(" 456");
     await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
   }
@@ -62,6 +59,22 @@ test("five bills take one approval, one sync and a TAN each", async (t) => {
   const { payments, stats } = await home.control({ wait_idle: true });
   assert.deepEqual([payments.length, stats.sync_posts], [5, 1]);
   assert.doesNotMatch(home.log(), new RegExp(`"${rightTAN}"|Fahrradladen|${secret}|secret-topic`));
+});
+
+test("a TAN that is half typed stays when the page changes around it", async (t) => {
+  const home = await startAsking(t, { type: "NORMAL" });
+  const page = await open(t, await home.ask(), phone);
+  await button(page, "Approve").tap();
+  await headline(page, "Your bank asks for a TAN");
+  await page.getByRole("link", { name: "Overview" }).tap();
+  await page.locator("#waiting").waitFor();
+  await page.getByRole("textbox", { name: "TAN" }).fill("123");
+  await home.control({ add_orders: [{ account_id: "1", name: "Sportverein", iban: "DE39999500000000004002", cents: 4500, purpose: "Beitrag", due: 0 }] });
+  await page.getByText("Sportverein").waitFor();
+  await page.keyboard.type("456");
+  assert.equal(await page.getByRole("textbox", { name: "TAN" }).inputValue(), rightTAN);
+  await button(page, "Send TAN").tap();
+  await page.getByRole("link", { name: /Fahrradladen.*Sent to the bank/ }).waitFor();
 });
 
 test("a picture is shown, the bank's text stays text, and a TAN needs no script", async (t) => {
