@@ -39,7 +39,8 @@ func (h *Handler) serveOwner() error {
 	h.approvals.Requests.Start(h.stopped)
 	if config.TANHandler != "" {
 		h.approvals.TANs = &h.state.tans
-		handler, err := tan.NewHandler(h.stopped, h.approvals.TANs, config.TANHandler, h.trail)
+		handler, err := tan.NewHandler(h.stopped, h.approvals.TANs, config.TANHandler, h.trail,
+			func(r *http.Request) bool { return h.state.signIns.strangers.Allow(config.ClientIP(r)) })
 		if err != nil {
 			return &ConfigError{Field: "TANHandler", Err: err}
 		}

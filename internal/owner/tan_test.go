@@ -15,7 +15,7 @@ import (
 // bankAsks calls the TAN handler as Hibiscus does, and gives the question's id and the reply to come.
 func (g *rig) bankAsks(text string, kind tan.Kind, payload string) (string, <-chan string) {
 	const secret = "a secret for the tests"
-	handler, err := tan.NewHandler(g.t.Context(), g.TANs, secret, g.Trail)
+	handler, err := tan.NewHandler(g.t.Context(), g.TANs, secret, g.Trail, nil)
 	if err != nil {
 		g.t.Fatal(err)
 	}

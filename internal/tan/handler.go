@@ -38,21 +38,28 @@ type Handler struct {
 	requests *Requests
 	secret   [sha256.Size]byte
 	trail    *audit.Trail
+	// welcomes counts a request without the secret against its sender's limit.
+	welcomes func(*http.Request) bool
 }
 
 // NewHandler serves until ctx ends.
-func NewHandler(ctx context.Context, requests *Requests, secret string, trail *audit.Trail) (*Handler, error) {
+func NewHandler(ctx context.Context, requests *Requests, secret string, trail *audit.Trail, welcomes func(*http.Request) bool) (*Handler, error) {
 	if len(secret) < minSecret {
 		return nil, fmt.Errorf("the secret has fewer than %d characters, so it could be guessed; make one with: openssl rand -hex 16", minSecret)
 	}
 	requests.servedUntil(ctx)
-	return &Handler{requests, sha256.Sum256([]byte(secret)), trail}, nil
+	return &Handler{requests, sha256.Sum256([]byte(secret)), trail, welcomes}, nil
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	_, password, _ := r.BasicAuth()
 	if given := sha256.Sum256([]byte(password)); subtle.ConstantTimeCompare(given[:], h.secret[:]) != 1 {
+		if !h.welcomes(r) {
+			w.Header().Set("Retry-After", "60")
+			http.Error(w, "Too many requests with a wrong secret came from this address.", http.StatusTooManyRequests)
+			return
+		}
 		h.record("wrong_secret", "")
 		w.Header().Set("WWW-Authenticate", `Basic realm="hibiscus-tan"`)
 		http.Error(w, "Give any user name, and the secret of tan_handler as the password.", http.StatusUnauthorized)

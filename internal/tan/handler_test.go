@@ -27,6 +27,7 @@ type rig struct {
 	t        *testing.T
 	stop     context.CancelFunc
 	outcomes chan string
+	flooded  bool
 }
 
 func run(t *testing.T, name string, test func(t *testing.T, g *rig)) {
@@ -38,8 +39,9 @@ func run(t *testing.T, name string, test func(t *testing.T, g *rig)) {
 func newRig(t *testing.T, requests *Requests) *rig {
 	ctx, stop := context.WithCancel(t.Context())
 	g := &rig{t: t, stop: stop, outcomes: make(chan string, 100)}
+	trail := audit.NewTrail(zap.NewNop(), func(r audit.Record) { g.outcomes <- r.Outcome })
 	var err error
-	if g.Handler, err = NewHandler(ctx, requests, secret, audit.NewTrail(zap.NewNop(), func(r audit.Record) { g.outcomes <- r.Outcome })); err != nil {
+	if g.Handler, err = NewHandler(ctx, requests, secret, trail, func(*http.Request) bool { return !g.flooded }); err != nil {
 		t.Fatal(err)
 	}
 	return g
@@ -135,6 +137,13 @@ func TestHowARequestEnds(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	run(t, "a flood fills no log, and does not keep Hibiscus out", func(t *testing.T, g *rig) {
+		g.flooded = true
+		if reply := <-g.post(t.Context(), "a guess", call("TAN?")); !strings.HasPrefix(reply, "429") || len(g.outcomes) > 0 {
+			t.Errorf("%d audit entries, and the reply %s", len(g.outcomes), reply)
+		}
+		g.ask(call("TAN?"))
+	})
 	run(t, "nothing reaches the owner", func(t *testing.T, g *rig) {
 		for _, password := range []string{"", secret + "x", secret[:15]} {
 			g.want(g.post(t.Context(), password, call("TAN?")), "401", 0, "wrong_secret")
@@ -150,7 +159,7 @@ func TestRefusals(t *testing.T) {
 		}
 		g.want(g.post(t.Context(), secret, call("TAN?")), "4 TAN requests", 0)
 	})
-	if _, err := NewHandler(t.Context(), new(Requests), "hunter2", nil); err == nil || strings.Contains(err.Error(), "hunter2") {
+	if _, err := NewHandler(t.Context(), new(Requests), "hunter2", nil, nil); err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("a short secret: %v", err)
 	}
 }
