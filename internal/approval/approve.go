@@ -139,7 +139,7 @@ func awaitIdle(ctx context.Context, server transfer.Hibiscus) {
 func (rs *Requests) stored(id string, place int, marker string) {
 	rs.change(id, func(r *Request, now time.Time) bool {
 		bill := &r.Bills[place]
-		bill.State, bill.Marker, bill.StoredAt = Stored, marker, now
+		bill.State, bill.Marker, bill.Changed = Stored, marker, now
 		return true
 	})
 }

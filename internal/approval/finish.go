@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
@@ -45,7 +44,7 @@ func (r *Request) take(choice Choice, results transfer.Results, now time.Time) (
 		bill := &r.Bills[choice.Bills[i]]
 		bill.Result = &result
 		if result.Stored == nil || *result.Stored {
-			bill.State, bill.StoredAt = Stored, cmp.Or(bill.StoredAt, now)
+			bill.State, bill.Changed = Stored, now
 			stored = true
 		}
 	}

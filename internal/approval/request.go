@@ -41,9 +41,10 @@ type Bill struct {
 	// Unticked and Result belong to the latest approval.
 	Unticked bool
 	Result   *transfer.Result
-	// Marker finds its order, from the moment of the store, StoredAt.
-	Marker   string
-	StoredAt time.Time
+	// Marker finds its order, from the moment of the store.
+	Marker string
+	// Changed is when it was stored, and later when its payment ended. An older list of orders is out of date.
+	Changed time.Time
 }
 
 // Request is the bills of one call, under one link. It is guarded by its

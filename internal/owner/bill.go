@@ -42,7 +42,7 @@ func (v *visit) billCards(r approval.Request, now orders) (cards []billCard) {
 		switch {
 		case bill.State == approval.Stored:
 			card.Status, card.Order = v.storedStatus(bill, now)
-			card.Acts = needsOwner(card.Order, now) && r.State != approval.Paying
+			card.Acts = needsOwner(card.Order, now) && r.State != approval.Paying && card.Status.Tone != working
 		case bill.State != approval.Waiting:
 			card.Status = v.ended(bill.State)
 		case bill.Unticked && r.State != approval.Waiting:

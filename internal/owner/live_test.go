@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -51,6 +52,34 @@ func TestAPageShowsTodaysState(t *testing.T) {
 			g.get(link + marks).says("Approve this transfer?")
 			g.get(site + marks).says("Something needs you")
 		}
+	})
+}
+
+// overtaken is a Hibiscus whose list of orders arrives after the payment has sent what it shows as unsent.
+type overtaken struct{ *service }
+
+func (o overtaken) Pay(ctx context.Context, caller transfer.Caller, request transfer.Request) transfer.Results {
+	results := o.service.Pay(ctx, caller, request)
+	o.set(func() { o.list.Transfers[0].Status = transfer.Pending })
+	time.Sleep(patience + glance/4)
+	o.set(func() { o.list.Transfers[0].Status = transfer.Sent })
+	return results
+}
+
+func (o overtaken) Transfers(ctx context.Context, caller transfer.Caller, period transfer.Period) (transfer.Transfers, error) {
+	defer time.Sleep(glance / 2)
+	return o.service.Transfers(ctx, caller, period)
+}
+
+func TestAListFromBeforeThePaymentsEndIsNotItsOutcome(t *testing.T) {
+	run(t, "the page goes on looking, also without scripts", func(t *testing.T, g *rig) {
+		g.Service, g.Requests.Service = overtaken{g.service}, overtaken{g.service}
+		b := g.open(g.ask(household, bill(100)))
+		page := b.click("approve").says("Transfer under way").omits("not marked as sent", "send it again")
+		if !strings.Contains(page.Body.String(), `http-equiv="refresh"`) {
+			t.Error("the page does not reload")
+		}
+		g.get(b.link).says("Sent to the bank")
 	})
 }
 

@@ -70,7 +70,7 @@ func showRequest(v *visit) {
 				page.Subject = v.Notice.Title
 			}
 		}
-		v.Reloads = !page.Decides() && (v.asked.Open() || now.syncRunning || v.Notice.Tone == working)
+		v.Reloads = !page.Decides() && (v.asked.Open() || now.syncRunning || now.err != nil || v.Notice.Tone == working)
 		v.live()
 	}
 	status := http.StatusOK

@@ -65,7 +65,7 @@ func (l Lang) unread(err error) *notice {
 // storedStatus words a bill that is, or may be, in Hibiscus. It also gives the bill's order, if that shows.
 func (l Lang) storedStatus(bill approval.Bill, now orders) (*notice, transfer.Transfer) {
 	result := cmp.Or(bill.Result, new(transfer.Result))
-	paying := bill.Result == nil
+	paying, outdated := bill.Result == nil, now.read.Before(bill.Changed)
 	// An owner's copy has the same marker, and a higher id.
 	own := slices.DeleteFunc(slices.Clone(now.rows), func(row transfer.Transfer) bool {
 		return row.Marker == "" || row.Marker != bill.Marker || result.ID != 0 && row.ID.ID != result.ID
@@ -73,14 +73,14 @@ func (l Lang) storedStatus(bill approval.Bill, now orders) (*notice, transfer.Tr
 	switch {
 	case len(own) > 0:
 		order := slices.MinFunc(own, func(a, b transfer.Transfer) int { return cmp.Compare(a.ID.ID, b.ID.ID) })
-		return l.withResult(l.status(order, now.syncRunning || paying), order, *result), order
+		return l.withResult(l.status(order, now.syncRunning || paying || outdated), order, *result), order
 	case paying:
 		return l.underWay(), transfer.Transfer{}
 	case result.Stored == nil && result.ID == 0:
 		return l.notice(doubt, "Outcome unclear", "Ausgang unklar",
 			"There was no clear answer. The order may be in Hibiscus, where the next sync would send it. Look at the transfers in Hibiscus before paying again.",
 			"Es kam keine eindeutige Antwort. Der Auftrag kann in Hibiscus liegen; die nächste Synchronisierung würde ihn dann senden. Sehen Sie vor einer erneuten Zahlung bei den Überweisungen in Hibiscus nach."), transfer.Transfer{}
-	case now.err != nil || now.read.Before(bill.StoredAt):
+	case now.err != nil || outdated:
 		return l.unread(cmp.Or(now.err, errSlow)).add(l.Say("The order was handed to Hibiscus. Do not pay again.", "Der Auftrag wurde an Hibiscus übergeben. Zahlen Sie nicht erneut.")), transfer.Transfer{}
 	case result.ID == 0:
 		return l.notice(doubt, "Stored, state unknown", "Gespeichert, Stand unbekannt",
