@@ -28,7 +28,7 @@ const toDescriptors = (list = []) => list.map(({ id, type }) => ({ id: toBytes(i
  */
 function encodeAnswer(credential, parts) {
   const { id, type, response } = /** @type {PublicKeyCredential} */ (credential);
-  const fields = parts.map((part) => [part, toText(/** @type {ArrayBuffer} */ (Reflect.get(response, part)))]);
+  const fields = parts.map((part) => [part, toText(response[/** @type {keyof AuthenticatorResponse} */ (part)])]);
   return JSON.stringify({ id, rawId: id, type, response: /** @type {unknown} */ (Object.fromEntries(fields)) });
 }
 

@@ -226,13 +226,14 @@ for (const look of looks) {
     const amounts = [balance, lowest_balance, last_balance, ...payments.flatMap((payment) => [payment.amount, payment.balance])];
     assert.deepEqual(cents, amounts.map((amount) => amount?.replace(".", "")));
 
-    const plot = await section.locator(".plot").evaluate((node) => node.getBoundingClientRect().toJSON());
-    const steps = await section.locator(".step").evaluateAll((all) => all.map((step) => step.getBoundingClientRect().toJSON()));
+    const [plot = assert.fail("no plot"), ...steps] = await section.locator(".plot, .step").evaluateAll((all) =>
+      all.map((node) => node.getBoundingClientRect()).map(({ left, top, bottom, width, height }) => ({ left, top, bottom, width, height })),
+    );
     const [low = 0, high = 1] = (await section.locator(".axis span").allTextContents()).map((tick) => Number(tick.replace(/[^-\d]/g, ""))).filter((_, i) => i !== 1).reverse();
     const [from = 0, until = 1] = [call.content.outlook.from, call.content.outlook.until].map(Date.parse);
     assert.ok(payments.length > 8 && steps.length === payments.length);
     payments.forEach((payment, i) => {
-      const step = steps[i];
+      const step = steps[i] ?? assert.fail();
       const x = plot.left + (plot.width * (Date.parse(payment.date) - from)) / (until - from);
       const y = plot.bottom - (plot.height * (Number(payment.balance) - low)) / (high - low);
       const end = Number(payment.amount) < 0 ? step.bottom - 3 : step.top + 3;

@@ -1,10 +1,9 @@
 // The owner at the pages, in Chromium.
-// With HIBISCUS_SCREENSHOTS set to a folder, pictures of each state are left there.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { after } from "node:test";
 import { launchChromium } from "../stack.mjs";
 import { ownerPassword } from "./household.mjs";
+import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -51,16 +50,12 @@ export async function refreshed(page) {
 
 /** @type {(page: Page, name: string) => Promise<void>} Checks that the page's state fits a small phone, in both languages. */
 export async function photograph(page, name) {
-  const folder = process.env.HIBISCUS_SCREENSHOTS;
   for (const locale of ["en", "de"]) {
     const context = await browser.newContext({ ...phone, locale, httpCredentials: { username: "mara", password: ownerPassword } });
     const small = await context.newPage();
     await small.goto(page.url());
     assert.equal(await small.evaluate(() => document.documentElement.scrollWidth), phone.viewport.width, `${name} in ${locale}`);
-    for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-      await small.emulateMedia({ colorScheme });
-      if (folder) await small.screenshot({ path: join(folder, `${name}-${locale}-${colorScheme}.png`), fullPage: true });
-    }
+    await screenshots(small, `${name}-${locale}`);
     await context.close();
   }
 }

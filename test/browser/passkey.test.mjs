@@ -1,13 +1,12 @@
 // Passkeys and the consent in Chromium, at a phone's width.
-// With HIBISCUS_SCREENSHOTS set to a folder, it leaves pictures of the pages there.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import { startMock } from "../clients/gateway.mjs";
 import { openPhone, startEnrolled, startServer } from "../clients/phone.mjs";
 import { addPasskeyDevice, allowApp, awaitApp, enrol, headline, press, signIn } from "../passkey.mjs";
 import { launchChromium } from "../stack.mjs";
+import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -19,8 +18,7 @@ const verifier = "v".repeat(43);
 /** @type {(page: Page, name: string) => Promise<void>} Also checks that nothing sticks out. */
 async function photograph(page, name) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
-  const folder = process.env.HIBISCUS_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `passkey-${name}.png`), fullPage: true });
+  await screenshots(page, `passkey-${name}`);
 }
 
 /** @type {(server: {pagesUrl: string}, name: string, redirect: string) => Promise<URL>} Registers an app, and gives its request. */
@@ -36,7 +34,7 @@ async function requestOf({ pagesUrl }, name, redirect) {
 
 test("a link enrols once; sign-out and sign-in; a lost phone is removed from the new one", async (t) => {
   const server = await startServer(t);
-  const [{ page: lost, device }, { page }] = [await openPhone(t, browser), await openPhone(t, browser, { colorScheme: "dark" })];
+  const [{ page: lost, device }, { page }] = [await openPhone(t, browser), await openPhone(t, browser)];
   const link = server.link();
   await lost.goto(`${link}).`); // as a chat would link it
   await headline(lost, "Add a passkey for mara");

@@ -12,7 +12,10 @@ import { password, runCaddyfile, serve, startSimulator } from "../stack.mjs";
 /** @typedef {import("../stack.mjs").Product} Product */
 
 export const token = "the-assistant-token";
-export const toolNames = ["get_balance", "pending_transfers", "create_transfer", "synchronize", "list_transactions", "summarize_transactions", "list_payees", "list_recurring"];
+export const toolNames = [
+  "get_balance", "pending_transfers", "create_transfer", "create_transfers", "check_transfers", "list_transfers", "synchronize",
+  "list_transactions", "summarize_transactions", "list_payees", "list_recurring",
+];
 
 const gateway = { HIBISCUS_MCP_GATEWAY: token, HIBISCUS_STORE_PASSWORD: password, HIBISCUS_MCP_SCOPES: "balance transfer sync transactions" };
 

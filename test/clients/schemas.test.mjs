@@ -19,6 +19,9 @@ const oneSyncASecond = ["--sync-duration", "1s"];
 /** @type {(reason: string, isError: boolean) => Fields} */
 const notStored = (reason, isError) => ({ stored: false, id: null, sync_triggered: false, sync_status: "not_started", reason, isError });
 
+/** @type {(result: Fields, list: string, field: string) => unknown[]} */
+const each = (result, list, field) => /** @type {Fields[]} */ (result[list]).map((row) => row[field]);
+
 /** @type {(t: Test, product: {mcpUrl: string}, bearer?: string) => Promise<(changes?: Fields, options?: Parameters<typeof call>[3]) => Promise<Fields>>} */
 async function payer(t, { mcpUrl }, bearer = token) {
   const client = await connect(t, overHttp(mcpUrl, bearer));
@@ -73,6 +76,7 @@ test("every tool, with full and with empty results", async (t) => {
   has(/** @type {Fields[]} */ (accounts).at(-1), { id: offlineAccount, balance: null, as_of: null });
 
   has(await succeed("pending_transfers"), { count: 0, transfers: [] });
+  has(await succeed("list_transfers"), { count: 0, transfers: [] });
   await succeed("create_transfer", bill);
   const { id } = await succeed("create_transfer", { ...bill, amount: 7, account_id: offlineAccount });
   has(await succeed("pending_transfers"), { count: 1 });
@@ -80,6 +84,11 @@ test("every tool, with full and with empty results", async (t) => {
   has(await succeed("synchronize"), { running: false });
   assert.ok((await succeed("synchronize", { action: "start" })).also_due);
   has(await succeed("pending_transfers", { action: "delete", id }), { deleted: true, id });
+
+  const transfers = [bill, { ...bill, amount: 8, reference: "RE-1188" }];
+  assert.deepEqual(each(await succeed("check_transfers", { transfers }), "results", "verdict"), ["duplicate", "would_pay"]);
+  assert.deepEqual(each(await succeed("create_transfers", { transfers }), "results", "stored"), [false, true]);
+  has(await succeed("list_transfers"), { count: 2 });
 
   const { next_cursor } = await succeed("list_transactions");
   assert.equal(typeof next_cursor, "string");
@@ -121,6 +130,19 @@ test("transfer: sent, duplicate, scheduled, pending, invalid, refused and unreac
 test("transfer: failed", async (t) => {
   const pay = await payer(t, await startServe(t, await startHibiscus(t, "--bank", "wrong-pin")));
   has(await pay(), { stored: true, sync_status: "failed", order_status: "pending", isError: false });
+});
+
+test("transfer: order_in_doubt, in each tool that tells of it", async (t) => {
+  const { mcpUrl } = await startServe(t, await startHibiscus(t, "--bank", "drop-unpaid"));
+  const client = await connect(t, overHttp(mcpUrl, token));
+  const { id } = await call(client, "create_transfer", bill);
+  const next = { ...bill, amount: 8 };
+  for (const [name, args] of Object.entries({
+    create_transfer: next, create_transfers: { transfers: [next] }, check_transfers: { transfers: [next] }, synchronize: { action: "start" },
+  })) {
+    assert.deepEqual(each(await call(client, name, args), "in_doubt", "id"), [id], name);
+  }
+  assert.deepEqual(each(await call(client, "list_transfers"), "transfers", "status"), ["in_doubt"]);
 });
 
 test("transfer: busy, unknown and sync_running", async (t) => {
