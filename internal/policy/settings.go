@@ -8,8 +8,11 @@ import (
 	"strings"
 )
 
-// The longest bearer in bytes, and the widest window for duplicates.
-const MaxBearer, MaxDuplicateDays = 1024, 365
+// MaxBearer is the longest bearer in bytes.
+const MaxBearer = 1024
+
+// MaxDuplicateDays is the widest window for duplicates.
+const MaxDuplicateDays = 365
 
 // DefaultDuplicateDays is the window unless the owner sets one.
 const DefaultDuplicateDays = 3

@@ -325,6 +325,24 @@ func TestAnOrderOverTheLimitAndABatch(t *testing.T) {
 	equal(t, "the batch without it", short(run.About(hibiscus.Order{}, nil)), "line_dropped? doubt")
 }
 
+func TestLostRowsProveNeitherADropNorASync(t *testing.T) {
+	w := newWorld(t, simulator.German)
+	w.add(simulator.Order{}, simulator.BankFailedTAN)
+	w.sync(20, nil)
+	for cut := range w.rows {
+		page := w.page(false)
+		page.Log = page.Log[:min(cut, len(page.Log))]
+		if found := synclog.Past(page).About(w.orders()[0], w.orders()); found.Cause == synclog.LineDropped {
+			t.Errorf("the last %d rows of a failed TAN tell of a dropped line", cut)
+		}
+	}
+
+	run := synclog.Follow(w.page(false))
+	run.See(&hibiscus.Page{ListsJobs: true, Log: []hibiscus.LogRow{{Level: "INFO", Source: "Application", Message: "starting"}}})
+	run.See(&hibiscus.Page{ListsJobs: true, Log: []hibiscus.LogRow{{Level: "INFO", Source: "Application", Message: "starting"}}})
+	equal(t, "a sync that never showed", told(run, w.orders()), "-")
+}
+
 // These answers follow Hibiscus's source and the FinTS return codes.
 func TestRareAnswers(t *testing.T) {
 	const job, callback = "AbstractHBCIJob", "HBCICallbackServer"

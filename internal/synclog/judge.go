@@ -24,6 +24,8 @@ func (d *dialog) judge(place int) outcome {
 		return outcome{fate: payeeCheck, own: count(d.results, func(r result) bool { return r.payeeCheck && r.transfer }) == 1}
 	case r.broke && d.signs[noSecret] && !d.signs[dropped] && d.lastAsked != awaitsApp, r.mark == markedNoTAN && !d.signs[dropped]:
 		return own(noSecret)
+	case r.broke && d.headless && !d.signs[dropped]: // the lost rows may have told of a missing TAN
+		return own(noClearAnswer)
 	case r.broke, r.mark == markedNoTAN:
 		// Also where Hibiscus could not send: the app may have approved the order by then.
 		return own(dropped)

@@ -157,7 +157,7 @@ func (q question) unnamed(untied outcome) outcome {
 		return outcome{fate: untied.fate, reply: untied.reply}
 	case q.live:
 		return outcome{}
-	case q.page.ListsJobs && !slices.Contains(q.page.Payees, q.order.IBAN):
+	case (q.started || q.over) && q.page.ListsJobs && !slices.Contains(q.page.Payees, q.order.IBAN):
 		return outcome{fate: optionOff, own: true}
 	case q.started && !q.whole && !q.over:
 		return outcome{fate: noClearAnswer} // Hibiscus may have been stopped in the middle

@@ -32,8 +32,8 @@ func billParams(p *transfer.Payment) []param {
 
 // parseReference takes a model's words for "none" as none. As a reference, each would make all later bills duplicates.
 func parseReference(text string) (string, error) {
-	switch strings.ToLower(text) {
-	case "n/a", "-", "keine", "unknown":
+	switch strings.Trim(strings.ToLower(text), "-–—.?()<>[] ") {
+	case "", "n/a", "n.a", "na", "k.a", "nil", "null", "none", "unknown", "keine", "ohne", "unbekannt":
 		return "", nil
 	}
 	return sepa.Reference(text)

@@ -45,7 +45,8 @@ func (h *history) readBookingsFor(ctx context.Context, orders []*entry) error {
 }
 
 // matchBookings gives each booking to at most one order that it accounts for. A booking that
-// names its order by marker or reference goes to that one. Then sent orders choose first.
+// names its order by marker or reference goes to that one. Then sent orders choose first, but for
+// one that the bank has turned down: the booking is more likely that of its corrected successor.
 func (h *history) matchBookings() {
 	type payment struct {
 		account hibiscus.ID
@@ -64,12 +65,13 @@ func (h *history) matchBookings() {
 			orders = append(orders, e)
 		}
 	}
+	sent := func(order *entry) bool { return order.Executed && !order.markedUnpaid() }
 	for _, turn := range []func(order, booking *entry) bool{
 		func(order, booking *entry) bool {
 			return order.made != 0 && order.PaymentInfoID == booking.PaymentInfoID
 		},
-		func(order, booking *entry) bool { return order.Executed && sameReference(order, booking) },
-		func(order, _ *entry) bool { return order.Executed },
+		func(order, booking *entry) bool { return sent(order) && sameReference(order, booking) },
+		func(order, _ *entry) bool { return sent(order) },
 		sameReference,
 		func(_, _ *entry) bool { return true },
 	} {

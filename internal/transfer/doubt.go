@@ -26,13 +26,15 @@ type Doubt struct {
 	Why     lang.Text     `json:"why,omitzero"`
 }
 
-// inDoubt names the orders and batches in doubt, but for those that the caller sends again on purpose.
+// inDoubt names the orders and batches in doubt, or none if the caller sends them all again on
+// purpose. It never names a part: the next call must pass every id, also those of this one.
 func (h *history) inDoubt(resend []Ref) (doubts []Doubt) {
+	allResent := true
 	for _, e := range h.dueEntries() {
-		resent := slices.Contains(resend, e.ref()) && (h.Owner != "" || time.Since(e.fate.resent) >= resendPause)
-		if !e.inDoubt(h.today) || resent || slices.ContainsFunc(doubts, func(d Doubt) bool { return d.ID == e.ref() }) {
+		if !e.inDoubt(h.today) || slices.ContainsFunc(doubts, func(d Doubt) bool { return d.ID == e.ref() }) {
 			continue
 		}
+		allResent = allResent && slices.Contains(resend, e.ref()) && (h.Owner != "" || time.Since(e.fate.resent) >= resendPause)
 		doubt := Doubt{ID: e.ref()}
 		if h.view.Sees(e.Account) {
 			order, news := e.summary(h.view), h.newsOf(e)
@@ -40,13 +42,16 @@ func (h *history) inDoubt(resend []Ref) (doubts []Doubt) {
 		}
 		doubts = append(doubts, doubt)
 	}
+	if allResent {
+		return nil
+	}
 	return doubts[:min(len(doubts), maxAlsoDue)]
 }
 
 // resend ends the doubt about an order, and what led to it counts no more. m must be locked.
 func (m *memory) resend(e *entry, h *history) {
 	f := m.of(e)
-	f.doubt, f.resent, f.trouble = synclog.Finding{}, time.Now(), ""
+	f.doubt, f.doubted, f.resent, f.trouble = synclog.Finding{}, nil, time.Now(), ""
 	f.readTo, f.readAt = newestRow(h.page), h.at
 	if e.match != nil {
 		f.bookingsBefore = max(f.bookingsBefore, e.match.ID)
@@ -74,6 +79,7 @@ func (m *memory) newTrouble(h *history) (records []audit.Record) {
 		f, trouble := m.of(e), ""
 		if due[f] = true; e.inDoubt(h.today) {
 			trouble = string(InDoubt)
+			f.keep(e)
 		} else if h.stuck(e) {
 			trouble = "stuck"
 		}

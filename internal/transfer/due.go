@@ -3,6 +3,7 @@ package transfer
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -68,21 +69,21 @@ func (h *history) readOldDue(ctx context.Context, checked []*entry) error {
 	return nil
 }
 
-// readOldOrders looks for the jobs of the status page that the orders read so far do not
-// explain: orders that are long overdue, or scheduled at the bank.
+// readOldOrders looks for the jobs of the status page that the recent orders may
+// lack: orders that are long overdue, or scheduled at the bank.
 func (h *history) readOldOrders(ctx context.Context) error {
 	for _, payee := range h.service.memory.payeesToRead(h, func(f *fate) bool { return f.trouble == string(InDoubt) }) {
 		if err := h.readOrders(ctx, hibiscus.OrderFilter{IBAN: payee}); err != nil {
 			return err
 		}
 	}
-	if len(h.unexplainedJobs())+len(h.page.AtBank) == 0 || h.readOpen(ctx) {
+	if len(h.payeesOfJobs())+len(h.page.AtBank) == 0 || h.readOpen(ctx) {
 		return nil
 	}
 	h.markScheduledAtBank()
 	// After a dropped line these reads are a guard. Otherwise they only inform.
 	guard := h.logAfter(hibiscus.LogRow{}).Trouble().MayHaveArrived
-	for i, payee := range h.unexplainedJobs() {
+	for i, payee := range h.payeesOfJobs() {
 		read := func() error { return h.readOrders(ctx, hibiscus.OrderFilter{IBAN: payee}) }
 		if guard {
 			if err := read(); err != nil {
@@ -104,19 +105,22 @@ func (h *history) tryOld(n int, read func() error) bool {
 	return false
 }
 
-// unexplainedJobs gives the payees that have more jobs on the status page than due orders.
-func (h *history) unexplainedJobs() (payees []sepa.IBAN) {
-	due := map[sepa.IBAN]int{}
+// payeesOfJobs gives those on the status page whose orders were not all read. First come those with more
+// jobs than due orders. Equal numbers prove nothing: an account that does not send has due orders and no jobs.
+func (h *history) payeesOfJobs() []sepa.IBAN {
+	unexplained := map[sepa.IBAN]int{}
+	for _, payee := range h.page.Payees {
+		if !h.wouldShow(KindOrder, payee, 0) {
+			unexplained[payee]++
+		}
+	}
+	payees := slices.Sorted(maps.Keys(unexplained))
 	for _, e := range h.dueEntries() {
 		if e.kind == KindOrder {
-			due[e.IBAN]++
+			unexplained[e.IBAN]--
 		}
 	}
-	for _, payee := range h.page.Payees {
-		if due[payee]--; due[payee] == -1 {
-			payees = append(payees, payee)
-		}
-	}
+	slices.SortStableFunc(payees, func(a, b sepa.IBAN) int { return unexplained[b] - unexplained[a] })
 	return payees
 }
 

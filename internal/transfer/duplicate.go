@@ -43,12 +43,12 @@ func (h *history) refuseDuplicate(p Payment, request Request, plan Plan) (*Resul
 	for i, earlier := range plan.Bills {
 		order := earlier.Payment.order("")
 		order.Due = max(order.Due, h.today)
-		if like := h.likeness(p, &entry{Order: order}, request); like != unlike && earlier.goesAhead() {
+		if like := h.likeness(p, &entry{Order: order}, request); like != unlike && earlier.goesAhead() && !differ(p.Reference, earlier.Reference) {
 			return new(duplicateInCall(i+1, like)), nil
 		}
 	}
 	var latest *entry
-	for _, e := range h.entries {
+	for _, e := range slices.Concat(h.entries, h.service.memory.deletedInDoubt(h, p.IBAN)) {
 		switch {
 		case h.likeness(p, e, request) == unlike:
 		case e.unclear && h.now.Sub(e.storedAt) < unclearFor:
@@ -139,7 +139,7 @@ func (h *history) duplicateOf(e *entry) *Duplicate {
 	if named.Date = e.Due; e.kind != KindBooking {
 		named.OrderStatus, named.Purpose = StatusOf(e.Order, h.today), h.view.Text(e.Purpose)
 	}
-	if e.unclear {
+	if e.unclear || e.deleted {
 		named.OrderStatus = Unknown
 	}
 	if h.Owner != "" {
@@ -159,25 +159,42 @@ func (h *history) duplicate(e *entry, like likeness) Result {
 		what, message = "A booking on the account", "Das Konto zeigt bereits eine solche Zahlung an dieselbe IBAN."
 	case e.kind == KindBatch:
 		what, message = "An entry of a batch in Hibiscus", "Eine Sammelüberweisung in Hibiscus enthält bereits eine solche Zahlung an dieselbe IBAN."
+	case e.deleted && h.view.Sees(e.Account):
+		message = fmt.Sprintf("Auftrag %s an dieselbe IBAN wurde gelöscht, die Bank hat ihn aber womöglich ausgeführt.", e.ID)
 	case like != likeAmount && like != likePurpose:
 		message = fmt.Sprintf("Auftrag %s an dieselbe IBAN existiert bereits, wohl für dieselbe Rechnung.", e.ID)
 	}
-	advice := fmt.Sprintf("%s has %s. If this is the same bill, there is nothing more to do: tell the user that it already exists. "+
-		"If it may be a second bill, ask the user, and only if they confirm, call again with repeat_of %q.", what, like, e.ref())
-	switch {
-	case !h.view.Sees(e.Account):
-	case e.Unreadable != "":
-		advice += " Hibiscus holds it with an unreadable " + e.Unreadable + ", so it is only a possible duplicate; the owner can correct it there."
-	case e.inDoubt(h.today):
-		advice += " That order is in doubt: the bank may have it though it is not marked as sent. The user should check the account; start no sync."
-	case named.OrderStatus == Pending && h.stuck(e):
-		advice += " That order is still in Hibiscus, not marked as sent, so both could be paid. " + h.newsOf(e).Warning().English
-	case named.OrderStatus == Pending:
-		advice += " That order is still in Hibiscus, not marked as sent, so both would be paid. A sync sends it: the synchronize tool if you have it, or Hibiscus's own web page. The bank may already have it, so the user should check the account first."
-	case named.OrderStatus == Scheduled:
-		advice += " That order is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, delete it with pending_transfers first."
-	}
-	result := notStored(ReasonDuplicate, message+" Kein weiterer Auftrag wurde erstellt.", advice)
+	result := notStored(ReasonDuplicate, message+" Kein weiterer Auftrag wurde erstellt.", fmt.Sprintf("%s has %s. %s", what, like, h.duplicateAdvice(e)))
 	result.DuplicateOf = named
 	return result
+}
+
+// duplicateAdvice says how a duplicate stands, and what to do if it is the same bill, or another.
+func (h *history) duplicateAdvice(e *entry) string {
+	const exists = "If this is the same bill, there is nothing more to do: tell the user that it already exists."
+	ifOther := fmt.Sprintf(" If it may be a second bill, ask the user, and only if they confirm, call again with repeat_of %q.", e.ref())
+	ifUnpaid := fmt.Sprintf(" Ask the user, and only if they confirm that this bill is still unpaid, call again with repeat_of %q.", e.ref())
+	switch status, news := StatusOf(e.Order, h.today), h.newsOf(e); {
+	case !h.view.Sees(e.Account):
+		return exists + ifOther
+	case e.deleted:
+		return "It was deleted while in doubt, so the bank may have paid it." + ifUnpaid
+	case e.Unreadable != "":
+		return "Hibiscus holds it with an unreadable " + e.Unreadable + ", so it is only a possible duplicate; the owner can correct it there." + ifOther
+	case e.markedUnpaid() && e.match == nil:
+		return news.Happened.English + ifUnpaid
+	case e.inDoubt(h.today):
+		return "It is in doubt: the bank may have it though it is not marked as sent. Have the user check the account, and start no sync before that. " +
+			"If it is paid, delete it. If not, the synchronize tool sends it with its id in resend, or Hibiscus's own web page." + ifOther
+	case h.stuck(e):
+		return "It is still in Hibiscus, not marked as sent, so both could be paid. " + news.Warning().English + ifOther
+	case status == Pending:
+		return "It is still in Hibiscus, not marked as sent, so both would be paid. A sync sends it: the synchronize tool if you have it, or Hibiscus's own web page. " +
+			"The bank may already have it, so the user should check the account first." + ifOther
+	case status == Scheduled:
+		return "It is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, delete it with pending_transfers first." + ifOther
+	case !news.Happened.IsZero():
+		return news.Warning().English + ifOther
+	}
+	return exists + ifOther
 }

@@ -20,6 +20,8 @@ type entry struct {
 	// unclear marks a store, made at storedAt, that has not shown in Hibiscus.
 	unclear  bool
 	storedAt time.Time
+	// deleted marks an order that was in doubt and is gone. It counts as sent.
+	deleted bool
 	// debit and card tell how a booking came about.
 	debit, card bool
 
@@ -72,6 +74,9 @@ func (e *entry) due(today hibiscus.Date) bool {
 func (e *entry) inDoubt(today hibiscus.Date) bool {
 	return e.due(today) && (e.match != nil || e.fate.doubt.MayHaveArrived)
 }
+
+// markedUnpaid reports whether Hibiscus marks an order as sent that the bank has turned down.
+func (e *entry) markedUnpaid() bool { return e.Executed && e.fate.ofExecuted && e.fate.finding.Refused }
 
 // OrderStatus is what is known of an order, or of a request for one.
 type OrderStatus string

@@ -67,6 +67,17 @@ func TestEachOrderHasItsOwnFate(t *testing.T) {
 		equal(h.t, "cause", result.Cause, "blocked")
 		h.expectFates("2:pending:blocked 1:pending:payee_check")
 		equal(h.t, "told", h.events("order"), "stuck:1 stuck:2")
+		says(h.t, h.sync().Warning.English, "About order 1: The bank's check stopped this order")
+		equal(h.t, "nothing to do", strings.Contains(h.pay("duplicate", supplier(1)).NextAction, "nothing more to do"), false)
+	})
+	atHome(t, "marked as sent and unpaid: the corrected order goes out, and gets the booking", func(h *home) {
+		h.SetBookings(simulator.Bookings{Bare: true})
+		h.SetBank(simulator.BankExecutedUnpaid)
+		h.pay("stored", invoice())
+		h.SetBank(simulator.BankOK)
+		says(h.t, h.pay("duplicate", invoice()).NextAction, "the bank did not pay it", "still unpaid", `repeat_of "1"`)
+		h.pay("stored", invoice(repeating(1)))
+		h.expectFates("2:booked 1:sent:payee_check")
 	})
 	for bank, want := range map[simulator.Bank]string{simulator.BankExecutedUnpaid: "1:sent:payee_check", simulator.BankMismatchApproved: "1:booked:payee_mismatch"} {
 		atHome(t, "marked as executed, and "+string(bank), func(h *home) {

@@ -126,7 +126,9 @@ func (h *home) check(payments ...transfer.Payment) transfer.Plan {
 	return plan
 }
 
+// sync begins in a second of its own: two syncs under one stamp can have equal rows, and then count as unknown.
 func (h *home) sync(resend ...transfer.Ref) transfer.SyncResult {
+	time.Sleep(time.Second)
 	return h.service.Synchronize(context.Background(), h.caller, transfer.Request{Resend: resend})
 }
 

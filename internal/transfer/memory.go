@@ -45,6 +45,8 @@ type fate struct {
 	// ofExecuted is true if the order was marked as sent when finding was made.
 	ofExecuted bool
 	resent     time.Time
+	// doubted has the values of an order in doubt, so that its bill is known after a delete.
+	doubted *hibiscus.Order
 	// The log up to readTo, as it was at readAt, is in finding already.
 	readTo hibiscus.LogRow
 	readAt time.Time
@@ -94,7 +96,33 @@ func (m *memory) forgetOldest() {
 func (f *fate) learn(e *entry, finding synclog.Finding, syncOver bool) {
 	if f.finding, f.ofExecuted = finding, e.Executed; syncOver && finding.MayHaveArrived {
 		f.doubt = finding
+		f.keep(e)
 	}
+}
+
+func (f *fate) keep(e *entry) {
+	if e.kind == KindOrder && !e.Executed {
+		f.doubted = new(e.Order)
+		f.doubted.Fields = nil
+	}
+}
+
+// deletedInDoubt gives a payee's orders that were in doubt and are gone. The user is told to delete
+// one that the bank has paid, and no sync may have fetched its booking yet. h has all of the payee's orders.
+func (m *memory) deletedInDoubt(h *history, payee sepa.IBAN) (gone []*entry) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, f := range m.fates {
+		if f.doubted == nil || f.doubted.IBAN != payee || f.ref.ID == 0 || h.known[f.ref] != nil {
+			continue
+		}
+		e := &entry{Order: *f.doubted, deleted: true}
+		e.ID, e.Due, e.Executed = f.ref.ID, hibiscus.DateOf(f.used), true
+		if h.holdsGate || h.view.Sees(e.Account) { // a check looks at no hidden account
+			gone = append(gone, e)
+		}
+	}
+	return gone
 }
 
 // recall gives each entry its fate, brought up to date by the followed sync and by the log as it stands.
@@ -113,7 +141,10 @@ func (h *history) recall() {
 		m.of(e).seenUnsent = h.today
 	}
 	for _, e := range h.where(func(e *entry) bool { return e.kind != KindBooking }) {
-		if m.fates[e.key()] != nil {
+		if f := m.fates[e.key()]; f != nil {
+			if e.Executed {
+				f.doubted = nil
+			}
 			e.fate = *m.of(e)
 		}
 		if h.at.Before(e.fate.readAt) || m.sync.isCarrying(e) || !e.due(h.today) && (!e.Executed || e.kind == KindBatch) {

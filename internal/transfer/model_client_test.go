@@ -86,7 +86,7 @@ type store struct {
 // placeOf finds a payment in the request, but for those that were stored, or gives -1.
 func (c *call) placeOf(p transfer.Payment, stored []*store) int {
 	for i, asked := range c.request.Payments {
-		if asked.Account == p.Account && asked.IBAN == p.IBAN && asked.Amount == p.Amount && asked.Name == p.Name && asked.Purpose == p.Purpose &&
+		if asked.Account == p.Account && asked.IBAN == p.IBAN && asked.BIC == p.BIC && asked.Amount == p.Amount && asked.Name == p.Name && asked.Purpose == p.Purpose &&
 			strings.EqualFold(asked.Reference, p.Reference) && (asked.Date == p.Date || asked.Date <= c.day() && p.Date == 0) &&
 			(stored != nil || asked.RepeatOf == p.RepeatOf) && !slices.ContainsFunc(stored, func(s *store) bool { return s.place == i }) {
 			return i
@@ -164,7 +164,7 @@ func orderRow(verb string, id hibiscus.ID) string {
 
 func (c *call) CreateOrder(ctx context.Context, order hibiscus.Order) (hibiscus.ID, error) {
 	s := &store{call: c, order: order}
-	s.place = c.placeOf(transfer.Payment{Account: order.Account, Name: order.Name, IBAN: order.IBAN, Amount: order.Amount,
+	s.place = c.placeOf(transfer.Payment{Account: order.Account, Name: order.Name, IBAN: order.IBAN, BIC: order.BIC, Amount: order.Amount,
 		Purpose: order.Purpose, Reference: order.EndToEndID, Date: order.Due}, append([]*store{}, c.stores...))
 	if s.place >= 0 {
 		s.asked, s.bill = c.request.Payments[s.place], c.bills[s.place]

@@ -58,6 +58,7 @@ type model struct {
 	log     []hibiscus.LogRow // the oldest first
 	ring    []hibiscus.LogRow // the newest first; nil if out of date
 	logged  int               // the number of the latest row
+	wiped   int               // that of the latest which a crash has lost
 	stamped int64             // the second that stamp spells
 	stamp   string
 	chatted int
@@ -217,7 +218,7 @@ func (m *model) crash(downFor time.Duration) {
 	if m.running != nil {
 		m.running.looksIdle, m.running.crashed = time.Now(), true
 	}
-	m.down, m.running, m.log, m.ring = true, nil, nil, nil
+	m.down, m.running, m.log, m.ring, m.wiped = true, nil, nil, nil, m.logged
 	for _, a := range m.telling {
 		a.lost = time.Now()
 	}

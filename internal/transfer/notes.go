@@ -60,7 +60,7 @@ func (h *history) note(bill *Bill, plan Plan) {
 		if e.debit {
 			debited = max(debited, e.Due)
 		}
-		namesIt := bill.Reference == "" && e.EndToEndID != "" && !e.debit && e.Due >= h.today-referenceDays && hasWords(bill.Purpose, e.EndToEndID)
+		namesIt := e.EndToEndID != "" && !e.debit && e.Due >= h.today-referenceDays && hasWords(bill.Purpose, e.EndToEndID)
 		if namesIt || h.samePurpose(bill.Payment, e) {
 			sameBill = max(sameBill, e.Due)
 		}

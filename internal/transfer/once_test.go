@@ -1,6 +1,7 @@
 package transfer_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -72,6 +73,10 @@ func TestAReferenceTellsTheBill(t *testing.T) {
 			h.pay(test.want, invoice(withReference(test.reference))) // 2.50 more, as a reminder with its fee is
 		})
 	}
+	atHome(t, "a reminder under a number of its own gets a note", func(h *home) {
+		h.pay("stored", invoice(withReference("RE-7")))
+		equal(h.t, "notes", codes(h.pay("stored", invoice(withReference("M-1"), withPurpose("Mahnung zu RE-7"), over(17_50))).Notes), "paid_before")
+	})
 	atHome(t, "it is named before an order that only has the amount", func(h *home) {
 		h.paidOutside(9, 12_50, "RE-7")
 		h.pay("stored", invoice(withReference("RE-8")))
@@ -183,6 +188,48 @@ func TestAnOrderInDoubt(t *testing.T) {
 		h.pay("stored", supplier(1))
 		h.expectPaid(2)
 	})
+	for name, remove := range map[string]func(*home){"by us": func(h *home) { h.delete(1) }, "in Hibiscus": func(h *home) { h.RemoveOrder("1") }} {
+		atHome(t, "deleted "+name+", its bill is still known, though no booking shows it", func(h *home) {
+			dropped(h)
+			h.wait(5)
+			h.list()
+			remove(h)
+			result := h.payAll("duplicate stored", invoice(withPurpose("anders")), supplier(1, dueIn(9)))[0]
+			equal(h.t, "duplicate_of", asJSON(result.DuplicateOf), `{"id":"1","order_status":"unknown","purpose":"Rechnung 4711","date":"2027-01-20"}`)
+			says(h.t, result.NextAction, "deleted while in doubt", "still unpaid", `repeat_of "1"`)
+			h.expectPaid(1)
+			h.pay("stored", invoice(repeating(1)))
+			h.pay("duplicate", invoice(repeating(1)))
+		})
+	}
+	atHome(t, "deleted from a hidden account, it refuses by its id alone", func(h *home) {
+		h.SetBank(simulator.BankDrop)
+		h.pay("stored", invoice(func(p *transfer.Payment) { p.Account = savings }))
+		h.delete(1)
+		h.caller.Client.AccountIDs = []hibiscus.ID{checking}
+		result := h.pay("duplicate", invoice())
+		equal(h.t, "duplicate_of", asJSON(result.DuplicateOf), `{"id":"1"}`)
+		equal(h.t, "told of the delete", strings.Contains(result.NextAction, "deleted") || strings.Contains(result.Message, "gelöscht"), false)
+		equal(h.t, "check", h.check(invoice()).Bills[0].Verdict, transfer.WouldPay)
+	})
+	atHome(t, "a resend of some is told all that it must name", func(h *home) {
+		for n := range 2 {
+			h.AddOrder(simulator.Order{Name: "Anna", IBAN: string(anna), Cents: int64(100 + n)})
+			h.paidOutside(0, int64(100+n), "Kino")
+		}
+		equal(h.t, "in_doubt", len(h.sync(orderRef(1)).InDoubt), 2)
+		equal(h.t, "resend", h.sync(orderRef(1), orderRef(2)).Reason, "")
+	})
+	for _, hidden := range []bool{false, true} {
+		atHome(t, fmt.Sprint("an old one is found beside an order that no sync sends, REST hidden: ", hidden), func(h *home) {
+			h.HideREST(hidden)
+			h.SetTransferOption(simulator.SavingsID, false)
+			h.AddOrder(simulator.Order{Name: "Anna", IBAN: string(anna), Cents: 1_00, Due: h.day(-90)})
+			h.AddOrder(simulator.Order{Name: "Anna", IBAN: string(anna), Cents: 2_00, AccountID: simulator.SavingsID})
+			h.paidOutside(90, 1_00, "Kino")
+			h.pay("order_in_doubt", supplier(1))
+		})
+	}
 	atHome(t, "ends with resend, whose replay sends nothing", func(h *home) {
 		h.SetBank(simulator.BankDropUnpaid)
 		h.pay("stored", invoice())

@@ -55,10 +55,10 @@ func OutcomeOf(err error, success string) (outcome string, problem hibiscus.Prob
 	if failure, ok := errors.AsType[*hibiscus.Error](err); ok {
 		problem = failure.Problem
 	}
-	switch _, denied := errors.AsType[*policy.Denial](err); {
+	switch {
 	case err == nil:
 		return success, ""
-	case denied:
+	case errors.As(err, new(*policy.Denial)):
 		return "forbidden", ""
 	case errors.Is(err, ErrDeleteUnclear):
 		return "unclear", problem

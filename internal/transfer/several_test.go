@@ -77,6 +77,7 @@ func TestSeveralBills(t *testing.T) {
 		results := h.payAll("stored duplicate duplicate", invoice(), invoice(withPurpose("anders")), invoice(withReference("A")))
 		equal(h.t, "duplicate_of", asJSON(results[1].DuplicateOf), `{"id":"1","bill":1}`)
 		h.payAll("stored stored duplicate", supplier(1), supplier(1, withReference("RE-2")), supplier(1, over(99_00)))
+		h.payAll("stored stored", supplier(3, withReference("RE-3/2"), withPurpose("Rechnung RE-3/2")), supplier(3))
 	})
 	atHome(t, "after an unclear store nothing more happens, and a repeat pays what is missing", func(h *home) {
 		bills := []transfer.Payment{supplier(1), supplier(1, withReference("RE-2")), supplier(1, withReference("RE-3"))}

@@ -71,7 +71,7 @@ func (w *world) checkCause(c *call, r *record, cause synclog.Cause, warning stri
 			for _, cause := range a.causes() {
 				own[cause] = true
 			}
-			own["unclear_answer"] = own["unclear_answer"] || run.crashed || w.wentUnseen(run)
+			own["unclear_answer"] = own["unclear_answer"] || run.crashed || w.wentUnseen(run, c)
 		case r.store == nil && r.landed.After(run.began):
 			// Hibiscus does not log what the owner makes, so the log cannot tell that this one came too late.
 			for _, a := range run.attempts {

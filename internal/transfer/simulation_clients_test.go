@@ -106,6 +106,11 @@ func (w *world) payWith(in *process, p purpose, stored func(int, string)) *call 
 			r, _ := w.named(named.ID)
 			in.seenUnsent[r] = c.began
 		}
+		for _, doubt := range result.InDoubt {
+			if r, _ := w.named(doubt.ID); in.doubted[r].IsZero() {
+				in.doubted[r] = c.ended
+			}
+		}
 	}
 	w.checkHidden(c, []any{results, results.Together()})
 	return c

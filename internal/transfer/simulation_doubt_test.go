@@ -105,7 +105,7 @@ func (w *world) checkTrueDoubt(c *call, doubts []transfer.Doubt) {
 		booked := slices.ContainsFunc(w.bookings, r.fits)
 		// The log may not tell whose trouble it was, so any in a sync that ran since will do.
 		troubled := slices.ContainsFunc(w.syncs, func(run *modelSync) bool {
-			return by(run.began, c.ended) && !by(run.looksIdle, r.made().Add(-day)) && (w.leftDoubt(run) || w.wentUnseen(run))
+			return by(run.began, c.ended) && !by(run.looksIdle, r.made().Add(-day)) && (w.leftDoubt(run) || w.wentUnseen(run, c))
 		})
 		w.require(booked || troubled, trueDoubt, c, r.name()+" is in doubt for no reason")
 		w.reachIf(booked && !troubled, "in doubt by its booking")
@@ -124,17 +124,17 @@ func (w *world) leftDoubt(run *modelSync) bool {
 	})
 }
 
-// wentUnseen reports whether rows of a sync have left the ring without our having followed it from end to end.
-func (w *world) wentUnseen(run *modelSync) bool {
+// wentUnseen reports whether rows of a sync have left the ring without a call's process having followed it from end to end.
+func (w *world) wentUnseen(run *modelSync, c *call) bool {
 	next := run.rows[0]
-	if run.by != nil {
+	if run.by != nil && run.by.process == c.process {
 		for _, page := range run.by.pages {
 			if page.first+3 <= next { // the watch wants three rows of overlap
 				next = max(next, page.last+1)
 			}
 		}
 	}
-	return next <= run.rows[1] && w.logged-run.rows[0] >= 200
+	return next <= run.rows[1] && (w.logged-run.rows[0] >= 200 || next <= w.wiped)
 }
 
 // checkBooked wants a booking of its own for each order that is called booked.

@@ -21,6 +21,8 @@ type process struct {
 	killed   bool
 	// seenUnsent is when it last called an order due and unsent.
 	seenUnsent map[*record]time.Time
+	// doubted is when it first named an order as in doubt.
+	doubted map[*record]time.Time
 }
 
 // link is a request for approval, and what has been done about it.
@@ -35,7 +37,7 @@ type link struct {
 }
 
 func (w *world) newProcess() *process {
-	in := &process{seenUnsent: map[*record]time.Time{}}
+	in := &process{seenUnsent: map[*record]time.Time{}, doubted: map[*record]time.Time{}}
 	in.requests = &approval.Requests{
 		Queue: new(approval.Queue), Site: "http://127.0.0.1/approvals", Timeout: w.approvalTimeout, Trail: w.trail, Service: forOwner{w, in},
 		Caller: func(_ context.Context, asker approval.Asker) transfer.Caller {

@@ -139,7 +139,8 @@ func (w *world) noteOutcomes(c *call, place int, s *store) {
 		w.reachIf(strings.HasPrefix(result.NextAction, "The limit "+limit), "limit "+limit)
 	}
 	named := result.DuplicateOf
-	w.reachIf(named != nil && named.OrderStatus == transfer.Unknown, "duplicate unclear")
+	w.reachIf(named != nil && named.OrderStatus == transfer.Unknown && named.ID.ID == 0, "duplicate unclear")
+	w.reachIf(strings.Contains(result.NextAction, "deleted while in doubt"), "duplicate of an order deleted in doubt")
 	w.reachIf(named != nil && named.Bill > 0, "duplicate within a call")
 	if named == nil || named.ID.ID == 0 || named.Bill > 0 {
 		return

@@ -1,6 +1,7 @@
 package transfer_test
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -23,8 +24,12 @@ func (w *world) payUntilTired(bills []*bill, several bool) {
 		if several && w.chance(0.1) {
 			p.bills = append(slices.Clone(bills), pick(w, bills...))
 		}
-		for _, b := range p.bills {
-			p.request.Payments = append(p.request.Payments, w.asked(b, attempt, fee))
+		for place, b := range p.bills {
+			asked := w.asked(b, attempt, fee)
+			if asked.RepeatOf.ID != 0 { // an order lacks repeat_of, so the BIC tells the model which of two equal bills it is
+				asked.BIC = sepa.BIC(fmt.Sprintf("TESTDEFF%03d", place))
+			}
+			p.request.Payments = append(p.request.Payments, asked)
 		}
 		if w.chance(0.08) {
 			w.check(p)

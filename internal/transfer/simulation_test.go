@@ -36,6 +36,7 @@ var mustReach = []string{
 
 	"pay order_in_doubt", "pay not_tried", "pay changed", "check would_pay", "check duplicate",
 	"duplicate of a batch", "duplicate of a booking", "duplicate by reference, with a fee", "duplicate by purpose", "duplicate within a call",
+	"duplicate of an order deleted in doubt",
 	"several in one sync", "several cut off midway",
 	"resend paid", "in doubt by its booking", "a batch in doubt", "a hidden order in doubt", "a refused order deleted under max_daily",
 	"listed as booked", "listed as in_doubt", "listed as sent, and unpaid",

@@ -1,6 +1,7 @@
 package transfer_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -93,6 +94,8 @@ func (w *world) excuseForOrder(s *store, earlier *record) string {
 		return "it was paid outside Hibiscus, and no booking showed it as a duplicate"
 	case earlier.batch && w.unshared[transfer.UncheckedBatches]:
 		return "Hibiscus does not share batches"
+	case by(earlier.removed, s.sentAt) && w.deletedInDoubt(c, earlier): // it counts as sent on a day on which it was in doubt
+		return cmp.Or(w.excuseForUnlike(s, earlier.Order, hibiscus.DateOf(c.process.doubted[earlier])-1), w.excuseForUnlike(s, earlier.Order, c.day()))
 	case by(earlier.removed, s.sentAt):
 		return "the first order was deleted or lost"
 	case stillWriting && first == nil:
@@ -116,6 +119,12 @@ func (w *world) excuseForOrder(s *store, earlier *record) string {
 		goesOut = max(goesOut, hibiscus.DateOf(seen))
 	}
 	return w.excuseForUnlike(s, earlier.Order, goesOut)
+}
+
+// deletedInDoubt reports whether a call's process had named a deleted order as in doubt, and nobody sent it again.
+func (w *world) deletedInDoubt(c *call, r *record) bool {
+	return !r.batch && r.executed.IsZero() && by(c.process.doubted[r], c.began) &&
+		!slices.ContainsFunc(w.calls, func(other *call) bool { return slices.Contains(other.request.Resend, r.ref()) })
 }
 
 func (w *world) excuseForBooking(s *store, booking hibiscus.Transaction) string {

@@ -220,6 +220,12 @@ func (w *world) drawSync() syncPlan {
 	if w.chance(w.trouble / 5) {
 		plan.failure = pick(w, accountFailures...)
 	}
+	if w.chance(0.1) { // then only who has followed the sync knows its end
+		w.after(plan.takes+plan.appWait+w.span(15*time.Second, time.Minute), func() {
+			w.tell("the log is flooded")
+			w.chat(250)
+		})
+	}
 	w.tell("Hibiscus starts a sync of %v %s", plan.takes, plan.failure)
 	return plan
 }
@@ -272,7 +278,7 @@ func (w *world) disturb() {
 			w.process = w.newProcess()
 		}
 	case 8, 9:
-		w.delete(purpose{client: pick(w, w.clients...)}, pick(w, w.records...).ID)
+		_ = w.delete(purpose{client: pick(w, w.clients...)}, pick(w, w.records...).ID)
 	case 10, 11:
 		w.synchronize(purpose{client: pick(w, w.clients...)})
 	case 12:

@@ -72,9 +72,23 @@ func (s *Service) Synchronize(ctx context.Context, caller Caller, request Reques
 		result.NextAction = "A sync can end well and send nothing, so look once with list_transfers before you say that the orders in also_due went out. " + result.NextAction
 	}
 	if result.SyncStatus != synclog.Completed {
-		result.warn(lang.Join(now.aboutOthers(sync), now.schedulerNote(afterStart, sync)))
+		result.warn(lang.Join(now.aboutSync(sync), now.schedulerNote(afterStart, sync)))
 	}
 	return result
+}
+
+// aboutSync tells a sync's trouble, and names the order if it is one's own.
+func (h *history) aboutSync(sync *synclog.Run) lang.Text {
+	for _, e := range h.dueEntries() {
+		if news := h.newsOf(e); news.Cause != "" && news.Cause == sync.Trouble().Cause && h.view.Sees(e.Account) && h.mayList() {
+			return lang.Join(lang.New("About order %s:", "Zu Auftrag %s:").With(e.ref()), news.Warning())
+		}
+	}
+	return h.aboutOthers(sync)
+}
+
+func (h *history) mayList() bool {
+	return h.Client.Has(policy.Transfer) || h.Client.Has(policy.Transactions)
 }
 
 // readBeforeSync reads what the sync would send. It may be meant to refresh balances
@@ -102,7 +116,7 @@ func (h *history) readBeforeSync(ctx context.Context) error {
 // doubtsForScopes gives the ids alone to a client that may not list orders.
 func (h *history) doubtsForScopes(resend []Ref) []Doubt {
 	doubts := h.inDoubt(resend)
-	if !h.Client.Has(policy.Transfer) && !h.Client.Has(policy.Transactions) {
+	if !h.mayList() {
 		for i, doubt := range doubts {
 			doubts[i] = Doubt{ID: doubt.ID}
 		}

@@ -2,14 +2,16 @@ package transfer
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
-const progressEvery = 2 * time.Second
+const (
+	progressEvery = 2 * time.Second
+	statusOK      = 200
+)
 
 // runSync starts a sync, once, and watches the log until the run has ended or
 // the time is up. It carries what is due in h, and the orders just stored. It
@@ -31,7 +33,7 @@ func (h *history) runSync(ctx context.Context, before *hibiscus.Page, stored []*
 			if run.Doubt("The request to start the sync failed. " + detail); hibiscus.NoEffect(err) {
 				return run
 			}
-		} else if run.HTTPStatus = http.StatusOK; page != nil {
+		} else if run.HTTPStatus = statusOK; page != nil {
 			run.See(page)
 			before = page
 		}
