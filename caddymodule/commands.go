@@ -28,7 +28,7 @@ var commands = []caddycmd.Command{
 	{
 		Name: "doctor", Usage: "[--dir DIR]", Short: "Checks the variables, the Caddyfile and Hibiscus, and changes nothing",
 		CobraFunc: func(cmd *cobra.Command) {
-			dir := cmd.Flags().String("dir", "", "Take the variables from the files that setup wrote in this folder")
+			dir := cmd.Flags().String("dir", "", "The folder in which setup ran (default: this one, unless a HIBISCUS_MCP_* variable is set)")
 			action(cmd, func() error { return runDoctor(cmd.Context(), *dir, cmd.OutOrStdout()) })
 		},
 	},
@@ -53,7 +53,10 @@ var commands = []caddycmd.Command{
 			options := setup.Options{Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Caddy: setup.Caddy{Load: inspectAsService, Invite: invite}}
 			cmd.Flags().BoolVar(&options.NoConfig, "no-config", false, "Ask nothing, and render from the files that are there")
 			cmd.Flags().StringVar(&options.Dir, "dir", ".", "The checkout")
-			action(cmd, func() error { return setup.Run(options) })
+			action(cmd, func() error {
+				options.Nested = cmd.Parent() != cmd.Root()
+				return setup.Run(options)
+			})
 		},
 	},
 }
@@ -84,13 +87,13 @@ func init() {
 // commands stand beside Caddy's own. Call it once, before caddycmd.Main. If the
 // arguments ask for the help or the version, it prints that and exits.
 func StandAlone() {
-	if printOwn(os.Stdout, os.Args[1:]) {
-		os.Exit(0)
-	}
 	caddy.CustomBinaryName = "hibiscus-mcp"
 	caddy.CustomVersion = version.String()
 	caddy.CustomLongDescription = "Hibiscus MCP lets an AI assistant read balances and pay bills through your Hibiscus Server."
 	for _, command := range commands {
 		caddycmd.RegisterCommand(command)
+	}
+	if printOwn(os.Stdout, os.Args[1:]) {
+		os.Exit(0)
 	}
 }

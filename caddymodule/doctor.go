@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
@@ -14,6 +16,9 @@ import (
 // runDoctor checks the service that was set up in dir, or else what serve would run here.
 func runDoctor(ctx context.Context, dir string, out io.Writer) error {
 	load := inspectAsServe
+	if dir == "" && meansSetUpIn(".", os.Environ()) {
+		dir = "."
+	}
 	if dir != "" {
 		variables, err := setup.Environment(dir, os.Getenv("HOME"))
 		if err != nil {
@@ -33,6 +38,11 @@ func runDoctor(ctx context.Context, dir string, out io.Writer) error {
 		return errors.New("doctor found a fault")
 	}
 	return nil
+}
+
+// meansSetUpIn reports whether the files in dir are all that describes a server.
+func meansSetUpIn(dir string, environ []string) bool {
+	return setup.RanIn(dir) && !slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, "HIBISCUS_MCP_") })
 }
 
 func inspectAsServe(path string, content []byte) (*doctor.Caddyfile, error) {

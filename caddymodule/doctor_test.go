@@ -48,6 +48,7 @@ func TestDoctorHoldsTheCaddyfileAgainstHibiscus(t *testing.T) {
 		"empty":        {"", []string{"FAIL settings: is empty"}},
 		"UTF-16":       {"\xff\xfe{\x00\n\x00a\x00\n\x00}\x00\n\x00a\x00\n\x00b\x00", []string{"FAIL settings: save it as UTF-8"}},
 		"BOM and CRLF": {"\ufeff" + strings.ReplaceAll(quietOptions+site(block("", sim, client)), "\n", "\r\n"), []string{"ok password: accepts"}},
+		"CR":           {strings.ReplaceAll("# mine\n"+site(block("", sim, client)), "\n", "\r"), []string{"FAIL settings: CR alone"}},
 		"no handler":   {quietOptions + site(""), []string{"FAIL settings: no hibiscus_mcp block"}},
 		"healthy": {quietOptions + site(login("/approve*", "anna")+block("", sim, pages+clientBlock("a", "accounts 1 2"))),
 			[]string{"ok secrets: off", "ok storage: None", "ok owner's pages: Each owner", "ok listening: this machine alone", "warn certificate: set upstream_pin " + sim.Fingerprint(), "ok password: accepts"}},
@@ -116,9 +117,25 @@ func TestSetupRefusesACaddyfileThatDoesNotLoad(t *testing.T) {
 	writeFile(t, filepath.Join(dir, "hibiscus-mcp.env"), "MY_LIMIT=50")
 	writeFile(t, filepath.Join(dir, "limits"), clientBlock("a", "max_daily {$MY_LIMIT}"))
 	writeFile(t, filepath.Join(dir, "Caddyfile"), withOptions(t, "import limits"))
-	expectRun(t, 0, env, "setup --dir "+dir, "doctor --dir")
+	expectRun(t, 0, env, "hibiscus-mcp setup --dir "+dir, ".test hibiscus-mcp doctor --dir")
+	expectRun(t, 0, env, "setup --dir "+dir, ".test doctor --dir")
 	expectRun(t, 0, nil, "doctor --dir "+dir, "Hibiscus accepts it", "HIBISCUS_MCP_UPSTREAM_PIN="+sim.Fingerprint())
 	expectRun(t, 1, nil, "doctor --dir "+t.TempDir(), "give --dir")
+}
+
+func TestDoctorTakesTheSetUpOfItsFolderUnlessAVariableIsSet(t *testing.T) {
+	dir := t.TempDir()
+	passthrough := []string{"HOME=/home/anna", "HIBISCUS_STORE_PASSWORD=for-this-run"}
+	if meansSetUpIn(dir, passthrough) {
+		t.Error("it takes an empty folder")
+	}
+	writeFile(t, filepath.Join(dir, "hibiscus-mcp_config.conf"), "")
+	if !meansSetUpIn(dir, passthrough) {
+		t.Error("it ignores the files")
+	}
+	if meansSetUpIn(dir, []string{"HIBISCUS_MCP_UPSTREAM_URL=https://127.0.0.1:1"}) {
+		t.Error("it ignores the variable")
+	}
 }
 
 func TestPasskeyPrintsALinkForEachHostName(t *testing.T) {
@@ -136,13 +153,13 @@ func TestPasskeyPrintsALinkForEachHostName(t *testing.T) {
 		t.Errorf("a link to pages that are not ben's:\n%s", output)
 	}
 	expectRun(t, 1, nil, "passkey Anna --config "+config, `"anna"`, "letter case")
-	expectRun(t, 1, nil, "passkey anna", "--config names Caddyfile")
+	expectRun(t, 1, nil, "passkey anna", "name the file with --config")
 	expectRun(t, 1, nil, "passkey anna --config "+writeFile(t, "Caddyfile", example(t)), "no hibiscus_mcp block with approvals and passkeys")
 }
 
 func TestHelpAndVersionAreOurs(t *testing.T) {
 	t.Parallel()
-	for _, command := range []string{"", "--help", "-h", "help", "doctor --help", "help setup", "hibiscus-mcp"} {
+	for _, command := range []string{"", "--help", "-h", "help", "help me", "--help me", "doctor --help", "help setup", "hibiscus-mcp"} {
 		output := expectRun(t, 0, nil, command, "Usage:")
 		if found := regexp.MustCompile(`\$ caddy|upgrade|-package|caddyserver\.com`).FindString(output); found != "" {
 			t.Errorf("%q offers %q:\n%s", command, found, output)

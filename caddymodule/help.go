@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/caddyserver/caddy/v2"
+	caddycmd "github.com/caddyserver/caddy/v2/cmd"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/version"
 )
@@ -18,7 +19,7 @@ import (
 // answer as itself. Its root command cannot be changed from outside.
 func printOwn(out io.Writer, args []string) (answered bool) {
 	switch {
-	case len(args) == 0, len(args) == 1 && slices.Contains([]string{"help", "--help", "-h"}, args[0]):
+	case len(args) == 0, slices.Contains([]string{"help", "--help", "-h"}, args[0]) && !slices.ContainsFunc(args, isCommand):
 		printHelp(out)
 	case len(args) == 1 && slices.Contains([]string{"version", "--version", "-v"}, args[0]):
 		fmt.Fprint(out, versions())
@@ -26,6 +27,11 @@ func printOwn(out io.Writer, args []string) (answered bool) {
 		return false
 	}
 	return true
+}
+
+func isCommand(name string) bool {
+	_, registered := caddycmd.Commands()[name]
+	return registered
 }
 
 // printHelp leaves out upgrade, add-package and remove-package: they fetch a Caddy that lacks this module.

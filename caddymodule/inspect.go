@@ -1,6 +1,7 @@
 package caddymodule
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -69,6 +70,8 @@ func readConfig(path string, content []byte) (config *caddy.Config, err error) {
 	switch {
 	case errors.Is(err, io.EOF):
 		return nil, fmt.Errorf("%s is empty: start from Caddyfile.example", path)
+	case bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")): // Caddy sees one line, often a comment
+		return nil, fmt.Errorf("%s has lines that end with CR alone: save it with LF or CRLF", path)
 	case err != nil && !utf8.Valid(content):
 		return nil, fmt.Errorf("%s does not load: save it as UTF-8", path)
 	case err != nil:

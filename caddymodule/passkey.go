@@ -22,9 +22,9 @@ import (
 // a passkey. It only adapts the Caddyfile, so it needs no password.
 func printPasskeyLinks(out io.Writer, name, path string) error {
 	path = cmp.Or(path, strings.TrimSpace(os.Getenv(settings.EnvCaddyfile)), "Caddyfile")
-	content, err := doctor.ReadCaddyfile("--config", path)
+	content, err := doctor.ReadCaddyfile(path)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot read the Caddyfile %s: run this in the folder in which setup ran, or name the file with --config", path)
 	}
 	config, err := readConfig(path, content)
 	if err != nil {

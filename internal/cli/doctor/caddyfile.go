@@ -13,17 +13,17 @@ import (
 
 const maxCaddyfileBytes = 1 << 20
 
-// ReadCaddyfile reads the file that a setting names.
-func ReadCaddyfile(setting, path string) ([]byte, error) {
+// ReadCaddyfile reads a file of a Caddyfile's size.
+func ReadCaddyfile(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxCaddyfileBytes {
-		return nil, fmt.Errorf("%s names %s, which is not a file of at most 1 MiB: correct the path", setting, path)
+		return nil, fmt.Errorf("%s names %s, which is not a file of at most 1 MiB: correct the path", settings.EnvCaddyfile, path)
 	}
 	return os.ReadFile(path)
 }
 
 // File loads the Caddyfile at path.
 func (load Loader) File(path string) (*Caddyfile, error) {
-	content, err := ReadCaddyfile(settings.EnvCaddyfile, path)
+	content, err := ReadCaddyfile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (load Loader) File(path string) (*Caddyfile, error) {
 
 func (c *Caddyfile) describe(path string) finding {
 	if len(c.Handlers) == 0 {
-		return fail("%s loads, but has no hibiscus_mcp block, so it serves no assistant. Start from Caddyfile.example, and end its lines with LF or CRLF.", path)
+		return fail("%s loads, but has no hibiscus_mcp block, so it serves no assistant. Start from Caddyfile.example.", path)
 	}
 	return ok("%s loads.", path)
 }

@@ -39,6 +39,12 @@ func (c *config) environment() map[string]string {
 	return variables
 }
 
+// RanIn reports whether dir holds the settings of a service.
+func RanIn(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, configFile))
+	return err == nil
+}
+
 // Environment gives the variables of the service that was set up in dir.
 func Environment(dir, home string) (map[string]string, error) {
 	dir, err := filepath.Abs(dir)

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"fmt"
-	"io"
 	"net"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,8 @@ import (
 )
 
 // printGuide leads from the started service to a connected assistant.
-func (c *config) printGuide(out io.Writer, u units, caddy Caddy) {
-	a := *c.answers
+func (c *config) printGuide(o Options, u units) {
+	a, out := *c.answers, o.Stdout
 	origin := a.Origin(a.Port)
 	address := origin + "/mcp"
 	if a.From == fromMachine { // passkeys need the name, but it may also mean ::1, where we do not listen
@@ -40,10 +39,10 @@ func (c *config) printGuide(out io.Writer, u units, caddy Caddy) {
 	}
 
 	if a.HasPages() {
-		again := fmt.Sprintf("%s hibiscus-mcp passkey %s --config %s", shellWord(u.Executable), shellWord(a.Owner), shellWord(u.Caddyfile))
+		again := fmt.Sprintf("%s passkey %s --config %s", o.command(), shellWord(a.Owner), shellWord(u.Caddyfile))
 		if slices.Contains(c.loaded.Handlers[0].Enrolled, a.Owner) {
 			step("You have a passkey. To add another: %s", again)
-		} else if link, err := caddy.Invite(c.storage(), origin+"/approvals", a.Owner); err != nil {
+		} else if link, err := o.Caddy.Invite(c.storage(), origin+"/approvals", a.Owner); err != nil {
 			step("No passkey link could be made: %v\nTo try again: %s", err, again)
 		} else {
 			step("Then open this link within an hour, to make your passkey. Show it to no one:\n  %s\nFor a new link: %s", link, again)

@@ -3,6 +3,7 @@ package setup
 import (
 	"cmp"
 	"errors"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -42,6 +43,7 @@ func parseAddress(text string) (string, error) {
 }
 
 func (iv interview) tryAddress(address string) error {
+	address = iv.preferTLS(address)
 	fingerprint, err := doctor.Reach(iv.ctx, address)
 	if err != nil {
 		iv.say("%v", err)
@@ -62,6 +64,23 @@ func (iv interview) tryAddress(address string) error {
 		iv.notice("Hibiscus may not share all that is needed, as listed above. The check below tells when it does.")
 	}
 	return nil
+}
+
+// preferTLS keeps a mistyped http:// from sending the password in the clear.
+func (iv interview) preferTLS(address string) string {
+	secure, _ := url.Parse(address) // it has been checked
+	if secure.Scheme != "http" {
+		return address
+	}
+	// Without a port, the other scheme would lead to another server.
+	if secure.Scheme = "https"; secure.Port() != "" {
+		if _, err := doctor.Reach(iv.ctx, secure.String()); err == nil {
+			iv.say("It speaks HTTPS, so the address is %s.", secure)
+			return secure.String()
+		}
+	}
+	iv.say("Over http://, anyone on the way to Hibiscus can read its password.")
+	return address
 }
 
 // offerUnchecked is for a Hibiscus that is down, or known by name only in a container network.

@@ -36,7 +36,11 @@ func askAtTerminal(ctx context.Context, c *config, o Options) error {
 	if width, height, err := term.GetSize(int(in.Fd())); err == nil && width > 0 {
 		_ = terminal.SetSize(width, height)
 	}
-	return interview{c, ctx, o.Getenv("USER"), terminal}.run()
+	err = interview{c, ctx, o.Getenv("USER"), terminal}.run()
+	if errors.Is(err, errCancelled) { // past the terminal, which would print its question again
+		fmt.Fprint(o.Stdout, "\r\n")
+	}
+	return err
 }
 
 func newTerminal(in io.Reader, out io.Writer) *term.Terminal {
@@ -49,10 +53,10 @@ func newTerminal(in io.Reader, out io.Writer) *term.Terminal {
 func (iv interview) run() error {
 	iv.say("Enter takes the value in brackets. Ctrl-C leaves without a change.\n")
 	err := iv.askAll()
-	iv.say("")
 	if errors.Is(err, io.EOF) {
 		return errCancelled
 	}
+	iv.say("")
 	return err
 }
 

@@ -165,6 +165,25 @@ func TestAnAddressFromTheBrowserWorks(t *testing.T) {
 	}
 }
 
+func TestPlainHTTPIsUsedOnlyWhereThereIsNoTLS(t *testing.T) {
+	c, sim := newCheckout(t, ""), startHibiscus(t)
+	c.wantOnScreen(c.guide(strings.Replace(sim.URL(), "https:", "http:", 1), "", awkwardPassword, "", "", "", ""), "It speaks HTTPS")
+	c.wantLines(configFile, "HIBISCUS_MCP_UPSTREAM_URL="+sim.URL(), "HIBISCUS_MCP_UPSTREAM_PIN="+sim.Fingerprint())
+
+	c, sim = newCheckout(t, ""), simulator.New(simulator.Options{Password: awkwardPassword, PlainHTTP: true})
+	t.Cleanup(sim.Close)
+	c.must(sim.Listen("127.0.0.1:0"))
+	c.wantOnScreen(c.guide(sim.URL(), awkwardPassword, "", "", "", ""), "can read its password")
+	c.wantLines(configFile, "HIBISCUS_MCP_UPSTREAM_URL="+sim.URL())
+}
+
+func TestACaddyfileThatIsNotInUseIsPointedOut(t *testing.T) {
+	c := newCheckout(t, "")
+	c.guide(connecting(startHibiscus(t), "", "", "", "")...)
+	c.write(configFile, "")
+	c.wantOnScreen(c.run(true, nil), "none of its limits hold")
+}
+
 func TestCtrlCAtAnyQuestionCancels(t *testing.T) {
 	c, sim := newCheckout(t, ""), startHibiscus(t)
 	answers := connecting(sim, "3", "", "", "3", "1", "bank.example.org", "", "", "")

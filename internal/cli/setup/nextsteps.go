@@ -20,6 +20,9 @@ func (c *config) noticePitfalls() {
 	if c.value(settings.EnvGateway) == "" && c.value(settings.EnvPassword) != "" && c.value(settings.EnvCaddyfile) == "" {
 		c.notice("%s is stored, but without %s the server never uses it.", settings.EnvPassword, settings.EnvGateway)
 	}
+	if _, err := os.Stat(c.ownCaddyfile()); err == nil && c.value(settings.EnvCaddyfile) == "" {
+		c.notice("The Caddyfile here is not used, so none of its limits hold. To use it, set %s=%s in %s.", settings.EnvCaddyfile, caddyfileName, configFile)
+	}
 	if !c.offersContainer() {
 		return
 	}
@@ -86,7 +89,7 @@ func (c *config) printNextSteps(o Options, u units, configHome string) {
 
 	switch {
 	case c.answers != nil:
-		c.printGuide(out, u, o.Caddy)
+		c.printGuide(o, u)
 	case u.Caddyfile != "":
 		fmt.Fprintf(out, "\nClients connect as %s says.\n", u.Caddyfile)
 	case c.value(settings.EnvGateway) != "":
@@ -99,7 +102,7 @@ func (c *config) printNextSteps(o Options, u units, configHome string) {
 		fmt.Fprintf(out, "To check the container: podman exec %s hibiscus-mcp doctor\n", u.ContainerName)
 	}
 	if asService {
-		fmt.Fprintf(out, "To check the user service: %s hibiscus-mcp doctor --dir %s\n", shellWord(u.Executable), shellWord(c.dir))
+		fmt.Fprintf(out, "To check the user service: %s doctor --dir %s\n", o.command(), shellWord(c.dir))
 	}
 }
 

@@ -25,6 +25,8 @@ type Options struct {
 	Getenv   func(string) string // default: os.Getenv
 
 	Caddy Caddy
+	// Nested is true if our commands stand under the name hibiscus-mcp, as in any other Caddy.
+	Nested bool
 
 	// LookupEnv tells an empty variable from an unset one; default: os.LookupEnv.
 	LookupEnv func(string) (string, bool)
@@ -102,6 +104,14 @@ func (c *config) finish(o Options, configHome string) error {
 	c.noticePitfalls()
 	c.printNextSteps(o, u, configHome)
 	return nil
+}
+
+// command is what the owner types before the name of one of our commands.
+func (o *Options) command() string {
+	if o.Nested {
+		return shellWord(o.Executable) + " hibiscus-mcp"
+	}
+	return shellWord(o.Executable)
 }
 
 // complete fills in the defaults and checks the two paths that go into the units.
