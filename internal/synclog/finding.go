@@ -70,7 +70,7 @@ func (r *Run) ask(s *sync, live bool, order hibiscus.Order, carried []hibiscus.O
 		_, executed := s.executed(o.ID)
 		return executed || s.tooEarlyFor(o)
 	})
-	return claim(!s.madeDuring(order), question{s, order, others, carried, r.page, live}.answer())
+	return claim(!s.cameDuring(order), question{s, order, others, carried, r.page, live}.answer())
 }
 
 // waiting gives the dialog that waits for the owner now, if any.

@@ -21,12 +21,12 @@ type history struct {
 
 // sync is one run of Hibiscus over its accounts.
 type sync struct {
-	dialogs []dialog // never empty
-	day     hibiscus.Date
-	started bool // its start was seen
-	whole   bool // no row of it was lost
-	over    bool
-	failed  bool
+	dialogs       []dialog      // never empty
+	firstDay, day hibiscus.Date // of its first row and of its latest
+	started       bool          // its start was seen
+	whole         bool          // no row of it was lost
+	over          bool
+	failed        bool
 	// firstDuring and firstLater are the first orders that were made while it
 	// ran and after its end. Ids only grow.
 	firstDuring, firstLater hibiscus.ID
@@ -93,6 +93,7 @@ func (h *history) note(row hibiscus.LogRow) {
 	d := &s.dialogs[len(s.dialogs)-1]
 	if stamp, err := time.Parse("02.01.2006 15:04:05", row.Time); err == nil && !s.over {
 		s.day = hibiscus.DateOf(stamp.Truncate(24 * time.Hour))
+		s.firstDay = cmp.Or(s.firstDay, s.day)
 	}
 	begin := accountBegin.FindStringSubmatch(row.Message)
 	switch {

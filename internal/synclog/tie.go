@@ -38,13 +38,14 @@ func (s *sync) tooEarlyFor(order hibiscus.Order) bool {
 		return true
 	}
 	// The row of a new order is logged after it is stored, so a sync may just have caught it.
-	return s.madeDuring(order) && !slices.ContainsFunc(s.dialogs, func(d dialog) bool {
+	return s.cameDuring(order) && !slices.ContainsFunc(s.dialogs, func(d dialog) bool {
 		return slices.ContainsFunc(d.jobs, func(j job) bool { return j.is(order) })
 	})
 }
 
-func (s *sync) madeDuring(order hibiscus.Order) bool {
-	return s.firstDuring != 0 && order.ID >= s.firstDuring
+// cameDuring reports whether the order was made, or fell due at midnight, while the sync ran.
+func (s *sync) cameDuring(order hibiscus.Order) bool {
+	return s.firstDuring != 0 && order.ID >= s.firstDuring || s.whole && s.firstDay != 0 && order.Due > s.firstDay && !order.AtBank
 }
 
 // answer ties the sync's rows to an unsent order: by its place among the jobs

@@ -97,7 +97,9 @@ func mayAccountFor(booking, order *entry) bool {
 		return false
 	}
 	marked, _ := origin(booking.Order)
-	return (marked == 0 || booking.PaymentInfoID == order.PaymentInfoID) && !differ(booking.EndToEndID, order.EndToEndID)
+	// Our payment proves no order of the owner's paid, but an unsent one may be for the same bill.
+	mayBeSame := marked == 0 || booking.PaymentInfoID == order.PaymentInfoID || !order.Executed && order.PaymentInfoID == ""
+	return mayBeSame && !differ(booking.EndToEndID, order.EndToEndID)
 }
 
 // differ reports whether two references are both given, and not the same.

@@ -88,6 +88,16 @@ func TestEachOrderHasItsOwnFate(t *testing.T) {
 			h.expectFates(want)
 		})
 	}
+	atHome(t, "one that fell due at midnight was not held up by the sync under way", func(h *home) {
+		time.Sleep(12*time.Hour - time.Millisecond)
+		h.AddOrder(simulator.Order{Name: "X", IBAN: string(landlord), Cents: 1})
+		h.AddOrder(simulator.Order{Name: "Y", IBAN: string(dentist), Cents: 1, Due: h.day(1), AccountID: simulator.SavingsID})
+		h.SetTransferOption(simulator.SavingsID, true)
+		h.SetBank(simulator.BankNameMismatch)
+		h.StartSync()
+		h.WaitIdle()
+		h.expectFates("2:pending 1:pending:payee_check")
+	})
 	atHome(t, "a cause ends when a later sync sends the order", func(h *home) {
 		h.SetBookings(simulator.Bookings{DelayDays: 1})
 		h.SetBank(simulator.BankReject)

@@ -168,11 +168,14 @@ func (h *history) logAfter(row hibiscus.LogRow) *synclog.Run {
 	return h.logs[len(page.Log)]
 }
 
-// rowsAfter gives the page with only the rows that are newer than one.
+// rowsAfter gives the page with only the rows that are newer than one. Of equal
+// rows it takes the oldest: two syncs that end in one second can end alike.
 func rowsAfter(page *hibiscus.Page, row hibiscus.LogRow) *hibiscus.Page {
 	cut := *page
-	if i := slices.Index(page.Log, row); i >= 0 {
-		cut.Log = page.Log[:i]
+	for i, other := range page.Log {
+		if other == row {
+			cut.Log = page.Log[:i]
+		}
 	}
 	return &cut
 }

@@ -266,6 +266,23 @@ func TestAnOrderInDoubt(t *testing.T) {
 		equal(h.t, "sync and in_doubt", verdict(result.Report)+" "+asJSON(result.InDoubt[0].ID), `not_started false "1"`)
 		h.expectPaid(1)
 	})
+	atHome(t, "the scheduler drops the line in the second in which our sync failed", func(h *home) {
+		h.SetBank(simulator.BankNameMismatch)
+		h.pay("stored", invoice())
+		h.SetBank(simulator.BankDrop)
+		h.StartSync()
+		h.WaitIdle()
+		h.pay("order_in_doubt", supplier(1))
+	}, func(o *simulator.Options) { o.SyncDuration = time.Millisecond })
+	atHome(t, "the owner's order beside the booking of a deleted one of ours", func(h *home) {
+		h.SetBank(simulator.BankDrop)
+		h.pay("stored", invoice())
+		h.delete(1)
+		h.FetchBookings()
+		h.Restart()
+		h.AddOrder(simulator.Order{Name: "Anna", IBAN: string(anna), Cents: 12_50})
+		h.expectFates("2:in_doubt")
+	})
 	atHome(t, "a batch", func(h *home) {
 		h.AddBatch(simulator.Batch{Name: "Januar", Entries: []simulator.Order{{Name: "X", IBAN: string(landlord), Cents: 1}, {Name: "Y", IBAN: string(dentist), Cents: 2}}})
 		h.SetBank(simulator.BankDrop)

@@ -14,8 +14,9 @@ import (
 func (w *world) settle() {
 	w.tell("all is calm")
 	defer func(off hibiscus.ID) { w.optionOff = off }(w.optionOff) // for the judge
-	w.calm, w.optionOff = true, 0
-	w.sleep(2 * time.Hour)
+	w.calm = true
+	w.sleep(2 * time.Hour) // an approval may still be under way
+	w.optionOff = 0
 	for _, r := range w.records {
 		if r.Amount > hibiscusLimit {
 			w.remove(r, nil)
