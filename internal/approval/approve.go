@@ -63,6 +63,9 @@ func (rs *Requests) Approve(id string, choice Choice) Request {
 		if rs.Queue.turn == nil {
 			rs.Queue.turn = make(chan struct{}, 1)
 		}
+		if slices.ContainsFunc(rs.Queue.requests, func(other *Request) bool { return other != r && other.attempt != nil }) {
+			choice.Resend = nil
+		}
 		return true
 	})
 	if first {
@@ -112,7 +115,7 @@ func (rs *Requests) payInTurn(r Request, choice Choice) {
 		if slices.ContainsFunc(results, hadItsTurn) {
 			return
 		}
-		results = nil
+		results, choice.Resend = nil, nil
 		rs.change(r.ID, func(r *Request, _ time.Time) bool { r.State = Queued; return true })
 		awaitIdle(r.attempt.waiting, caller.Hibiscus)
 	}

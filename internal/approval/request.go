@@ -126,7 +126,8 @@ type Choice struct {
 	Bills []int
 	// Again has, by place, the earlier payment that a bill repeats on purpose.
 	Again map[int]transfer.Ref
-	// Resend and Announced are those of a [transfer.Request].
+	// Resend and Announced are those of a [transfer.Request]. An approval that has
+	// to wait loses its Resend: the sync ahead of it may have sent those orders again.
 	Resend    []transfer.Ref
 	Announced *[]transfer.Ref
 }

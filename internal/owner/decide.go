@@ -38,6 +38,9 @@ func decide(v *visit) {
 		case !v.confirmed(approvalOf(asked, choice)):
 			return
 		default:
+			if len(choice.Resend) > 0 && !v.sendAgain.use(v.r.PostForm.Get("once")) {
+				choice.Resend = nil // if the doubt still stands, nothing is paid and the page asks anew
+			}
 			asked = v.Requests.Approve(asked.ID, choice)
 		}
 	case "reject":

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -136,6 +137,52 @@ func TestAClickSendsWhatStoodAboveTheButton(t *testing.T) {
 				t.Errorf("resend %v and announced %v, want %s", request.Resend, *request.Announced, want)
 			}
 		}
+	})
+}
+
+func TestATickToSendAgainCountsForOneSync(t *testing.T) {
+	ticked := func(g *rig, cents sepa.Amount) tab {
+		g.plan = transfer.Plan{InDoubt: []transfer.Doubt{{ID: transfer.Ref{ID: 4}}}}
+		return g.open(g.ask(household, bill(cents))).with("resend", "4")
+	}
+	wantResends := func(g *rig, want string) {
+		g.t.Helper()
+		synctest.Wait()
+		var resends [][]transfer.Ref
+		for _, payment := range g.payments {
+			resends = append(resends, payment.request.Resend)
+		}
+		if fmt.Sprint(resends) != want {
+			g.t.Errorf("resent %v, want %s", resends, want)
+		}
+	}
+	run(t, "not in a tab from before another approval", func(_ *testing.T, g *rig) {
+		first, old := ticked(g, 100), ticked(g, 200)
+		first.click("approve")
+		old.click("approve")
+		ticked(g, 300).click("approve")
+		wantResends(g, "[[4] [] [4]]")
+	})
+	run(t, "not in a tab from before Send again", func(_ *testing.T, g *rig) {
+		g.list.Transfers = []transfer.Transfer{stuckOrder(4, transfer.InDoubt)}
+		old := ticked(g, 100)
+		g.open(site+"/order/4").with("resend", "4").click("send")
+		old.click("approve")
+		wantResends(g, "[[]]")
+	})
+	run(t, "not after a sync that the approval had to wait for", func(_ *testing.T, g *rig) {
+		g.list.SyncRunning = true
+		ticked(g, 100).click("approve").says("waiting its turn")
+		g.set(func() { g.list.SyncRunning = false })
+		time.Sleep(time.Minute)
+		wantResends(g, "[[4] []]") // the first met the sync
+	})
+	run(t, "not after an approval that was ahead of it", func(_ *testing.T, g *rig) {
+		g.answer = func(context.Context) transfer.Result { time.Sleep(10 * time.Second); return sent() }
+		ticked(g, 100).click("approve")
+		ticked(g, 200).click("approve").says("waiting its turn")
+		time.Sleep(time.Minute)
+		wantResends(g, "[[4] []]")
 	})
 }
 

@@ -23,13 +23,11 @@ type orderPage struct {
 	// Acts is true while it can be deleted or sent again.
 	Acts, InDoubt bool
 	Sends         sends
-	Once          string
 }
 
 func showOrder(v *visit) {
 	v.awaitBeat()
-	// The word is taken first, so that it is never newer than the orders beside it.
-	page := orderPage{Once: v.sendAgain.current()}
+	var page orderPage
 	page.ID, _ = transfer.ParseRef(strings.TrimPrefix(v.path, orderPath))
 	now := v.orders(readTime)
 	page.Entries = slices.DeleteFunc(slices.Clone(now.rows), func(row transfer.Transfer) bool { return row.ID != page.ID })
@@ -42,7 +40,7 @@ func showOrder(v *visit) {
 	default:
 		order := page.Entries[0]
 		v.Notice, page.InDoubt = v.status(order, now.syncRunning), order.Status == transfer.InDoubt
-		page.Acts, page.Sends = needsOwner(order, now), v.sends(now.due, now.inDoubt(), nil)
+		page.Acts, page.Sends = needsOwner(order, now), v.sends(now, now.due, now.inDoubt(), nil)
 	}
 	v.Reloads = now.syncRunning
 	v.live()

@@ -99,17 +99,20 @@ type orders struct {
 	syncRunning bool
 	// read is when they were asked for.
 	read time.Time
+	// once is the word of [once] from before they were read, so it is never newer than they are.
+	once string
 	err  error
 }
 
 func (v *visit) orders(patience time.Duration) orders {
 	rs := &v.readings
 	rs.mu.Lock()
+	word := v.sendAgain.current()
 	// Whoever has just acted must see the effect; a poll gets it with the next beat.
-	if rs.orders == nil || !rs.orders.ofThisBeat() || !v.polls() && closed(rs.changed) {
+	if rs.orders == nil || rs.orders.basis != word || !rs.orders.ofThisBeat() || !v.polls() && closed(rs.changed) {
 		rs.changed = v.Service.Changed()
 		caller := v.caller()
-		rs.orders = read(v.Pages, "", func(ctx context.Context) (transfer.Transfers, error) {
+		rs.orders = read(v.Pages, word, func(ctx context.Context) (transfer.Transfers, error) {
 			return v.Service.Transfers(ctx, caller, transfer.Period{})
 		})
 	}
@@ -125,7 +128,7 @@ func (v *visit) orders(patience time.Duration) orders {
 	if err != nil {
 		return orders{err: err}
 	}
-	return orders{list.Transfers, list.Due, list.SyncRunning, r.began, nil}
+	return orders{list.Transfers, list.Due, list.SyncRunning, r.began, word, nil}
 }
 
 // plan judges a request's waiting bills.

@@ -109,7 +109,7 @@ func (v *visit) prepareDecision(page *requestPage, now orders) {
 		}
 		v.compare(card, requests)
 	}
-	page.Sends = v.sends(plan.AlsoDue, plan.InDoubt, plan.Unchecked)
+	page.Sends = v.sends(now, plan.AlsoDue, plan.InDoubt, plan.Unchecked)
 	if len(waiting) > 1 {
 		v.Title = fmt.Sprintf(v.Say("Approve %d bills, %s in all?", "%d Rechnungen über zusammen %s freigeben?"), len(waiting), v.Euros(total))
 	}

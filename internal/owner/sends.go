@@ -19,10 +19,14 @@ type sends struct {
 	// Announced is the form's field "due".
 	Announced string
 	Unchecked string
+	// Once is the word of [once]. With a new one, the page clears its ticks.
+	Once string
+	// Syncing is true while a sync is at these orders already.
+	Syncing bool
 }
 
-func (l Lang) sends(due []transfer.Summary, inDoubt []transfer.Doubt, unchecked []transfer.Unchecked) sends {
-	s := sends{InDoubt: inDoubt}
+func (l Lang) sends(now orders, due []transfer.Summary, inDoubt []transfer.Doubt, unchecked []transfer.Unchecked) sends {
+	s := sends{InDoubt: inDoubt, Once: now.once, Syncing: now.syncRunning}
 	var refs []string
 	for _, order := range due {
 		refs = append(refs, order.ID.String())

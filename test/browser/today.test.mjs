@@ -214,3 +214,19 @@ test("an unlisted payee is a question, which expires on time or is withdrawn", a
   await page.goto(link);
   await headline(page, "Withdrawn");
 });
+
+test("a tick to send again is cleared once that order has been sent again", async (t) => {
+  const home = await startHousehold(t, { flags: ["--bank", "drop-unpaid"] });
+  const second = await home.ask(landlord);
+  await headline(await approve(t, await home.ask(anna)), "The line dropped: the bank may have paid");
+  await home.control({ wait_idle: true });
+  const [page, stale, order] = [await open(t, second), await open(t, second, { javaScriptEnabled: false }), await open(t, `${home.origin}/approvals/order/1`)];
+  for (const each of [page, stale, order]) await tick(each, "I have checked my account").check();
+  await Promise.all([order.waitForEvent("load"), button(order, "Send again").click()]);
+  await button(order, "Send again").waitFor();
+
+  await page.getByRole("checkbox", { name: "I have checked my account", checked: false }).waitFor();
+  await button(stale, "Approve").click();
+  await headline(stale, "More would have been sent");
+  assert.deepEqual([await home.stores(), (await home.control()).stats.sync_posts], [1, 2]);
+});

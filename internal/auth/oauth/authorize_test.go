@@ -141,7 +141,7 @@ func FuzzRedirect(f *testing.F) {
 	f.Fuzz(func(t *testing.T, redirect, more string) {
 		r := newRig(t)
 		request, err := r.ask(query("client_id", claudeCode, "redirect_uri", redirect, "state", "") + "&" + more)
-		back := ""
+		var back string
 		if fault, ok := errors.AsType[*Fault](err); ok {
 			back = fault.Back
 		} else {

@@ -40,7 +40,7 @@ func NewBrowser(transport http.RoundTripper, pages string) *Browser {
 // Open goes to an address.
 func (b *Browser) Open(address string) *Browser {
 	if b.Err == nil {
-		b.Err = b.read(b.HTTP.Get(address)) //nolint:bodyclose // read closes it
+		b.Err = b.read(b.HTTP.Get(address))
 	}
 	return b
 }
@@ -49,7 +49,7 @@ func (b *Browser) Open(address string) *Browser {
 func (b *Browser) Post(form url.Values) *Browser {
 	if b.Err == nil {
 		address, _, _ := strings.Cut(b.URL.String(), "#") // unlike a browser, net/http would put it into Referer
-		b.Err = b.read(b.HTTP.PostForm(address, form))    //nolint:bodyclose // read closes it
+		b.Err = b.read(b.HTTP.PostForm(address, form))
 	}
 	return b
 }
