@@ -45,7 +45,7 @@ func TestAPageShowsTodaysState(t *testing.T) {
 	})
 	run(t, "what cannot be checked cannot be approved", func(_ *testing.T, g *rig) {
 		g.readErr = errors.New("down")
-		g.get(g.ask(household, bill(100))).says("cannot be read", "Reject").omits("Reject Approve")
+		g.get(g.ask(household, bill(100))).says("cannot be read", "Reject").omits("Reject Approve", "Approve this transfer?")
 	})
 	run(t, "a link with a chat's punctuation opens", func(_ *testing.T, g *rig) {
 		link := g.ask(household, bill(100))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -128,7 +129,13 @@ func (v *visit) orders(patience time.Duration) orders {
 	if err != nil {
 		return orders{err: err}
 	}
-	return orders{list.Transfers, list.Due, list.SyncRunning, r.began, word, nil}
+	rows := slices.Clone(list.Transfers)
+	for i, row := range rows {
+		if row.Waiting && v.tanWaits() { // the question tops the page, and is about only one of them
+			rows[i].News = transfer.News{}
+		}
+	}
+	return orders{rows, list.Due, list.SyncRunning, r.began, word, nil}
 }
 
 // plan judges a request's waiting bills.

@@ -24,7 +24,7 @@ type requestPage struct {
 
 	// The rest is for a request that waits for the owner.
 	Sends sends
-	// Trouble says why nothing can be approved now.
+	// Trouble says why nothing can be approved now, where the headline tells of something else.
 	Trouble *notice
 	// Button is empty if no approval could pay anything.
 	Button string
@@ -90,6 +90,9 @@ func (v *visit) prepareDecision(page *requestPage, now orders) {
 			"Its access has ended or was limited. Reject the request.", "Sein Zugang ist beendet oder wurde eingeschränkt. Lehnen Sie die Anfrage ab.")
 	case err != nil:
 		page.Trouble = v.unread(err).add(v.Say("You can approve once it is known what would be sent.", "Freigeben können Sie, sobald feststeht, was gesendet würde."))
+	}
+	if v.Notice == nil { // "Approve this transfer?" would have no answer
+		v.Notice, page.Trouble = page.Trouble, nil
 	}
 	var total sepa.Amount
 	for i, place := range waiting {

@@ -9,7 +9,9 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 // bankAsks calls the TAN handler as Hibiscus does, and gives the question's id and the reply to come.
@@ -52,6 +54,14 @@ func TestTANs(t *testing.T) {
 		}
 		g.serve(g.tanForm(id, "send", "123456", ""), "mara").is(http.StatusGone).says("was not sent")
 		g.wantAudits("required//", "not_owner//guest", "answered//mara")
+	})
+	run(t, "the question stands once, and not beside each order of the sync", func(_ *testing.T, g *rig) {
+		order := stuckOrder(3, transfer.Pending)
+		order.Heading, order.Waiting = lang.New("Enter the TAN now", ""), true
+		g.list = transfer.Transfers{Transfers: []transfer.Transfer{order}, SyncRunning: true}
+		g.get(site).says("Enter the TAN now")
+		g.bankAsks("TAN?", tan.Normal, "")
+		g.get(site).says("Your bank asks for a TAN", "Transfer under way").omits("Enter the TAN now")
 	})
 	run(t, "an app approval has nothing to type", func(t *testing.T, g *rig) {
 		id, reply := g.bankAsks("Open the app", tan.Decoupled, "")
