@@ -107,7 +107,7 @@ func (h *household) sign(o offer, p party) {
 		return true
 	}
 	begins, ends := happens(25, "begins"), happens(18, "ends")
-	if begins == never {
+	if begins.Equal(never) {
 		begins = h.start.AddDate(-1, 0, 0)
 	}
 	raises := []time.Time{happens(45, "raised"), happens(20, "raised")}

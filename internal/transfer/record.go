@@ -68,7 +68,7 @@ func OutcomeOf(err error, success string) (outcome string, problem hibiscus.Prob
 		return "sync_running", ""
 	case errors.Is(err, ErrNotFound):
 		return "not_found", ""
-	case problem == hibiscus.ErrRefused:
+	case errors.Is(problem, hibiscus.ErrRefused):
 		return "refused", problem
 	case problem != "":
 		return "unreachable", problem

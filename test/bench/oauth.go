@@ -56,7 +56,7 @@ func (b *bench) withApp(options simulator.Options, work func(*appRig) error) err
 	defer s.stop()
 	port := strings.TrimPrefix(s.url, "http://127.0.0.1:")
 	command := exec.CommandContext(b.ctx, b.binary, "passkey", "anna")
-	command.Env = append(env, "HOME="+b.dir, settings.EnvPort+"="+port)
+	command.Env = append([]string{"HOME=" + b.dir, settings.EnvPort + "=" + port}, env...)
 	printed, err := command.CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("passkey: %w: %s", err, printed)

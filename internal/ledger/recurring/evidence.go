@@ -70,7 +70,7 @@ func (m measures) punctual() bool {
 		return allows(8, 20)
 	case m.card:
 		return allows(4, 25)
-	case m.short() && !(m.debit && m.steady()):
+	case m.short() && (!m.debit || !m.steady()):
 		return allows(4, 35)
 	}
 	return allows(3, 5*m.slack+5)
