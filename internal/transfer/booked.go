@@ -12,6 +12,15 @@ import (
 // bookingDays is how long after an order could first go out its booking may be dated.
 const bookingDays = 5
 
+// payment is what an order and its booking always share.
+type payment struct {
+	account hibiscus.ID
+	payee   sepa.IBAN
+	amount  sepa.Amount
+}
+
+func (e *entry) payment() payment { return payment{e.Account, e.IBAN, e.Amount} }
+
 // firstDay is the day on which an order could first go out. One that was seen
 // unsent and is sent now went out no earlier than that.
 func (e *entry) firstDay() hibiscus.Date {
@@ -48,19 +57,13 @@ func (h *history) readBookingsFor(ctx context.Context, orders []*entry) error {
 // names its order by marker or reference goes to that one. Then sent orders choose first, but for
 // one that the bank has turned down: the booking is more likely that of its corrected successor.
 func (h *history) matchBookings() {
-	type payment struct {
-		account hibiscus.ID
-		payee   sepa.IBAN
-		amount  sepa.Amount
-	}
 	var orders []*entry
 	bookings := map[payment][]*entry{}
 	for _, e := range slices.SortedStableFunc(slices.Values(h.entries), earliestFirst) {
 		switch e.match = nil; {
 		case e.Unreadable != "" || e.unclear || e.IBAN == "":
 		case e.kind == KindBooking:
-			key := payment{e.Account, e.IBAN, e.Amount}
-			bookings[key] = append(bookings[key], e)
+			bookings[e.payment()] = append(bookings[e.payment()], e)
 		default:
 			orders = append(orders, e)
 		}
@@ -76,13 +79,23 @@ func (h *history) matchBookings() {
 		func(_, _ *entry) bool { return true },
 	} {
 		for _, order := range orders {
-			for _, booking := range bookings[payment{order.Account, order.IBAN, order.Amount}] {
+			for _, booking := range bookings[order.payment()] {
 				if order.match == nil && booking.match == nil && mayAccountFor(booking, order) && turn(order, booking) {
 					order.match, booking.match = booking, order
 				}
 			}
 		}
 	}
+}
+
+// freeBookingFor gives a booking that fits an order which is gone, and accounts for no other. It may be nil.
+func (h *history) freeBookingFor(order *entry) *entry {
+	for _, e := range h.entries {
+		if e.kind == KindBooking && e.match == nil && e.Unreadable == "" && e.payment() == order.payment() && mayAccountFor(e, order) {
+			return e
+		}
+	}
+	return nil
 }
 
 func earliestFirst(a, b *entry) int {

@@ -159,6 +159,8 @@ func (h *history) duplicate(e *entry, like likeness) Result {
 		what, message = "A booking on the account", "Das Konto zeigt bereits eine solche Zahlung an dieselbe IBAN."
 	case e.kind == KindBatch:
 		what, message = "An entry of a batch in Hibiscus", "Eine Sammelüberweisung in Hibiscus enthält bereits eine solche Zahlung an dieselbe IBAN."
+	case e.deleted && e.match != nil && h.view.Sees(e.Account):
+		message = fmt.Sprintf("Auftrag %s an dieselbe IBAN wurde gelöscht, das Konto zeigt aber eine solche Zahlung.", e.ID)
 	case e.deleted && h.view.Sees(e.Account):
 		message = fmt.Sprintf("Auftrag %s an dieselbe IBAN wurde gelöscht, die Bank hat ihn aber womöglich ausgeführt.", e.ID)
 	case like != likeAmount && like != likePurpose:
@@ -172,11 +174,14 @@ func (h *history) duplicate(e *entry, like likeness) Result {
 // duplicateAdvice says how a duplicate stands, and what to do if it is the same bill, or another.
 func (h *history) duplicateAdvice(e *entry) string {
 	const exists = "If this is the same bill, there is nothing more to do: tell the user that it already exists."
+	const scheduled = "It is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, "
 	ifOther := fmt.Sprintf(" If it may be a second bill, ask the user, and only if they confirm, call again with repeat_of %q.", e.ref())
 	ifUnpaid := fmt.Sprintf(" Ask the user, and only if they confirm that this bill is still unpaid, call again with repeat_of %q.", e.ref())
 	switch status, news := StatusOf(e.Order, h.today), h.newsOf(e); {
 	case !h.view.Sees(e.Account):
 		return exists + ifOther
+	case e.deleted && e.match != nil:
+		return fmt.Sprintf("It was deleted while in doubt, and the account shows such a payment on %s. ", e.match.Due) + exists + ifOther
 	case e.deleted:
 		return "It was deleted while in doubt, so the bank may have paid it." + ifUnpaid
 	case e.Unreadable != "":
@@ -191,8 +196,10 @@ func (h *history) duplicateAdvice(e *entry) string {
 	case status == Pending:
 		return "It is still in Hibiscus, not marked as sent, so both would be paid. A sync sends it: the synchronize tool if you have it, or Hibiscus's own web page. " +
 			"The bank may already have it, so the user should check the account first." + ifOther
+	case status == Scheduled && e.kind == KindBatch:
+		return scheduled + "the owner first takes it out of the batch in Hibiscus." + ifOther
 	case status == Scheduled:
-		return "It is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, delete it with pending_transfers first." + ifOther
+		return scheduled + "delete it with pending_transfers first." + ifOther
 	case !news.Happened.IsZero():
 		return news.Warning().English + ifOther
 	}

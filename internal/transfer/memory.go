@@ -116,7 +116,9 @@ func (m *memory) deletedInDoubt(h *history, payee sepa.IBAN) (gone []*entry) {
 		if f.doubted == nil || f.doubted.IBAN != payee || f.ref.ID == 0 || h.known[f.ref] != nil {
 			continue
 		}
-		e := &entry{Order: *f.doubted, deleted: true}
+		asItWas := orderEntry(*f.doubted)
+		asItWas.fate = *f
+		e := &entry{Order: *f.doubted, deleted: true, match: h.freeBookingFor(asItWas)}
 		e.ID, e.Due, e.Executed = f.ref.ID, hibiscus.DateOf(f.used), true
 		if h.holdsGate || h.view.Sees(e.Account) { // a check looks at no hidden account
 			gone = append(gone, e)

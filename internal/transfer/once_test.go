@@ -30,6 +30,10 @@ func TestABookingOrABatchIsADuplicate(t *testing.T) {
 		equal(h.t, "duplicate_of", asJSON(h.pay("duplicate", invoice()).DuplicateOf), `{"id":"batch-1","order_status":"sent","purpose":"Kino","date":"2027-01-15"}`)
 		h.pay("duplicate", invoice(repeating(1))) // order 1 is not batch 1
 	})
+	atHome(t, "a scheduled batch is left to the owner, since no tool deletes one", func(h *home) {
+		h.AddBatch(simulator.Batch{Name: "Januar", Due: h.day(2), Entries: []simulator.Order{{Name: "Anna", IBAN: string(anna), Cents: 12_50}}})
+		says(h.t, h.pay("duplicate", invoice()).NextAction, "the owner first takes it out of the batch")
+	})
 	atHome(t, "on a hidden account it refuses by its id alone, and a check does not look there", func(h *home) {
 		h.caller.Client.AccountIDs = []hibiscus.ID{checking}
 		h.paidOutside(1, 12_50, "Kino", func(t *simulator.Transaction) { t.AccountID = simulator.SavingsID })
@@ -202,6 +206,15 @@ func TestAnOrderInDoubt(t *testing.T) {
 			h.pay("duplicate", invoice(repeating(1)))
 		})
 	}
+	atHome(t, "deleted, its booking is told once it shows", func(h *home) {
+		dropped(h)
+		h.delete(1)
+		h.wait(3)
+		h.FetchBookings()
+		result := h.pay("duplicate", invoice())
+		says(h.t, result.NextAction, "the account shows such a payment on 2027-01-18", "nothing more to do")
+		says(h.t, result.Message, "das Konto zeigt")
+	})
 	atHome(t, "deleted from a hidden account, it refuses by its id alone", func(h *home) {
 		h.SetBank(simulator.BankDrop)
 		h.pay("stored", invoice(func(p *transfer.Payment) { p.Account = savings }))
