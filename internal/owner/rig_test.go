@@ -125,6 +125,8 @@ func (g *rig) wantPayments(n int) {
 func (g *rig) wantAudits(want ...string) {
 	g.t.Helper()
 	synctest.Wait()
+	g.mu.Lock() // the queue's alarm may write later
+	defer g.mu.Unlock()
 	g.audits = slices.DeleteFunc(g.audits, func(audit string) bool { return strings.HasPrefix(audit, "requested/") })
 	if !slices.Equal(g.audits, want) {
 		g.t.Errorf("audited %q, want %q", g.audits, want)
