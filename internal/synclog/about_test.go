@@ -343,6 +343,28 @@ func TestLostRowsProveNeitherADropNorASync(t *testing.T) {
 	equal(t, "a sync that never showed", told(run, w.orders()), "-")
 }
 
+func TestADroppedLineShowsWhereverTheLogBegins(t *testing.T) {
+	for _, locale := range []simulator.Locale{simulator.German, simulator.English} {
+		w := newWorld(t, locale)
+		w.add(simulator.Order{}, simulator.BankDrop)
+		w.add(simulator.Order{}, simulator.BankDrop) // whose rows could pass for the first one's
+		w.sync(20, nil)
+		page, cuts := w.page(false), 0
+		tells := func(row hibiscus.LogRow) bool { return strings.Contains(row.Message, "SocketException") }
+		for ; slices.ContainsFunc(page.Log, tells); page.Log = page.Log[:len(page.Log)-1] {
+			cuts++
+			for _, order := range w.orders() {
+				if w.reached[order.ID.String()] && !synclog.Past(page).About(order, w.orders()).MayHaveArrived {
+					t.Errorf("locale %v: the last %d rows leave order %v in no doubt", locale, len(page.Log), order.ID)
+				}
+			}
+		}
+		if cuts == 0 || len(w.reached) == 0 {
+			t.Fatal("no line has dropped")
+		}
+	}
+}
+
 // These answers follow Hibiscus's source and the FinTS return codes.
 func TestRareAnswers(t *testing.T) {
 	const job, callback = "AbstractHBCIJob", "HBCICallbackServer"

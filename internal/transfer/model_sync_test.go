@@ -186,7 +186,7 @@ func (m *model) actOut(run *modelSync, plan syncPlan, stage *simulator.Simulator
 }
 
 func (m *model) logFor(run *modelSync, plan syncPlan, row simulator.LogRow) {
-	m.write(row.Level, row.Source, row.Message)
+	m.write(row.Level, row.Source, strings.TrimSpace(row.Message)) // as it is read from the page
 	run.rows[1] = m.logged
 	switch {
 	case strings.HasPrefix(row.Message, "BEGIN synchronization of account 1/"):
