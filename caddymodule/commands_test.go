@@ -76,6 +76,13 @@ func TestServeRefusesBadVariables(t *testing.T) {
 	expectRun(t, 1, nil, "hibiscus-mcp serv", "unknown command")
 }
 
+func TestServeNamesWhyACaddyfileCannotBeRead(t *testing.T) {
+	t.Parallel()
+	for content, cause := range map[string]string{"# mine\r{\r\tadmin off\r}\r": "CR alone", "": "is empty"} {
+		expectRun(t, 1, []string{"HIBISCUS_MCP_CADDYFILE=" + writeFile(t, "own.conf", content)}, "serve", cause)
+	}
+}
+
 func TestTokenLetsItsClientIn(t *testing.T) {
 	t.Parallel()
 	output := expectRun(t, 0, nil, "token household")

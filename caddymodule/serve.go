@@ -10,6 +10,7 @@ import (
 	caddycmd "github.com/caddyserver/caddy/v2/cmd"
 	"github.com/spf13/cobra"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
@@ -49,6 +50,12 @@ func setVariables(variables map[string]string) error {
 
 // runCaddyfile is Caddy's own run command, so that SIGUSR1 reloads the file.
 func runCaddyfile(path string) error {
+	// Caddy can misread a file as an empty config, which opens its admin endpoint.
+	if content, err := doctor.ReadCaddyfile(path); err == nil {
+		if _, err := readConfig(path, content); err != nil {
+			return err
+		}
+	}
 	run := new(cobra.Command)
 	caddycmd.Commands()["run"].CobraFunc(run)
 	if err := errors.Join(run.Flags().Set("config", path), run.Flags().Set("adapter", "caddyfile")); err != nil {
