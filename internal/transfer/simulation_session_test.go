@@ -48,10 +48,25 @@ func (w *world) payUntilTired(bills []*bill, several bool) {
 		}
 		if w.sleep(wait); len(doubts) > 0 && w.chance(0.6) {
 			last = purpose{doubtedBy: c.process, request: transfer.Request{Resend: w.resolve(p, doubts)}}
+			if len(last.request.Resend) > 0 && w.chance(0.3) {
+				last.client = p.client
+				w.resendUntilTired(last)
+				last.replays = true
+			}
 		}
 	}
 	if w.chance(0.5) {
 		w.listTransfers(purpose{client: pick(w, w.clients...)})
+	}
+}
+
+// resendUntilTired asks for a sync with resend, and repeats that call without a look at the account.
+func (w *world) resendUntilTired(p purpose) {
+	for range 1 + w.random.IntN(3) {
+		result := w.synchronize(p)
+		w.reachIf(p.replays && result.Reason == transfer.ReasonOrderInDoubt, "a replayed resend held back")
+		p.replays = true
+		w.sleep(w.span(time.Millisecond, 3*time.Minute))
 	}
 }
 

@@ -38,7 +38,7 @@ var mustReach = []string{
 	"duplicate of a batch", "duplicate of a booking", "duplicate by reference, with a fee", "duplicate by purpose", "duplicate within a call",
 	"duplicate of an order deleted in doubt",
 	"several in one sync", "several cut off midway",
-	"resend paid", "in doubt by its booking", "a batch in doubt", "a hidden order in doubt", "a refused order deleted under max_daily",
+	"resend paid", "a replayed resend held back", "in doubt by its booking", "a batch in doubt", "a hidden order in doubt", "a refused order deleted under max_daily",
 	"listed as booked", "listed as in_doubt", "listed as sent, and unpaid",
 	"cause line_dropped", "cause payee_check", "cause payee_mismatch", "cause bank_refused", "cause wrong_pin", "cause tan",
 	"cause app_approval", "cause over_limit", "cause left_out", "cause blocked",
