@@ -36,7 +36,7 @@ type followedSync struct {
 	stop context.CancelFunc
 }
 
-func (h *history) beginFollowing(run *synclog.Run, page *hibiscus.Page, fromStart bool, stored []*entry) *followedSync {
+func (h *history) beginFollowing(run *synclog.Run, page *hibiscus.Page, fromStart bool, stored []*entry, resend []Ref) *followedSync {
 	m := &h.service.memory
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -45,6 +45,8 @@ func (h *history) beginFollowing(run *synclog.Run, page *hibiscus.Page, fromStar
 	for _, e := range slices.Concat(h.dueEntries(), stored) {
 		if e.inDoubt(h.today) {
 			m.resend(e, h)
+		} else if slices.Contains(resend, e.ref()) { // so that a replay cannot end a doubt from this sync
+			m.of(e).resent = time.Now()
 		}
 		if e.Due <= h.today || e.AtBank {
 			m.sync.carried = append(m.sync.carried, &entry{Order: e.Order, kind: e.kind, made: e.made})
@@ -76,8 +78,14 @@ func (c *call) look(ctx context.Context) (*hibiscus.Page, error) {
 	m.mu.Unlock()
 
 	page, err := c.Hibiscus.Status(ctx)
-	if sync != nil && ctx.Err() == nil && sync.see(page, pages) {
+	if sync == nil || ctx.Err() != nil {
+		return page, err
+	}
+	if sync.see(page, pages) {
 		c.service.gate.change(func() {})
+	}
+	if page != nil && !page.Running && sync.seemsToRun() { // it left out the page that shows its end
+		return c.look(ctx)
 	}
 	return page, err
 }
@@ -102,6 +110,12 @@ func (f *followedSync) see(page *hibiscus.Page, pagesBefore int) bool {
 }
 
 func (f *followedSync) idle() bool { return f.run.Ended() || f.page != nil && !f.page.Running }
+
+func (f *followedSync) seemsToRun() bool {
+	f.memory.mu.Lock()
+	defer f.memory.mu.Unlock()
+	return !f.idle()
+}
 
 func (f *followedSync) over() bool {
 	return f.run.Ended() || f.memory.sync != f || f.idle() && f.pageAt.Sub(f.lastRow) >= idleFor

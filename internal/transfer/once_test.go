@@ -1,8 +1,10 @@
 package transfer_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -256,6 +258,36 @@ func TestAnOrderInDoubt(t *testing.T) {
 		equal(h.t, "a later sync", h.sync().Outcome(), "completed")
 		h.expectPaid(2)
 	})
+	atHome(t, "the replay of a resend that was not needed sends nothing", func(h *home) {
+		h.SetBank(simulator.BankReject)
+		h.pay("stored", invoice())
+		h.SetBank(simulator.BankDrop)
+		equal(h.t, "resend", h.sync(orderRef(1)).Outcome(), "failed")
+		equal(h.t, "its replay", h.sync(orderRef(1)).Outcome(), "order_in_doubt")
+		h.expectPaid(1)
+	})
+	atHome(t, "shows to a payer whose page an older one has overtaken", func(h *home) {
+		var stalled atomic.Bool
+		direct := h.caller.Hibiscus
+		h.caller.Hibiscus = beforePage{direct, func(ctx context.Context) { // for the follower
+			if stalled.Load() {
+				<-ctx.Done()
+			}
+		}}
+		h.SetBank(simulator.BankDrop)
+		release := h.HoldSync()
+		h.pay("stored", invoice())
+		h.caller.Hibiscus = beforePage{direct, func(context.Context) {
+			if !stalled.Load() {
+				time.Sleep(3 * time.Second) // the follower sees the sync running
+				stalled.Store(true)
+				release()
+				time.Sleep(5 * time.Second)
+			}
+		}}
+		h.pay("order_in_doubt", supplier(1))
+		h.expectPaid(1)
+	})
 	atHome(t, "a later refusal does not end it", func(h *home) {
 		h.caller.Client = household(100_00)
 		dropped(h)
@@ -355,4 +387,15 @@ func TestWhatCannotBeRead(t *testing.T) {
 		h.SetField(simulator.FindOrders, "1", "betrag", "")
 		says(h.t, h.pay("forbidden", supplier(2)).NextAction, "order 1 has no readable amount")
 	})
+}
+
+// beforePage is a Hibiscus that runs a function before each look at its status page.
+type beforePage struct {
+	transfer.Hibiscus
+	before func(context.Context)
+}
+
+func (b beforePage) Status(ctx context.Context) (*hibiscus.Page, error) {
+	b.before(ctx)
+	return b.Hibiscus.Status(ctx)
 }

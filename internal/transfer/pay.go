@@ -61,7 +61,7 @@ func (s *Service) Pay(ctx context.Context, caller Caller, request Request) (resu
 	// 6. Start one sync, and watch it. If it outlasts the call, it is followed in the background.
 	var sync *synclog.Run
 	if certain && plan.needsSync(stored) {
-		sync = h.runSync(afterStore, c.freshPage(afterStore), stored)
+		sync = h.runSync(afterStore, c.freshPage(afterStore), stored, request.Resend)
 	}
 
 	// 7. Look the orders up, and answer. What only informs is read last.

@@ -60,7 +60,7 @@ func (s *Service) Synchronize(ctx context.Context, caller Caller, request Reques
 		return notStarted(ReasonChanged, "Inzwischen sind weitere Aufträge fällig; keine Synchronisierung gestartet.")
 	}
 
-	sync := h.runSync(afterStart, page, nil)
+	sync := h.runSync(afterStart, page, nil, request.Resend)
 	now := h.afterSync(afterStart)
 	if sync == nil {
 		return now.syncInDoubt(Request{})

@@ -16,7 +16,7 @@ const (
 // runSync starts a sync, once, and watches the log until the run has ended or
 // the time is up. It carries what is due in h, and the orders just stored. It
 // gives nil if it started none, because another has just left an order in doubt.
-func (h *history) runSync(ctx context.Context, before *hibiscus.Page, stored []*entry) *synclog.Run {
+func (h *history) runSync(ctx context.Context, before *hibiscus.Page, stored []*entry, resend []Ref) *synclog.Run {
 	idle := before != nil && !before.Running
 	if idle && synclog.Past(rowsAfter(before, newestRow(h.page))).Trouble().MayHaveArrived {
 		h.page = before
@@ -38,7 +38,7 @@ func (h *history) runSync(ctx context.Context, before *hibiscus.Page, stored []*
 			before = page
 		}
 	}
-	sync := h.beginFollowing(run, before, idle, stored)
+	sync := h.beginFollowing(run, before, idle, stored, resend)
 
 	deadline, _ := ctx.Deadline()
 	ctx, cancel := context.WithTimeout(ctx, min(h.SyncTimeout, time.Until(deadline)-lookUpTime))
