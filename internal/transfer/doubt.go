@@ -52,7 +52,7 @@ func (h *history) inDoubt(resend []Ref) (doubts []Doubt) {
 func (m *memory) resend(e *entry, h *history) {
 	f := m.of(e)
 	f.doubt, f.doubted, f.resent, f.trouble = synclog.Finding{}, nil, time.Now(), ""
-	f.readTo, f.readAt = newestRow(h.page), h.at
+	f.readTo, f.readAt = newestRows(h.page), h.at
 	if e.match != nil {
 		f.bookingsBefore = max(f.bookingsBefore, e.match.ID)
 	}

@@ -82,7 +82,7 @@ func (h *history) readOldOrders(ctx context.Context) error {
 	}
 	h.markScheduledAtBank()
 	// After a dropped line these reads are a guard. Otherwise they only inform.
-	guard := h.logAfter(hibiscus.LogRow{}).Trouble().MayHaveArrived
+	guard := h.logAfter(nil).Trouble().MayHaveArrived
 	for i, payee := range h.payeesOfJobs() {
 		read := func() error { return h.readOrders(ctx, hibiscus.OrderFilter{IBAN: payee}) }
 		if guard {

@@ -151,7 +151,7 @@ func (f *followedSync) teach(m *memory, h *history) {
 		case f.page == nil:
 		case carried.ID != 0:
 			if fate.learn(carried, f.run.About(orders[i], orders), f.idle() || last); f.fromStart {
-				fate.readTo, fate.readAt = newestRow(f.page), f.pageAt
+				fate.readTo, fate.readAt = newestRows(f.page), f.pageAt
 			}
 		case last && f.run.Trouble().MayHaveArrived: // the log cannot clear an order whose id we never learnt
 			fate.learn(carried, f.run.Trouble(), true)

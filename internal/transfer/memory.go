@@ -48,7 +48,7 @@ type fate struct {
 	// doubted has the values of an order in doubt, so that its bill is known after a delete.
 	doubted *hibiscus.Order
 	// The log up to readTo, as it was at readAt, is in finding already.
-	readTo hibiscus.LogRow
+	readTo []hibiscus.LogRow
 	readAt time.Time
 
 	// trouble is what the owner was told, and when: "in_doubt", "stuck" or "".
@@ -161,32 +161,31 @@ func (h *history) recall() {
 	}
 }
 
-// logAfter reads the log as it stands from a row on, or for the zero row all of it.
-func (h *history) logAfter(row hibiscus.LogRow) *synclog.Run {
-	page := rowsAfter(h.page, row)
+// logAfter reads the log as it stands after some rows, or for nil all of it.
+func (h *history) logAfter(read []hibiscus.LogRow) *synclog.Run {
+	page := rowsAfter(h.page, read)
 	if h.logs[len(page.Log)] == nil {
 		h.logs[len(page.Log)] = synclog.Past(page)
 	}
 	return h.logs[len(page.Log)]
 }
 
-// rowsAfter gives the page with only the rows that are newer than one. Of equal
-// rows it takes the oldest: two syncs that end in one second can end alike.
-func rowsAfter(page *hibiscus.Page, row hibiscus.LogRow) *hibiscus.Page {
+// rowsAfter gives the page with only the rows that are newer than those read. If
+// they fit in two places, it takes the older.
+func rowsAfter(page *hibiscus.Page, read []hibiscus.LogRow) *hibiscus.Page {
 	cut := *page
-	for i, other := range page.Log {
-		if other == row {
+	for i := range page.Log {
+		if n := min(len(read), len(page.Log)-i); n > 0 && slices.Equal(page.Log[i:i+n], read[:n]) {
 			cut.Log = page.Log[:i]
 		}
 	}
 	return &cut
 }
 
-func newestRow(page *hibiscus.Page) (row hibiscus.LogRow) {
-	if len(page.Log) > 0 {
-		row = page.Log[0]
-	}
-	return row
+// newestRows marks a place in the log. One row would not: two syncs that fail in one
+// second end alike, and differ only in the errors that they repeat before that.
+func newestRows(page *hibiscus.Page) []hibiscus.LogRow {
+	return slices.Clone(page.Log[:min(len(page.Log), 20)])
 }
 
 func (m *memory) isUnshared(service Unchecked) bool {

@@ -311,14 +311,17 @@ func TestAnOrderInDoubt(t *testing.T) {
 		equal(h.t, "sync and in_doubt", verdict(result.Report)+" "+asJSON(result.InDoubt[0].ID), `not_started false "1"`)
 		h.expectPaid(1)
 	})
-	atHome(t, "the scheduler drops the line in the second in which our sync failed", func(h *home) {
-		h.SetBank(simulator.BankNameMismatch)
-		h.pay("stored", invoice())
-		h.SetBank(simulator.BankDrop)
-		h.StartSync()
-		h.WaitIdle()
-		h.pay("order_in_doubt", supplier(1))
-	}, func(o *simulator.Options) { o.SyncDuration = time.Millisecond })
+	for _, rows := range []int{0, 250} {
+		atHome(t, fmt.Sprintf("the scheduler drops the line in the second in which our sync failed, %d rows later", rows), func(h *home) {
+			h.SetBank(simulator.BankNameMismatch)
+			h.pay("stored", invoice())
+			h.Flood(rows)
+			h.SetBank(simulator.BankDrop)
+			h.StartSync()
+			h.WaitIdle()
+			h.pay("order_in_doubt", supplier(1))
+		}, func(o *simulator.Options) { o.SyncDuration = time.Millisecond })
+	}
 	atHome(t, "the owner's order beside the booking of a deleted one of ours", func(h *home) {
 		h.SetBank(simulator.BankDrop)
 		h.pay("stored", invoice())

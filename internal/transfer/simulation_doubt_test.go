@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
@@ -80,11 +81,12 @@ func (w *world) couldFollow(a *attempt, before *call) bool {
 func (w *world) wasResent(c *call, r *record, since time.Time) bool {
 	var last *call // that sent it on purpose, before since
 	for _, other := range w.calls {
-		if other.began.After(c.began) || len(other.sent[postSync]) == 0 || !slices.Contains(other.request.Resend, r.ref()) {
+		sent := other.sentAgainAt()
+		if other.began.After(c.began) || sent.IsZero() || !slices.Contains(other.request.Resend, r.ref()) {
 			continue
 		}
 		replay := other.replays && last != nil && last.process == other.process && other.began.Sub(last.began) < 9*time.Minute
-		if other.sent[postSync][0].After(since) && !replay {
+		if sent.After(since) && !replay {
 			return true
 		}
 		if !replay && other.doubtedBy == other.process {
@@ -92,6 +94,17 @@ func (w *world) wasResent(c *call, r *record, since time.Time) bool {
 		}
 	}
 	return false
+}
+
+// sentAgainAt is when a call asked for its sync, or left that to one which had begun during its store.
+func (c *call) sentAgainAt() time.Time {
+	if posts := c.sent[postSync]; len(posts) > 0 {
+		return posts[0]
+	}
+	if stores := c.sent[storeOrder]; len(stores) > 0 && c.sync != nil && c.sync.SyncStatus != synclog.NotStarted {
+		return stores[0]
+	}
+	return time.Time{}
 }
 
 // checkTrueDoubt wants a reason for every order that holds up a payment.

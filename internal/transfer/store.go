@@ -27,7 +27,7 @@ func (h *history) store(ctx context.Context, e *entry) (err error) {
 	m.mu.Lock()
 	m.unclear = append(m.unclear, unclearStore{order: e.Order, at: time.Now()})
 	f := m.of(e)
-	f.approved, f.readTo, f.readAt = h.Owner != "", newestRow(h.page), h.at
+	f.approved, f.readTo, f.readAt = h.Owner != "", newestRows(h.page), h.at
 	for _, booking := range h.where(func(b *entry) bool { return b.kind == KindBooking && b.IBAN == e.IBAN }) {
 		f.bookingsBefore = max(f.bookingsBefore, booking.ID)
 	}

@@ -105,7 +105,7 @@ func (h *history) readBeforeSync(ctx context.Context) error {
 		err = h.readDue(ctx)
 	}
 	nothingToSend := h.page.ListsJobs && len(h.page.Payees)+len(h.page.Batches) == 0
-	neverReadable := errors.Is(err, hibiscus.ErrNotShared) && !h.logAfter(hibiscus.LogRow{}).Trouble().MayHaveArrived
+	neverReadable := errors.Is(err, hibiscus.ErrNotShared) && !h.logAfter(nil).Trouble().MayHaveArrived
 	if err != nil && (nothingToSend || neverReadable) {
 		h.entries, h.unchecked, h.view = nil, []Unchecked{UncheckedOrders}, h.Client.View(h.accounts)
 		return nil

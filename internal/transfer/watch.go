@@ -18,7 +18,7 @@ const (
 // gives nil if it started none, because another has just left an order in doubt.
 func (h *history) runSync(ctx context.Context, before *hibiscus.Page, stored []*entry, resend []Ref) *synclog.Run {
 	idle := before != nil && !before.Running
-	if idle && synclog.Past(rowsAfter(before, newestRow(h.page))).Trouble().MayHaveArrived {
+	if idle && synclog.Past(rowsAfter(before, newestRows(h.page))).Trouble().MayHaveArrived {
 		h.page = before
 		return nil
 	}
