@@ -3,6 +3,7 @@ package sepa
 import (
 	"encoding/json"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -71,9 +72,10 @@ func significantDigits(text string) string {
 }
 
 func FuzzParseAmount(f *testing.F) {
-	for _, seed := range []string{"12,5", "-1.234,56 €", "1'234.50", "EUR 1,234,567", "1.234"} {
+	for _, seed := range []string{"12,5", "-1.234,56 €", "1'234.50", "EUR 1,234,567", "1.234", "12,-", "€ −12.--"} {
 		f.Add(seed)
 	}
+	dashForCents := regexp.MustCompile(`[.,]\D*$`)
 	f.Fuzz(func(t *testing.T, text string) {
 		amount, err := ParseAmount(text)
 		if err != nil {
@@ -82,8 +84,13 @@ func FuzzParseAmount(f *testing.F) {
 		if again, err := ParseAmount(amount.String()); again != amount || err != nil {
 			t.Fatalf("%v is read back as %v, %v", amount, again, err)
 		}
-		if significantDigits(text) != significantDigits(amount.String()) || amount != 0 && (amount < 0) != strings.ContainsAny(text, "-−") {
-			t.Fatalf("%v has other digits or another sign", amount)
+		if significantDigits(text) != significantDigits(amount.String()) {
+			t.Fatalf("%q gives %v, which has other digits", text, amount)
+		}
+		// A dash for the cents, as in "12,-", is no sign. Any other is.
+		signed := strings.ContainsAny(dashForCents.ReplaceAllString(text, ""), "-−")
+		if amount != 0 && (amount < 0) != signed {
+			t.Fatalf("%q gives %v, which has another sign", text, amount)
 		}
 		if euros, err := strconv.ParseFloat(text, 64); err == nil && euros != float64(amount)/100 {
 			t.Fatalf("got %v, want %v", amount, euros)
