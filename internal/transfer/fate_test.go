@@ -98,6 +98,17 @@ func TestEachOrderHasItsOwnFate(t *testing.T) {
 		h.WaitIdle()
 		h.expectFates("2:pending 1:pending:payee_check")
 	})
+	atHome(t, "a cause stays while the scheduler's sync leaves the log row by row", func(h *home) {
+		h.AddOrder(simulator.Order{IBAN: string(landlord), Cents: 1})
+		h.AddOrder(simulator.Order{IBAN: string(dentist), Cents: 1})
+		h.SetBank(simulator.BankFailedTAN)
+		h.StartSync()
+		h.WaitIdle()
+		for range 200 {
+			h.expectFates("2:pending:blocked 1:pending:tan")
+			h.Flood(1)
+		}
+	})
 	atHome(t, "a cause ends when a later sync sends the order", func(h *home) {
 		h.SetBookings(simulator.Bookings{DelayDays: 1})
 		h.SetBank(simulator.BankReject)

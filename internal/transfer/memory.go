@@ -156,6 +156,9 @@ func (h *history) recall() {
 		if finding := h.logAfter(e.fate.readTo).About(e.asOrder(), due); finding.Cause != "" && finding.Cause != synclog.LeftOut {
 			f := m.of(e)
 			f.learn(e, finding, !h.page.Running)
+			if finding.Own && !h.page.Running { // what is left of that sync later would say less
+				f.readTo = newestRows(h.page)
+			}
 			e.fate = *f
 		}
 	}
