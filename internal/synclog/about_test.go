@@ -343,6 +343,18 @@ func TestLostRowsProveNeitherADropNorASync(t *testing.T) {
 	equal(t, "a sync that never showed", told(run, w.orders()), "-")
 }
 
+func TestADenialInTheAppIsNoWrongTANWhereverTheLogBegins(t *testing.T) {
+	w := newWorld(t, simulator.German)
+	w.add(simulator.Order{}, simulator.BankPushDenied)
+	w.add(simulator.Order{Name: "Ben"}, simulator.BankWrongTAN)
+	equal(t, "the whole log", told(w.sync(1, nil), w.orders()), "bank_refused refused, tan refused")
+	for page := w.page(false); len(page.Log) > 0; page.Log = page.Log[:len(page.Log)-1] {
+		if found := synclog.Past(page).About(w.orders()[0], w.orders()); found.Own && found.Cause == "tan" {
+			t.Fatalf("the last %d rows give %s", len(page.Log), short(found))
+		}
+	}
+}
+
 func TestADroppedLineShowsWhereverTheLogBegins(t *testing.T) {
 	for _, locale := range []simulator.Locale{simulator.German, simulator.English} {
 		w := newWorld(t, locale)

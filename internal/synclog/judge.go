@@ -78,7 +78,7 @@ func (d *dialog) judgeRefusal(reply string) outcome {
 	switch {
 	case begins(reply, "9930", "9931", "9942"):
 		return outcome{fate: wrongPIN, own: true}
-	case begins(reply, "9941") && d.lastAsked == awaitsTAN && !d.askedApp, begins(reply, "9941 TAN"):
+	case begins(reply, "9941") && d.lastAsked == awaitsTAN && !d.askedApp && !d.headless, begins(reply, "9941 TAN"):
 		return outcome{fate: wrongTAN, own: true}
 	case lackOfFunds.MatchString(reply):
 		return outcome{noFunds, true, reply}
