@@ -34,7 +34,7 @@ func (h *history) inDoubt(resend []Ref) (doubts []Doubt) {
 		if !e.inDoubt(h.today) || slices.ContainsFunc(doubts, func(d Doubt) bool { return d.ID == e.ref() }) {
 			continue
 		}
-		allResent = allResent && slices.Contains(resend, e.ref()) && (h.Owner != "" || time.Since(e.fate.resent) >= resendPause)
+		allResent = allResent && slices.Contains(resend, e.ref()) && (h.Owner != "" || time.Since(e.fate.paused) >= resendPause)
 		doubt := Doubt{ID: e.ref()}
 		if h.view.Sees(e.Account) {
 			order, news := e.summary(h.view), h.newsOf(e)
@@ -51,7 +51,8 @@ func (h *history) inDoubt(resend []Ref) (doubts []Doubt) {
 // resend ends the doubt about an order, and what led to it counts no more. m must be locked.
 func (m *memory) resend(e *entry, h *history) {
 	f := m.of(e)
-	f.doubt, f.doubted, f.resent, f.trouble = synclog.Finding{}, nil, time.Now(), ""
+	f.doubt, f.doubted, f.trouble = synclog.Finding{}, nil, ""
+	f.resent, f.paused = time.Now(), time.Now()
 	f.readTo, f.readAt = newestRows(h.page), h.at
 	if e.match != nil {
 		f.bookingsBefore = max(f.bookingsBefore, e.match.ID)

@@ -127,7 +127,7 @@ func (h *history) payeesOfJobs() []sepa.IBAN {
 // markScheduledAtBank does without REST. The page names only the payee, so
 // each later order to that payee that is not ours counts as one.
 func (h *history) markScheduledAtBank() {
-	if h.openRead != nil && *h.openRead {
+	if h.hasAllOpen() {
 		return
 	}
 	for _, e := range h.entries {

@@ -109,6 +109,17 @@ func TestEachOrderHasItsOwnFate(t *testing.T) {
 			h.Flood(1)
 		}
 	})
+	atHome(t, "a cause does not stay if a list saw only one of two equal orders", func(h *home) {
+		h.SetTransferOption(simulator.SavingsID, false)
+		h.AddOrder(simulator.Order{IBAN: string(landlord), Cents: 1, Due: h.day(-20)})
+		h.AddOrder(simulator.Order{IBAN: string(landlord), Cents: 1, AccountID: simulator.SavingsID})
+		h.SetBank(simulator.BankReject)
+		h.StartSync()
+		h.WaitIdle()
+		_, err := h.service.Transfers(context.Background(), h.caller, transfer.Period{From: hibiscus.DateOf(time.Now())})
+		equal(h.t, "error", err, nil)
+		h.expectFates("2:pending 1:pending")
+	})
 	atHome(t, "a cause ends when a later sync sends the order", func(h *home) {
 		h.SetBookings(simulator.Bookings{DelayDays: 1})
 		h.SetBank(simulator.BankReject)

@@ -46,7 +46,7 @@ func (h *history) beginFollowing(run *synclog.Run, page *hibiscus.Page, fromStar
 		if e.inDoubt(h.today) {
 			m.resend(e, h)
 		} else if slices.Contains(resend, e.ref()) { // so that a replay cannot end a doubt from this sync
-			m.of(e).resent = time.Now()
+			m.of(e).paused = time.Now()
 		}
 		if e.Due <= h.today || e.AtBank {
 			m.sync.carried = append(m.sync.carried, &entry{Order: e.Order, kind: e.kind, made: e.made})
@@ -84,7 +84,7 @@ func (c *call) look(ctx context.Context) (*hibiscus.Page, error) {
 	if sync.see(page, pages) {
 		c.service.gate.change(func() {})
 	}
-	if page != nil && !page.Running && sync.seemsToRun() { // it left out the page that shows its end
+	if page != nil && !page.Running && sync.seemsToRun() { // see left this page out: read again, so that the sync learns of its end
 		return c.look(ctx)
 	}
 	return page, err

@@ -44,7 +44,8 @@ type fate struct {
 	finding, doubt synclog.Finding
 	// ofExecuted is true if the order was marked as sent when finding was made.
 	ofExecuted bool
-	resent     time.Time
+	// resent is when a resend last ended a doubt. No client's does for resendPause after paused.
+	resent, paused time.Time
 	// doubted has the values of an order in doubt, so that its bill is known after a delete.
 	doubted *hibiscus.Order
 	// The log up to readTo, as it was at readAt, is in finding already.
@@ -155,12 +156,23 @@ func (h *history) recall() {
 		// A sync that we did not follow may be older than the order, which it then did not leave out.
 		if finding := h.logAfter(e.fate.readTo).About(e.asOrder(), due); finding.Cause != "" && finding.Cause != synclog.LeftOut {
 			f := m.of(e)
-			f.learn(e, finding, !h.page.Running)
-			if finding.Own && !h.page.Running { // what is left of that sync later would say less
-				f.readTo = newestRows(h.page)
+			if !h.page.Running {
+				f.markRead(h, finding)
 			}
+			f.learn(e, finding, !h.page.Running)
 			e.fate = *f
 		}
+	}
+}
+
+// markRead keeps the rows behind a final finding from being read again. A doubt would then
+// count twice, and once the first rows have left the log, the rest would raise a false one.
+func (f *fate) markRead(h *history, finding synclog.Finding) {
+	if finding.MayHaveArrived && (f.doubt.MayHaveArrived || f.trouble == string(InDoubt)) {
+		f.paused = time.Now() // someone else has sent it again, maybe after the user looked at the account
+	}
+	if finding.MayHaveArrived || finding.Own && h.hasAllOpen() { // an unread order may have the same claim
+		f.readTo, f.readAt = newestRows(h.page), h.at
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -266,6 +267,72 @@ func TestAnOrderInDoubt(t *testing.T) {
 		equal(h.t, "its replay", h.sync(orderRef(1)).Outcome(), "order_in_doubt")
 		h.expectPaid(1)
 	})
+	atHome(t, "a resend that met the scheduler's sync does not end the doubt from that", func(h *home) {
+		h.SetBank(simulator.BankDropUnpaid)
+		h.pay("stored", invoice())
+		time.Sleep(time.Minute)
+		h.SetBank(simulator.BankDrop)
+		release := h.HoldSync()
+		h.StartSync()
+		h.WaitHeld()
+		equal(h.t, "resend", h.sync(orderRef(1)).Outcome(), "sync_running")
+		release()
+		h.WaitIdle()
+		h.SetBank(simulator.BankOK)
+		for range 10 {
+			equal(h.t, "its replay", h.sync(orderRef(1)).Outcome(), "order_in_doubt")
+			time.Sleep(time.Minute)
+		}
+		h.expectPaid(1)
+		equal(h.t, "after the pause", h.sync(orderRef(1)).Outcome(), "completed")
+	})
+	atHome(t, "nor does one during whose store the scheduler dropped the line", func(h *home) {
+		h.SetBank(simulator.BankDropUnpaid)
+		h.pay("stored", invoice())
+		time.Sleep(time.Minute)
+		h.SetBank(simulator.BankDrop)
+		h.OnRequest(func(endpoint string) {
+			if endpoint == simulator.CreateOrder {
+				h.StartSync()
+				h.WaitIdle()
+			}
+		})
+		h.pay("stored", supplier(1), orderRef(1))
+		equal(h.t, "resend", h.sync(orderRef(1), orderRef(2)).Outcome(), "order_in_doubt")
+	})
+	atHome(t, "nor one for an order in doubt by a booking, once the scheduler has sent it", func(h *home) {
+		h.AddOrder(simulator.Order{Name: "Anna", IBAN: string(anna), Cents: 1_00})
+		h.paidOutside(0, 1_00, "Kino")
+		equal(h.t, "sync", h.sync().Outcome(), "order_in_doubt")
+		h.SetBank(simulator.BankDrop)
+		h.StartSync()
+		h.WaitIdle()
+		equal(h.t, "resend", h.sync(orderRef(1)).Outcome(), "order_in_doubt")
+	})
+	atHome(t, "a resend that was not needed leaves a refused order free to delete", func(h *home) {
+		h.caller.Client = household(100_00)
+		h.SetBank(simulator.BankReject)
+		h.pay("stored", invoice())
+		h.sync(orderRef(1))
+		says(h.t, h.delete(1), "deleted This order was due, but")
+	})
+	atHome(t, "a slow list does not bring back a doubt that was settled", func(h *home) {
+		h.SetBank(simulator.BankDropUnpaid)
+		h.pay("stored", invoice())
+		h.SetBank(simulator.BankReject)
+		h.sync(orderRef(1))
+		time.Sleep(time.Minute)
+		slow := h.caller
+		slow.Hibiscus = beforeOrders{slow.Hibiscus, sync.OnceFunc(func() {
+			time.Sleep(time.Second)
+			h.StartSync()
+			h.WaitIdle()
+			h.expectFates("1:pending:bank_refused")
+		})}
+		_, err := h.service.Transfers(context.Background(), slow, transfer.Period{})
+		equal(h.t, "error", err, nil)
+		h.expectFates("1:pending:bank_refused")
+	})
 	atHome(t, "shows to a payer whose page an older one has overtaken", func(h *home) {
 		var stalled atomic.Bool
 		direct := h.caller.Hibiscus
@@ -401,4 +468,15 @@ type beforePage struct {
 func (b beforePage) Status(ctx context.Context) (*hibiscus.Page, error) {
 	b.before(ctx)
 	return b.Hibiscus.Status(ctx)
+}
+
+// beforeOrders is a Hibiscus that runs a function before each list of orders.
+type beforeOrders struct {
+	transfer.Hibiscus
+	before func()
+}
+
+func (b beforeOrders) Orders(ctx context.Context, filter hibiscus.OrderFilter) ([]hibiscus.Order, error) {
+	b.before()
+	return b.Hibiscus.Orders(ctx, filter)
 }
