@@ -79,7 +79,7 @@ func TestServeRefusesBadVariables(t *testing.T) {
 func TestServeNamesWhyACaddyfileCannotBeRead(t *testing.T) {
 	t.Parallel()
 	for content, cause := range map[string]string{
-		"# mine\r{\r\tadmin off\r}\r": "CR alone", "# mine\r{\r\tadmin off\r}\n": "only comments", "# mine\n": "only comments", "": "is empty",
+		"# mine\r{\r\tadmin off\r}\r": "CR alone", "# mine\r{\r\tadmin off\r}\n": "configures nothing", "# mine\n": "configures nothing", "": "is empty",
 	} {
 		expectRun(t, 1, []string{"HIBISCUS_MCP_CADDYFILE=" + writeFile(t, "own.conf", content)}, "serve", cause)
 	}

@@ -77,7 +77,7 @@ func readConfig(path string, content []byte) (config *caddy.Config, err error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s does not load: %w", path, err)
 	case string(adapted) == "{}":
-		return nil, fmt.Errorf("%s has only comments: start from Caddyfile.example, and save it with LF or CRLF", path)
+		return nil, fmt.Errorf("%s configures nothing: start from Caddyfile.example, and save it with LF or CRLF", path)
 	}
 	return config, json.Unmarshal(adapted, &config)
 }

@@ -98,17 +98,20 @@ func TestEachOrderHasItsOwnFate(t *testing.T) {
 		h.WaitIdle()
 		h.expectFates("2:pending 1:pending:payee_check")
 	})
-	atHome(t, "a cause stays while the scheduler's sync leaves the log row by row", func(h *home) {
-		h.AddOrder(simulator.Order{IBAN: string(landlord), Cents: 1})
-		h.AddOrder(simulator.Order{IBAN: string(dentist), Cents: 1})
-		h.SetBank(simulator.BankFailedTAN)
-		h.StartSync()
-		h.WaitIdle()
-		for range 200 {
-			h.expectFates("2:pending:blocked 1:pending:tan")
-			h.Flood(1)
-		}
-	})
+	for _, hidden := range []bool{false, true} {
+		atHome(t, fmt.Sprint("a cause stays while the scheduler's sync leaves the log row by row, REST hidden: ", hidden), func(h *home) {
+			h.HideREST(hidden)
+			h.AddOrder(simulator.Order{IBAN: string(landlord), Cents: 1})
+			h.AddOrder(simulator.Order{IBAN: string(dentist), Cents: 1})
+			h.SetBank(simulator.BankFailedTAN)
+			h.StartSync()
+			h.WaitIdle()
+			for range 200 {
+				h.expectFates("2:pending:blocked 1:pending:tan")
+				h.Flood(1)
+			}
+		})
+	}
 	atHome(t, "a cause does not stay if a list saw only one of two equal orders", func(h *home) {
 		h.SetTransferOption(simulator.SavingsID, false)
 		h.AddOrder(simulator.Order{IBAN: string(landlord), Cents: 1, Due: h.day(-20)})

@@ -84,7 +84,7 @@ func (c *call) look(ctx context.Context) (*hibiscus.Page, error) {
 	if sync.see(page, pages) {
 		c.service.gate.change(func() {})
 	}
-	if page != nil && !page.Running && sync.seemsToRun() { // see left this page out: read again, so that the sync learns of its end
+	if page != nil && !page.Running && sync.seemsToRun() { // sync.see left this page out: read again, so that it learns of the end
 		return c.look(ctx)
 	}
 	return page, err

@@ -153,8 +153,6 @@ func (h *history) readOpen(ctx context.Context) bool {
 	return *h.openRead
 }
 
-func (h *history) hasAllOpen() bool { return h.openRead != nil && *h.openRead }
-
 // wouldShow reports whether the reads so far would have found an entry, were it still there.
 func (h *history) wouldShow(kind Kind, payee sepa.IBAN, due hibiscus.Date) bool {
 	if kind == KindBatch {

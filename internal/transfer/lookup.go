@@ -14,7 +14,7 @@ import (
 // afterSync reads the orders again. h is what was read before, and gives the view.
 func (h *history) afterSync(ctx context.Context) *history {
 	now := h.emptyHistory()
-	now.view, now.page = h.view, h.page
+	now.view, now.page, now.pageAt = h.view, h.page, now.at
 	now.review(ctx)
 	return now
 }

@@ -44,8 +44,10 @@ type fate struct {
 	finding, doubt synclog.Finding
 	// ofExecuted is true if the order was marked as sent when finding was made.
 	ofExecuted bool
-	// resent is when a resend last ended a doubt. No client's does for resendPause after paused.
-	resent, paused time.Time
+	// resent is when a resend last ended a doubt.
+	resent time.Time
+	// paused is when it was last sent again, or seen to be. For resendPause after that, a client's resend is refused.
+	paused time.Time
 	// doubted has the values of an order in doubt, so that its bill is known after a delete.
 	doubted *hibiscus.Order
 	// The log up to readTo, as it was at readAt, is in finding already.
@@ -143,6 +145,7 @@ func (h *history) recall() {
 		due = append(due, e.asOrder())
 		m.of(e).seenUnsent = h.today
 	}
+	allJobsRead := h.allJobsRead()
 	for _, e := range h.where(func(e *entry) bool { return e.kind != KindBooking }) {
 		if f := m.fates[e.key()]; f != nil {
 			if e.Executed {
@@ -150,30 +153,29 @@ func (h *history) recall() {
 			}
 			e.fate = *m.of(e)
 		}
-		if h.at.Before(e.fate.readAt) || m.sync.isCarrying(e) || !e.due(h.today) && (!e.Executed || e.kind == KindBatch) {
+		if m.sync.isCarrying(e) || !e.due(h.today) && (!e.Executed || e.kind == KindBatch) || h.isBehind(e.fate) {
 			continue
 		}
 		// A sync that we did not follow may be older than the order, which it then did not leave out.
 		if finding := h.logAfter(e.fate.readTo).About(e.asOrder(), due); finding.Cause != "" && finding.Cause != synclog.LeftOut {
-			f := m.of(e)
-			if !h.page.Running {
-				f.markRead(h, finding)
+			f, over := m.of(e), !h.page.Running
+			if over && finding.MayHaveArrived && (f.doubt.MayHaveArrived || f.trouble == string(InDoubt)) {
+				f.paused = time.Now() // someone else has sent it again, maybe after the user looked at the account
 			}
-			f.learn(e, finding, !h.page.Running)
+			// Final rows are read once. Otherwise a doubt would count twice, and what is left of a sync in the
+			// log would raise a false one. A cause is not final while an unread order may have a claim to it.
+			if f.learn(e, finding, over); over && (finding.MayHaveArrived || finding.Own && allJobsRead) {
+				f.readTo, f.readAt = newestRows(h.page), h.pageAt
+			}
 			e.fate = *f
 		}
 	}
 }
 
-// markRead keeps the rows behind a final finding from being read again. A doubt would then
-// count twice, and once the first rows have left the log, the rest would raise a false one.
-func (f *fate) markRead(h *history, finding synclog.Finding) {
-	if finding.MayHaveArrived && (f.doubt.MayHaveArrived || f.trouble == string(InDoubt)) {
-		f.paused = time.Now() // someone else has sent it again, maybe after the user looked at the account
-	}
-	if finding.MayHaveArrived || finding.Own && h.hasAllOpen() { // an unread order may have the same claim
-		f.readTo, f.readAt = newestRows(h.page), h.at
-	}
+// isBehind reports whether h's page may be older than what a fate has read. Who
+// holds the gate reads it all the same: a needless doubt is better than a missed one.
+func (h *history) isBehind(f fate) bool {
+	return !h.holdsGate && h.at.Before(f.readAt) && len(rowsAfter(h.page, f.readTo).Log) == len(h.page.Log)
 }
 
 // logAfter reads the log as it stands after some rows, or for nil all of it.

@@ -333,6 +333,26 @@ func TestAnOrderInDoubt(t *testing.T) {
 		equal(h.t, "error", err, nil)
 		h.expectFates("1:pending:bank_refused")
 	})
+	for _, rows := range []int{0, 250} {
+		atHome(t, fmt.Sprintf("shows to a payer whom a list overtook, %d rows earlier", rows), func(h *home) {
+			h.AddOrder(simulator.Order{Name: "Vermieter", IBAN: string(landlord), Cents: 500_00})
+			h.SetBank(simulator.BankReject)
+			h.StartSync()
+			h.WaitIdle()
+			slow := h.caller
+			overtake := sync.OnceFunc(func() {
+				time.Sleep(time.Second)
+				h.list()
+				h.Flood(rows)
+				h.SetBank(simulator.BankDrop)
+				h.StartSync()
+				h.WaitIdle()
+			})
+			slow.Hibiscus = beforePage{slow.Hibiscus, func(context.Context) { overtake() }}
+			equal(h.t, "sync", h.service.Synchronize(context.Background(), slow, transfer.Request{}).Outcome(), "order_in_doubt")
+			h.expectPaid(1)
+		})
+	}
 	atHome(t, "shows to a payer whose page an older one has overtaken", func(h *home) {
 		var stalled atomic.Bool
 		direct := h.caller.Hibiscus

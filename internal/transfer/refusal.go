@@ -84,7 +84,7 @@ func inWords(wait time.Duration) string {
 const doubtAdvice = "The bank may already have the orders in in_doubt, and any sync would send them again. Ask the user to check the account. " +
 	"If it shows one as paid, delete it with pending_transfers, or the owner does in Hibiscus. " +
 	"Only if the user confirms that all that are left are unpaid, call again with all their ids in resend. " +
-	"After anyone has sent an order again, resend does not work for ten minutes, and the user must check anew."
+	"Once a further attempt is made or seen, resend is refused for ten minutes, and the user must check anew."
 
 func orderInDoubt() Result {
 	return notStored(ReasonOrderInDoubt, "Die Bank hat einen offenen Auftrag womöglich schon; kein weiterer Auftrag erstellt.", "Nothing was stored. "+doubtAdvice)

@@ -33,6 +33,7 @@ func (w *world) payCarefully(b *bill) bool {
 	client, asked := w.clients[2], b.request
 	var resend []transfer.Ref
 	for range 6 {
+		passed := resend
 		waiting := slices.IndexFunc(b.sources, func(r *record) bool { return !r.Executed && r.removed.IsZero() })
 		switch {
 		case len(w.paymentsOf(b)) > 0, waiting >= 0 && b.sources[waiting].Due > w.today():
@@ -48,6 +49,9 @@ func (w *world) payCarefully(b *bill) bool {
 			} else if result.Reason == transfer.ReasonInvalid {
 				asked.RepeatOf = transfer.Ref{}
 			}
+		}
+		if len(passed) > 0 && slices.Equal(passed, resend) { // refused: the answer says to wait
+			w.sleep(10 * time.Minute)
 		}
 		w.sleep(w.span(time.Second, 2*time.Second))
 	}
