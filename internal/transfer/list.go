@@ -149,6 +149,7 @@ func (h *history) readToList(ctx context.Context, period Period, andOpen bool, l
 	}
 	if !andOpen {
 		h.interpret()
+		h.tellOwner()
 		return nil
 	}
 	return h.readOldDue(ctx, inWindow)

@@ -303,7 +303,8 @@ func TestAnOrderInDoubt(t *testing.T) {
 	atHome(t, "nor one for an order in doubt by a booking, once the scheduler has sent it", func(h *home) {
 		h.AddOrder(simulator.Order{Name: "Anna", IBAN: string(anna), Cents: 1_00})
 		h.paidOutside(0, 1_00, "Kino")
-		equal(h.t, "sync", h.sync().Outcome(), "order_in_doubt")
+		list, _ := h.service.Transfers(context.Background(), h.caller, transfer.Period{From: hibiscus.DateOf(time.Now())})
+		equal(h.t, "in the list of a period", list.Transfers[0].Status, transfer.InDoubt)
 		h.SetBank(simulator.BankDrop)
 		h.StartSync()
 		h.WaitIdle()
