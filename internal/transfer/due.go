@@ -126,13 +126,13 @@ func (h *history) payeesOfJobs() []sepa.IBAN {
 
 // allJobsRead reports whether every order that a sync can send was read.
 func (h *history) allJobsRead() bool {
-	return h.openRead != nil && *h.openRead || h.page.ListsJobs && len(h.payeesOfJobs()) == 0
+	return h.allOpenRead() || h.page.ListsJobs && len(h.payeesOfJobs()) == 0
 }
 
 // markScheduledAtBank does without REST. The page names only the payee, so
 // each later order to that payee that is not ours counts as one.
 func (h *history) markScheduledAtBank() {
-	if h.openRead != nil && *h.openRead {
+	if h.allOpenRead() {
 		return
 	}
 	for _, e := range h.entries {

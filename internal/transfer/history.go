@@ -153,6 +153,9 @@ func (h *history) readOpen(ctx context.Context) bool {
 	return *h.openRead
 }
 
+// allOpenRead reports whether readOpen has succeeded. It asks nothing of Hibiscus.
+func (h *history) allOpenRead() bool { return h.openRead != nil && *h.openRead }
+
 // wouldShow reports whether the reads so far would have found an entry, were it still there.
 func (h *history) wouldShow(kind Kind, payee sepa.IBAN, due hibiscus.Date) bool {
 	if kind == KindBatch {
