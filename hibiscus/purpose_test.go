@@ -73,6 +73,8 @@ func TestWhatStandsBehindTheTags(t *testing.T) {
 		{"", row{"art": "FOLGELASTSCHRIFT"}, Transaction{Kind: "FOLGELASTSCHRIFT", DirectDebit: true}},
 		{"", row{"art": "Rücklastschrift", "betrag": "1,00"}, Transaction{Kind: "Rücklastschrift"}},
 		{"MREF+OFFLINE", row{"gvcode": "106"}, Transaction{MandateID: "OFFLINE", Card: true}},
+		{"BAUMARKT NORD|KASSEL 411111******1111", nil, Transaction{Purpose: "BAUMARKT NORD KASSEL 411111******1111", UltimateParty: "BAUMARKT NORD"}},
+		{"", row{"valuta": "morgen", "saldo": "1.236123062E7"}, Transaction{Balance: 12_361_230_62}},
 		{"", row{"zweck": "Miete"}, Transaction{Purpose: "Miete"}},
 	} {
 		if got := bookingWith(c.lines, c.more); got != c.want {

@@ -2,6 +2,7 @@ package hibiscus
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,10 @@ type Transaction struct {
 	Account ID
 	Date    Date
 	Amount  sepa.Amount
+	// ValueDate is from when interest runs, and zero if it is unknown.
+	ValueDate Date
+	// Balance is the account's after this booking. Hibiscus has zero also where the bank gave none.
+	Balance sepa.Amount
 	// Name, IBAN and BankCode are the other party's, unchecked. IBAN and
 	// BankCode may also be a national account number and its bank's code.
 	Name     string
@@ -45,10 +50,12 @@ func readTransaction(f *fields) Transaction {
 	t := Transaction{
 		ID: f.id("id"), Account: f.id("konto_id"), Date: f.date("datum"), Amount: f.amount("betrag"),
 		Name: f.text("empfaenger_name"), IBAN: f.iban("empfaenger_konto"), BankCode: sepa.Compact(f.text("empfaenger_blz")),
-		Purpose: text.purpose, Category: f.text("umsatz_typ"), Kind: f.text("art"), UltimateParty: text.party,
+		Purpose: text.purpose, Category: f.text("umsatz_typ"), Kind: f.text("art"), UltimateParty: cmp.Or(text.party, cardMerchant(f)),
 		EndToEndID: reference(f.text("endtoendid"), text.endToEnd), CustomerRef: reference(f.text("customer_ref"), text.customer),
 		MandateID: reference("", text.mandate), CreditorID: text.creditor,
 	}
+	aside := fields{row: f.row} // a booking is readable without these
+	t.ValueDate, t.Balance = optional(&aside, "valuta", aside.date), optional(&aside, "saldo", aside.double)
 	code, kind := f.text("gvcode"), strings.ToLower(t.Kind)
 	says := func(word string) bool { return strings.Contains(kind, word) }
 	reads := func(phrase string) bool { return strings.Contains(t.Purpose, phrase) }
@@ -67,6 +74,16 @@ var (
 	debitCodes  = []string{"004", "005", "104", "105"}
 	debitWords  = []string{"lastschr", "direct debit"}
 )
+
+var maskedCard = regexp.MustCompile(`\b\d{4}[\d ]{0,3}[*Xx][*Xx ]{3,}\d{3,4}\b`)
+
+// cardMerchant reads a booking that names no party: the merchant is its first line, before the card's masked number.
+func cardMerchant(f *fields) string {
+	if f.text("empfaenger_name") != "" || !maskedCard.MatchString(f.joined("zweck_raw")) {
+		return ""
+	}
+	return strings.TrimSpace(maskedCard.Split(f.lines("zweck_raw")[0], 2)[0])
+}
 
 // reference chooses between Hibiscus's field and the tag in the text. The field
 // may be the tag cut short, or run on into the next tag.
