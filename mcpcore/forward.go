@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// maxEnvelope bounds what the SDK gets of a message, apart from a tool's arguments.
+	// maxEnvelope bounds what the SDK gets of a message, apart from the arguments of a tool or a prompt.
 	maxEnvelope = 4 << 10
 	// Each notification repeats the progress token, so a longer one gets none.
 	maxProgressToken = 256
@@ -61,7 +61,7 @@ func (p post) forSDK(stateless bool, answer *reply) ([]byte, *refusal) {
 
 // trim drops what this request has no use for.
 func (p *params) trim(method string, stateless, asEvents bool) {
-	if method != "tools/call" {
+	if method != "tools/call" && method != "prompts/get" {
 		p.Arguments = nil
 	}
 	if !stateless {

@@ -52,8 +52,8 @@ error is ~isError~ with plain text, except that ~create_transfer~ always gives
 its object. A tool outside the caller's scopes is not listed, and a call to it
 is an error. In results, ids are strings, dates are ~YYYY-MM-DD~ and amounts are
 decimal strings such as ~"-1234.50"~. Unknown arguments are named in the result's
-~ignored~, except that ~create_transfer~ refuses them. The descriptions below are
-those that the model reads.
+~ignored~, except that ~create_transfer~ refuses them. The model reads the descriptions
+of tools and arguments below; those of the results are only here.
 
 [Guarantees](guarantees.md) explains the results of a transfer, and
 [Transactions](transactions.md) the filters and sums.
@@ -70,7 +70,7 @@ func TestReference(t *testing.T) {
 		page.WriteString("\n| Argument | Type | Meaning |\n|---|---|---|\n")
 		writeFields(&page, "", definition.InputSchema.(*jsonschema.Schema), true)
 		page.WriteString("\n| Result | Type | Meaning |\n|---|---|---|\n")
-		writeFields(&page, "", definition.OutputSchema.(*jsonschema.Schema), false)
+		writeFields(&page, "", tool.Result(), false)
 	}
 	expectFile(t, "../docs/tools.md", []byte(page.String()))
 }

@@ -20,13 +20,15 @@ type sdk struct{ stateful, stateless http.Handler }
 func newSDK() *sdk {
 	server := mcp.NewServer(&mcp.Implementation{Name: "hibiscus-mcp", Version: version.String()}, &mcp.ServerOptions{
 		// No change of a list is announced, so subscriptions/listen has nothing to wait for.
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
+		Instructions: tools.Instructions,
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	for _, t := range tools.All {
 		server.AddTool(t.Definition(), toolHandler(t))
 	}
 	addChart(server)
+	addPrompts(server)
 	_ = mcp.AddReceivingCustomMethod(server, missingMethod, refuseMissing) // it fails only for a standard method
 	server.AddReceivingMiddleware(recoverPanic, registerSession, listOwnTools)
 

@@ -71,3 +71,17 @@ func portable(schema *jsonschema.Schema) *jsonschema.Schema {
 	}
 	return schema
 }
+
+// undescribed leaves the meaning of a result's fields to the reference. Clients
+// check results against this schema, but few show it to the model, so whatever a
+// model must know is in the tool's description or in the result itself.
+func undescribed(schema *jsonschema.Schema) *jsonschema.Schema {
+	schema.Description = ""
+	if schema.Items != nil {
+		undescribed(schema.Items)
+	}
+	for property := range maps.Values(schema.Properties) {
+		undescribed(property)
+	}
+	return schema
+}

@@ -63,11 +63,14 @@ type explainer interface {
 // Allows reports whether a client may see and call the tool.
 func (t *Tool) Allows(client *policy.Client) bool { return slices.ContainsFunc(t.Scopes, client.Has) }
 
+// Result describes the tool's result, with the meaning of its fields.
+func (t *Tool) Result() *jsonschema.Schema { return t.output() }
+
 // Definition gives the tool as tools/list shows it.
 func (t *Tool) Definition() *mcp.Tool {
 	return &mcp.Tool{
 		Name: t.Name, Title: t.Title, Description: t.Description, Meta: t.meta,
-		InputSchema: objectParam(t.input().params()).schema(), OutputSchema: t.output(),
+		InputSchema: objectParam(t.input().params()).schema(), OutputSchema: undescribed(t.Result()),
 		Annotations: &mcp.ToolAnnotations{
 			Title: t.Title, ReadOnlyHint: !t.Changes, IdempotentHint: !t.Changes,
 			DestructiveHint: new(t.Changes), OpenWorldHint: new(t.ReachesBank),

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { startExample, startHibiscus, tempFolder, token } from "./gateway.mjs";
 import { pinned, run } from "./programs.mjs";
 
-// Logging and prompts are not offered, but a client that asks gets an empty answer and no error.
+// Logging is not offered, but a client that asks gets an empty answer and no error.
 const applying = [
   "server-initialize", "ping", "tools-list", "resources-list", "server-sse-multiple-streams", "logging-set-level",
   "prompts-list",
@@ -25,7 +25,7 @@ const notApplying = [
   "resources-read-text", "resources-read-binary", "resources-templates-read",
   // Subscriptions are not offered: the chart never changes.
   "resources-subscribe", "resources-unsubscribe",
-  // There are no prompts, and no completions.
+  // Each needs a test prompt of a fixed name, and there are no completions.
   "prompts-get-simple", "prompts-get-with-args", "prompts-get-embedded-resource", "prompts-get-with-image",
   "completion-complete",
   // It is for servers without authentication, and fails once the check's Caddyfile adds the token. Host is not checked,
