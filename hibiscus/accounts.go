@@ -1,8 +1,10 @@
 package hibiscus
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
@@ -63,11 +65,11 @@ func (c *Client) Addresses(ctx context.Context) ([]Address, error) {
 	}
 	// The owner's own accounts, which have no id, come last. So a lower limit takes them first.
 	if len(rows) > 0 && rows[len(rows)-1]["id"] != nil {
-		accounts, err := c.Accounts(ctx)
+		cut, err := c.listsOwnAccount(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if len(accounts) > 0 {
+		if cut {
 			return nil, &Error{Problem: ErrNonsense, text: fmt.Sprintf("Hibiscus has cut its address book after %d entries. "+
 				"Raise xmlrpc.result.limit in its cfg/de.willuhn.jameica.hbci.xmlrpc.Plugin.properties.", len(rows))}
 		}
@@ -78,4 +80,21 @@ func (c *Client) Addresses(ctx context.Context) ([]Address, error) {
 			Category: f.text("kategorie"), Comment: f.text("kommentar"),
 		}
 	})
+}
+
+// listsOwnAccount reports whether the address book has any of the owner's
+// accounts. It leaves out disabled ones, and XML-RPC does not say which those are.
+func (c *Client) listsOwnAccount(ctx context.Context) (bool, error) {
+	accounts, err := c.Accounts(ctx)
+	if err != nil {
+		return false, err
+	}
+	for _, account := range accounts {
+		number, _ := account.Fields["kontonummer"].(string)
+		rows, err := c.list(ctx, "address.find", likeName.Replace(cmp.Or(number, account.Holder)))
+		if err != nil || slices.ContainsFunc(rows, func(r row) bool { return r["id"] == nil }) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }

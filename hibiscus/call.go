@@ -50,8 +50,7 @@ func (c *Client) listIn(ctx context.Context, lane int, method string, args ...an
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	reply, err := c.queue.do(ctx, job{
-		key:  sha256.Sum256(fmt.Appendf(nil, "%p %q %s", c.link, c.password, r.body)),
-		lane: lane, alone: c.urgent || strings.HasPrefix(method, "sepa"), // a garbled due date could cost money
+		key: c.keyOf(r), lane: lane, alone: c.urgent || strings.HasPrefix(method, "sepa"), // a garbled due date could cost money
 		run: func(turn context.Context, overdue func()) (any, error) {
 			start := time.Now()
 			reply, err := c.call(turn, r, overdue)
@@ -68,6 +67,10 @@ func (c *Client) listIn(ctx context.Context, lane int, method string, args ...an
 	})
 	list, _ := reply.(listing)
 	return list, err
+}
+
+func (c *Client) keyOf(r request) readKey {
+	return sha256.Sum256(fmt.Appendf(nil, "%p %q %s %s", c.link, c.password, r.path, r.body))
 }
 
 // write calls create or delete, once. It returns the id if Hibiscus names one.

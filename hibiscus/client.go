@@ -58,6 +58,8 @@ type link struct {
 	cookies cookies
 	// callTime is what the latest call with few rows took.
 	callTime atomic.Int64
+	// knownZone is Hibiscus's time zone, once Started has found it.
+	knownZone atomic.Pointer[time.Location]
 	// Transports, not http.Clients: these follow no redirect.
 	keptAlive, oneShot *http.Transport
 }

@@ -17,6 +17,7 @@ const (
 	secondsPerDay = 24 * 60 * 60
 	unixEpoch     = Date(1_000_000)
 	germanDate    = "02.01.2006"
+	germanMinute  = "02.01.2006 15:04"
 )
 
 var berlin = sync.OnceValue(func() *time.Location {
@@ -28,8 +29,11 @@ var berlin = sync.OnceValue(func() *time.Location {
 })
 
 // DateOf gives the day in Europe/Berlin at the moment t.
-func DateOf(t time.Time) Date {
-	year, month, day := t.In(berlin()).Date()
+func DateOf(t time.Time) Date { return dateOnClock(t.In(berlin())) }
+
+// dateOnClock gives the day in t's own zone.
+func dateOnClock(t time.Time) Date {
+	year, month, day := t.Date()
 	return dateAtUTCMidnight(time.Date(year, month, day, 0, 0, 0, 0, time.UTC))
 }
 

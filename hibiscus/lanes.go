@@ -77,7 +77,7 @@ func (q *Queue) reserve() {
 	if len(q.lanes[shortLane].waiting)+len(q.lanes[longLane].waiting) > 0 {
 		q.reserved = time.Now().Add(moment)
 		time.AfterFunc(moment, func() {
-			q.mu.Lock()
+			q := q.lock()
 			defer q.mu.Unlock()
 			q.startNext()
 		})

@@ -75,7 +75,7 @@ func TestEveryFurtherRecordingIsReadRightly(t *testing.T) {
 func hasJobs(want Page) expectation {
 	return func(t *testing.T, body string) {
 		got := must(answering(t, body).Status(t.Context()))
-		want.ListsJobs, want.Log = true, got.Log
+		want.ListsJobs, want.Log, want.Now, want.NextSync = true, got.Log, got.Now, got.NextSync
 		same(t, *got, want)
 	}
 }

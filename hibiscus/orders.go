@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
@@ -31,6 +32,8 @@ type Order struct {
 	EndToEndID string
 	// PaymentInfoID is a reference that the payee does not see.
 	PaymentInfoID string
+	// PurposeCode is SEPA's kind of payment, such as SALA.
+	PurposeCode string
 	// Executed is false also when the line dropped after the bank got the order.
 	Executed bool
 	// Unreadable names the fields of an odd row that could not be read, as Hibiscus
@@ -49,6 +52,10 @@ type OrderFilter struct {
 	// Name is a part of the name, in any letter case. It finds mentions too, and is ignored beside IBAN.
 	Name string
 }
+
+// lastSortedDay ends the due dates that Hibiscus sorts. On MariaDB, later ones
+// overflow a timestamp and come last, in no order.
+var lastSortedDay = dateAtUTCMidnight(time.Date(2037, time.December, 31, 0, 0, 0, 0, time.UTC))
 
 // Orders lists the matching orders, sent or not, the latest due date first.
 // The list is complete, or there is an error. A long period takes several calls.
@@ -97,15 +104,26 @@ func (c *Client) orderSlice(ctx context.Context, filter OrderFilter, s *slice) (
 	}
 	var days []Date
 	for _, order := range orders {
-		if order.Due != 0 {
+		if order.Due != 0 && order.Due <= lastSortedDay {
 			days = append(days, order.Due)
 		}
 	}
 	if len(days) > 0 {
 		s.note(len(orders), days[0], list.took)
 	}
-	if !mayBeCut(len(orders)) {
+	switch far := s.from > lastSortedDay; {
+	case !mayBeCut(len(orders)), far && len(orders) < cutAt:
+		slices.SortStableFunc(orders, func(a, b Order) int { return cmp.Compare(max(b.Due, lastSortedDay), max(a.Due, lastSortedDay)) })
 		return orders, nil
+	case far:
+		return nil, cutList("orders that are due after 2037")
+	case s.to == 0 || s.to > lastSortedDay:
+		// The cut may have taken the far dates, or left nothing else.
+		farOrders, err := c.orderSlice(ctx, filter, &slice{from: lastSortedDay + 1, to: s.to, part: s.part})
+		if orders = append(farOrders, orders...); err != nil || len(days) == 0 {
+			s.from = lastSortedDay + 1
+			return orders, err
+		}
 	}
 	// The cut fell into the earliest day: read on from that day.
 	if slices.Reverse(days); len(days) > 0 && slices.IsSorted(days) {
@@ -127,15 +145,17 @@ func readOrder(f *fields) Order {
 		Account: f.id("konto"), Name: f.text("name"), IBAN: f.iban("kontonummer"), BIC: sepa.BIC(f.text("blz")),
 		Amount: f.amount("betrag"), Purpose: f.joined("verwendungszweck"), Due: f.date("termin"),
 		Instant: optional(f, "instantpayment", f.boolean), InstantUnknown: f.text("instantpayment") == "",
-		PaymentInfoID: f.text("pmtinfid"), EndToEndID: f.text("endtoendid"), Executed: f.boolean("ausgefuehrt"), Fields: f.row,
+		PaymentInfoID: f.text("pmtinfid"), EndToEndID: f.text("endtoendid"), PurposeCode: f.text("purposecode"),
+		Executed: f.boolean("ausgefuehrt"), Fields: f.row,
 	}
 	order.Unreadable, order.ID = f.forgive(), f.id("id")
 	return order
 }
 
-// CreateOrder stores an order. The id is zero unless Hibiscus is set to return
-// one. ctx can stop the call only while nothing has been sent. After an error
-// the order may exist, unless [NoEffect] says otherwise.
+// CreateOrder stores an order. One that was read is copied whole, but for AtBank
+// and Executed. The id is zero unless Hibiscus is set to return one. ctx can
+// stop the call only while nothing has been sent. After an error the order may
+// exist, unless [NoEffect] says otherwise.
 func (c *Client) CreateOrder(ctx context.Context, order Order) (ID, error) {
 	params := map[string]any{
 		"konto":            order.Account.String(),
@@ -152,6 +172,9 @@ func (c *Client) CreateOrder(ctx context.Context, order Order) (ID, error) {
 	if order.EndToEndID != "" {
 		params["endtoendid"] = order.EndToEndID
 	}
+	if order.PurposeCode != "" {
+		params["purposecode"] = order.PurposeCode
+	}
 	if order.Due != 0 {
 		params["termin"] = order.Due.Format(germanDate)
 	}
@@ -159,7 +182,8 @@ func (c *Client) CreateOrder(ctx context.Context, order Order) (ID, error) {
 }
 
 // DeleteOrder removes an order. Hibiscus does so even if it was sent or is
-// being sent, so the caller must check both first.
+// being sent, so the caller must check both first. It may also confirm a delete
+// that has failed, so the caller must look again.
 func (c *Client) DeleteOrder(ctx context.Context, id ID) error {
 	_, err := c.write(ctx, "sepaueberweisung.delete", id.String())
 	return err

@@ -142,7 +142,7 @@ func TestOrdersBeyondTheCut(t *testing.T) {
 }
 
 func TestAListOfALengthThatALowerLimitLeavesIsReadOn(t *testing.T) {
-	for perDay, calls := range map[int]int{10: 2, 101: 3} {
+	for perDay, calls := range map[int]int{10: 3, 101: 4} {
 		synctest.Test(t, func(t *testing.T) {
 			sim, client := inMemory(t, simulator.Options{})
 			for i := range 101 {

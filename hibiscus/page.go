@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"time"
 
 	"golang.org/x/net/html"
 	"golang.org/x/text/encoding/charmap"
@@ -15,9 +16,19 @@ import (
 type Page struct {
 	// Running is true during a sync.
 	Running bool
+	// Now is Hibiscus's clock at this reply, to the second, or zero if it told none. A
+	// proxy may put its own in. Its zone, and that of NextSync, is Berlin until
+	// [Client.Started] has found another.
+	Now time.Time
+	// NextSync is the minute of the scheduler's next sync, and zero if the page shows
+	// none, as during a sync. Others may start one earlier.
+	NextSync time.Time
+	// SchedulerStopped is true if the page says so. During a sync it never does.
+	SchedulerStopped bool
 	// ListsJobs is true if the page tells what the next sync will do, even if that is nothing.
 	ListsJobs bool
-	// Payees has the IBAN of each transfer that the next sync will send.
+	// Payees has the IBAN of each transfer that the next sync will send. Direct
+	// debits and standing orders are none.
 	Payees []sepa.IBAN
 	// AtBank has those of Payees whose transfer the bank is to schedule.
 	AtBank []sepa.IBAN
@@ -25,6 +36,14 @@ type Page struct {
 	Batches []sepa.Amount
 	// Log is the ring of the latest log rows, the newest first.
 	Log []LogRow
+}
+
+// Today is the day by which Hibiscus finds an order due, or zero without Now.
+func (p *Page) Today() Date {
+	if p.Now.IsZero() {
+		return 0
+	}
+	return dateOnClock(p.Now)
 }
 
 // LogRow is a row of the system log. Its message can hold bank data and secrets.
@@ -38,30 +57,39 @@ type LogRow struct {
 var (
 	logLevels = []string{"INFO", "WARN", "ERROR", "FATAL", "DEBUG", "TRACE"}
 	// Purpose and name may hold an IBAN too, but only the payee's has no digit after it.
-	jobPayee   = regexp.MustCompile(`\(([A-Za-z]{2}\d\d[A-Za-z\d ]{11,40})\)\D*?</b>`)
+	jobPayee = regexp.MustCompile(`\(([A-Za-z]{2}\d\d[A-Za-z\d ]{11,40})\)(\D*?)</b>`)
+	// What follows the IBAN of a direct debit, or of a standing order.
+	jobOther   = regexp.MustCompile(`^(?: einziehen|, )`)
 	jobAtBank  = regexp.MustCompile(`\d\d \w{3} per \d\d\.\d\d\.\d{4} (?:an|transfer to) [^<]*$`)
 	jobBatch   = regexp.MustCompile(`\) ([^()<]+) \w{3} (?:als SEPA-Sammel\S+ absenden|process as SEPA Collective Credit Transfer)\s*</b>`)
 	jobHeading = regexp.MustCompile(`<h2>(?:Anstehende|Keine anstehenden) `)
 	logHeading = []byte("<h2>System-Log</h2>")
 	// "Synchronisierung läuft...", however a proxy may have spelled the umlaut.
 	syncRunning = regexp.MustCompile(`Synchronisierung\s+l\S{1,8}uft\.\.\.`)
+	nextSync    = regexp.MustCompile(`chste Synchronisierung: (\d\d\.\d\d\.\d{4} \d\d:\d\d)`)
+	// "NIE" is a scheduler whose excluded hours leave it none.
+	schedulerStopped = regexp.MustCompile(`Scheduler-Service gestoppt|chste Synchronisierung: NIE`)
 )
 
 // parsePage cuts the page at the last of each heading before it parses the
 // parts: job names stand first and are not escaped, so they could forge a
 // heading, or open a comment that hides the rest.
-func parsePage(body []byte) (*Page, error) {
+func parsePage(body []byte, now time.Time, zone *time.Location) (*Page, error) {
 	body, _ = charmap.ISO8859_1.NewDecoder().Bytes(body) // no header says so; every byte has a meaning
 	logStart := bytes.LastIndex(body, logHeading)
 	if logStart < 0 {
 		return nil, nonsense("a status page without the system log")
 	}
 	// The banner below the log is not escaped either, so the last heading may be its work.
-	if _, between, _ := bytes.Cut(body[:logStart], logHeading); bytes.Contains(between, []byte(`<div class="message">`)) {
+	if _, between, _ := bytes.Cut(body[:logStart], logHeading); bytes.Contains(between, bannerStart) {
 		return nil, nonsense("a status page with two system logs")
 	}
 	statusStart := max(0, bytes.LastIndex(body[:logStart], []byte("<h2>Status</h2>")))
-	page := &Page{Running: syncRunning.Match(body[statusStart:logStart])}
+	status := body[statusStart:logStart]
+	page := &Page{Now: now, Running: syncRunning.Match(status), SchedulerStopped: schedulerStopped.Match(status)}
+	if match := nextSync.FindSubmatch(status); match != nil {
+		page.NextSync, _ = time.ParseInLocation(germanMinute, string(match[1]), zone)
+	}
 
 	page.readJobs(body[:statusStart])
 	var err error
@@ -75,7 +103,7 @@ func (p *Page) readJobs(list []byte) {
 	p.ListsJobs = jobHeading.Match(list)
 	jobStart := 0
 	for _, at := range jobPayee.FindAllSubmatchIndex(list, -1) {
-		if iban, err := sepa.ParseIBAN(string(list[at[2]:at[3]])); err == nil {
+		if iban, err := sepa.ParseIBAN(string(list[at[2]:at[3]])); err == nil && !jobOther.Match(list[at[4]:at[5]]) {
 			p.Payees = append(p.Payees, iban)
 			if jobAtBank.Match(list[jobStart:at[0]]) {
 				p.AtBank = append(p.AtBank, iban)

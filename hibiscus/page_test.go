@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -38,7 +39,7 @@ func rowOf(level, message string) string {
 	return `<tr title="" class="` + level + `"> <td>` + stamp + "</td>\n<td><pre>Sync</pre></td><td><pre>" + message + "</pre></td></tr>"
 }
 
-func parse(page string) (*Page, error) { return parsePage([]byte(page)) }
+func parse(page string) (*Page, error) { return parsePage([]byte(page), time.Time{}, berlin()) }
 
 func TestParsePageAsSentAndAsAProxyMayRewriteIt(t *testing.T) {
 	page := pageOf(jobOf("Öl")+jobOf("Gas"), runningNote,
@@ -181,7 +182,7 @@ func TestStatusFollowsASync(t *testing.T) {
 		for _, row := range slices.Backward(sim.LogRows()) {
 			want = append(want, LogRow{row.Level, row.Time.Format("02.01.2006 15:04:05"), row.Source, row.Message})
 		}
-		if !reflect.DeepEqual(page, &Page{ListsJobs: true, Log: want}) {
+		if !reflect.DeepEqual(page, &Page{Now: page.Now, NextSync: page.NextSync, ListsJobs: true, Log: want}) {
 			t.Errorf("after: got %+v", page)
 		}
 	})
@@ -206,6 +207,6 @@ func BenchmarkParsePage(b *testing.B) {
 	b.SetBytes(int64(len(page)))
 	b.ReportAllocs()
 	for b.Loop() {
-		must(parsePage(page))
+		must(parsePage(page, time.Time{}, berlin()))
 	}
 }

@@ -15,11 +15,14 @@ import (
 // never joined, so no answer is older than its question. The zero Queue is
 // ready to use.
 type Queue struct {
-	mu    sync.Mutex
+	mu sync.Mutex
+	// into has taken over this queue, and all that it held.
+	into  *Queue
 	lanes [longLane + 1]lane
 	reads map[readKey]*turn
 
-	running *turn
+	// running has more than one call only just after a Join.
+	running []*turn
 	// overdue counts the calls that have run out of time, and that Hibiscus may still be working on.
 	overdue int
 	// Until reserved, only an urgent call starts.
@@ -57,12 +60,48 @@ type turn struct {
 	err   error
 }
 
+// joining is held by whoever locks two queues.
+var joining sync.Mutex
+
+// Join makes q and other one queue from now on, for two names that turn out to
+// lead to one Hibiscus. Calls that are waiting keep their place.
+func (q *Queue) Join(other *Queue) {
+	joining.Lock()
+	defer joining.Unlock()
+	other = other.lock()
+	other.mu.Unlock()
+	q = q.lock()
+	defer q.mu.Unlock()
+	if q == other {
+		return
+	}
+	other.mu.Lock()
+	defer other.mu.Unlock()
+	for i := range q.lanes {
+		l := &q.lanes[i]
+		l.waiting = append(l.waiting, other.lanes[i].waiting...)
+		slices.SortStableFunc(l.waiting, func(a, b *turn) int { return a.arrived.Compare(b.arrived) })
+	}
+	q.running, q.overdue = append(q.running, other.running...), q.overdue+other.overdue
+	other.into = q
+	q.startNext()
+}
+
+// lock gives the queue that stands for q, locked.
+func (q *Queue) lock() *Queue {
+	for q.mu.Lock(); q.into != nil; q.mu.Lock() {
+		q.mu.Unlock()
+		q = q.into
+	}
+	return q
+}
+
 // do runs a job when its turn has come. ctx must have a deadline.
 func (q *Queue) do(ctx context.Context, j job) (any, error) {
 	if ctx.Err() != nil {
 		return nil, transportError(ctx, ctx.Err(), false)
 	}
-	t := q.join(ctx, j)
+	t := q.enter(ctx, j)
 	select {
 	case <-t.done:
 	case <-ctx.Done():
@@ -74,8 +113,8 @@ func (q *Queue) do(ctx context.Context, j job) (any, error) {
 	return t.value, t.err
 }
 
-func (q *Queue) join(ctx context.Context, j job) *turn {
-	q.mu.Lock()
+func (q *Queue) enter(ctx context.Context, j job) *turn {
+	q = q.lock()
 	defer q.mu.Unlock()
 	t := q.reads[j.key]
 	if t == nil || t.lane != j.lane {
@@ -97,7 +136,7 @@ func (q *Queue) join(ctx context.Context, j job) *turn {
 }
 
 func (q *Queue) leave(t *turn) (started bool) {
-	q.mu.Lock()
+	q = q.lock()
 	defer q.mu.Unlock()
 	if t.callers--; t.callers == 0 && !t.started {
 		q.remove(t)
@@ -114,13 +153,13 @@ func (q *Queue) remove(t *turn) {
 }
 
 func (q *Queue) startNext() {
-	if q.running != nil {
+	if len(q.running) > 0 {
 		return
 	}
 	q.settleCredit()
 	if t := q.choose(); t != nil {
 		q.remove(t)
-		t.started, q.running, q.lastLane = true, t, t.lane
+		t.started, q.running, q.lastLane = true, append(q.running, t), t.lane
 		go q.take(t)
 	}
 }
@@ -134,9 +173,9 @@ func (q *Queue) take(t *turn) {
 		if recover() != nil { // it would end every site of a shared Caddy
 			value, err = nil, nonsense("it could not be processed")
 		}
-		q.mu.Lock()
+		q := q.lock()
 		defer q.mu.Unlock()
-		if q.running == t {
+		if slices.Contains(q.running, t) {
 			q.end(t, value, err)
 		} else {
 			q.overdue--
@@ -144,9 +183,9 @@ func (q *Queue) take(t *turn) {
 		q.startNext()
 	}()
 	value, err = t.run(ctx, func() {
-		q.mu.Lock()
+		q := q.lock()
 		defer q.mu.Unlock()
-		if q.running == t {
+		if slices.Contains(q.running, t) {
 			q.overdue++
 			q.end(t, nil, timedOut(true))
 			q.startNext()
@@ -154,9 +193,10 @@ func (q *Queue) take(t *turn) {
 	})
 }
 
-// end answers the callers of the running turn.
+// end answers the callers of a running turn.
 func (q *Queue) end(t *turn, value any, err error) {
-	q.running, t.value, t.err = nil, value, err
+	q.running = slices.DeleteFunc(q.running, func(other *turn) bool { return other == t })
+	t.value, t.err = value, err
 	close(t.done)
 	if t.lane == urgentLane {
 		q.reserve()

@@ -191,7 +191,7 @@ func TestAThousandWaitersOnAHangingServer(t *testing.T) {
 		time.Sleep(leastTurn)
 		synctest.Wait()
 		client.queue.mu.Lock()
-		if q := client.queue; q.running != nil || len(q.lanes[shortLane].waiting) > 0 || len(q.reads) > 0 {
+		if q := client.queue; len(q.running) > 0 || len(q.lanes[shortLane].waiting) > 0 || len(q.reads) > 0 {
 			t.Errorf("%v is running, with %d turns and %d reads left", q.running, len(q.lanes[shortLane].waiting), len(q.reads))
 		}
 		client.queue.mu.Unlock()

@@ -32,6 +32,8 @@ type request struct {
 	// overdue, if set, is called instead of hanging up on a request that has left.
 	// Hanging up would not stop Hibiscus, and only its answer tells that it is done.
 	overdue func()
+	// clock, if set, gets the time that the reply names, in Hibiscus's zone.
+	clock *time.Time
 }
 
 func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
@@ -118,6 +120,9 @@ func (c *Client) receive(ctx context.Context, r request, resp *http.Response) ([
 		return nil, statusError(resp.StatusCode, r.path)
 	}
 	c.cookies.keep(r.path, c.password, resp)
+	if now, err := http.ParseTime(resp.Header.Get("Date")); err == nil && r.clock != nil {
+		*r.clock = now.In(c.zone())
+	}
 
 	limit := r.maxMiB << 20
 	var body []byte

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
@@ -12,17 +13,17 @@ import (
 // The calls in this file use Hibiscus's REST routes, and wait for no turn. A
 // proxy may hide those routes, so an error means no more than "unknown".
 
-func (c *Client) rest(ctx context.Context, name, route string, maxMiB int64, reply any) error {
-	body, err := c.send(ctx, request{name: name, path: "/webadmin/rest/" + route, maxMiB: maxMiB, timeout: pageTimeout})
+func (c *Client) rest(ctx context.Context, name, route string, maxMiB int64, reply any) (now time.Time, err error) {
+	body, err := c.send(ctx, request{name: name, path: "/webadmin/rest/" + route, maxMiB: maxMiB, timeout: pageTimeout, clock: &now})
 	if err == nil && json.Unmarshal(body, reply) != nil {
-		return nonsense("no JSON from %s", route)
+		err = nonsense("no JSON from %s", route)
 	}
-	return err
+	return now, err
 }
 
 func restList[T any](ctx context.Context, c *Client, name, route string, read func(*fields) T) ([]T, error) {
 	var reply any
-	if err := c.rest(ctx, name, route, 8, &reply); err != nil {
+	if _, err := c.rest(ctx, name, route, 8, &reply); err != nil {
 		return nil, err
 	}
 	rows, err := rowsOf(reply)
@@ -36,7 +37,7 @@ func restList[T any](ctx context.Context, c *Client, name, route string, read fu
 // hide the route that tells, so an error means little.
 func (c *Client) SchedulerRunning(ctx context.Context) (bool, error) {
 	var status struct{ Started string }
-	if err := c.rest(ctx, "scheduler", "plugins/hibiscus.server/services/scheduler/status", 1, &status); err != nil {
+	if _, err := c.rest(ctx, "scheduler", "plugins/hibiscus.server/services/scheduler/status", 1, &status); err != nil {
 		return false, err
 	}
 	if status.Started != "true" && status.Started != "false" {
@@ -52,7 +53,8 @@ func (c *Client) OpenOrders(ctx context.Context) ([]Order, error) {
 		order := Order{
 			Account: f.id("konto_id"), Name: f.text("empfaenger_name"), IBAN: f.iban("empfaenger_konto"), BIC: sepa.BIC(f.text("empfaenger_bic")),
 			Amount: f.double("betrag"), Purpose: f.text("zweck"), Due: f.date("termin"), Instant: f.text("instantpayment") == "1",
-			PaymentInfoID: f.text("pmtinfid"), EndToEndID: f.text("endtoendid"), AtBank: f.text("banktermin") == "1",
+			PaymentInfoID: f.text("pmtinfid"), EndToEndID: f.text("endtoendid"), PurposeCode: f.text("purposecode"),
+			AtBank: f.text("banktermin") == "1",
 		}
 		order.Unreadable, order.ID = f.forgive(), f.id("id")
 		return order

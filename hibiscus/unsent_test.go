@@ -2,6 +2,9 @@ package hibiscus
 
 import (
 	"context"
+	"errors"
+	"io"
+	"net/http"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -106,7 +109,22 @@ func TestThePageListsBatchesAndBankScheduledOrdersInEveryLocale(t *testing.T) {
 
 func TestAnAddressBookThatALowerLimitHasCutIsAnError(t *testing.T) {
 	entries := slices.Repeat([]string{structOf("id", "1")}, 101)
-	wantFailure(t, errorOf(answering(t, replyOf(arrayOf(entries[:51]...))).Addresses(t.Context())), ErrNonsense, false)
+	for _, disabled := range []bool{false, true} {
+		sim := newSimulator(t, simulator.Options{})
+		sim.SetAccounts([]simulator.Account{{ID: "1", IBAN: simulator.IBAN(1), Disabled: true}, {ID: "2", IBAN: simulator.IBAN(2), Disabled: disabled}})
+		first := true
+		_, err := servedBy(t, func(w http.ResponseWriter, r *http.Request) {
+			if first {
+				first = false
+				_, _ = io.WriteString(w, replyOf(arrayOf(entries[:51]...)))
+				return
+			}
+			sim.ServeHTTP(w, r)
+		}).Addresses(t.Context())
+		if errors.Is(err, ErrNonsense) == disabled || disabled && err != nil {
+			t.Errorf("with every account disabled %v: got %v", disabled, err)
+		}
+	}
 	entries[100] = structOf("kategorie", "Eigenes Konto")
 	same(t, len(must(answering(t, replyOf(arrayOf(entries...))).Addresses(t.Context()))), 101)
 }

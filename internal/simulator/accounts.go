@@ -141,7 +141,7 @@ func (s *Simulator) findAddresses(call invocation, out *encoder) error {
 	})
 	slices.SortStableFunc(rows, func(a, b Address) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	for _, a := range s.accounts {
-		if bankCode, number := nationalParts(a.IBAN); slices.ContainsFunc([]string{number, bankCode, a.Holder, a.Comment}, matches) {
+		if bankCode, number := a.national(); !a.Disabled && slices.ContainsFunc([]string{number, bankCode, a.Holder, a.Comment}, matches) {
 			rows = append(rows, Address{Name: a.Holder, IBAN: a.IBAN, BIC: a.BIC, Category: "Eigenes Konto", Comment: a.Label})
 		}
 	}
