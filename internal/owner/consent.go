@@ -6,7 +6,6 @@ import (
 	"net/http"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // allowPopup keeps the tie to the window that opened the consent. Without it an
@@ -22,9 +21,9 @@ func (a apps) request(v *visit) *oauth.Request {
 	v.allowPopup()
 	request, err := a.server.Authorize(v.r.Context(), v.Owner, v.r.URL.RawQuery)
 	if fault, ok := errors.AsType[*oauth.Fault](err); ok {
-		v.Notice = &notice{Tone: bad, Title: v.Say("This app cannot be connected", "Diese App lässt sich nicht verbinden"), Lines: []string{
-			v.Say("Its request has a fault: ", "Ihre Anfrage hat einen Fehler: ") + fault.Description + ".",
-			v.Say("Check the address that you gave it, and try again there.", "Prüfen Sie die Adresse, die Sie ihr gegeben haben, und versuchen Sie es dort erneut."),
+		v.Notice = &notice{Tone: bad, Title: v.T("consent.fault"), Lines: []string{
+			v.T("consent.fault_what") + fault.Description + ".",
+			v.T("consent.fault_cure"),
 		}}
 		v.show(http.StatusBadRequest, "back", fault.Back)
 	} else if err != nil {
@@ -34,11 +33,9 @@ func (a apps) request(v *visit) *oauth.Request {
 }
 
 func showNotAwaited(v *visit) {
-	v.Notice = &notice{Tone: doubt, Title: v.Say("You have not started to connect an app", "Sie haben nicht begonnen, eine App zu verbinden"), Lines: []string{
-		v.Say("To connect one, open Apps, choose “Connect an app”, and then sign in again from the app within ten minutes.",
-			"Öffnen Sie dazu Apps, wählen Sie „App verbinden“, und melden Sie sich dann binnen zehn Minuten erneut aus der App an."),
-		v.Say("If someone sent you this link, close it: it would have let them at your accounts.",
-			"Falls Ihnen jemand diesen Link geschickt hat, schließen Sie ihn: Er hätte Zugriff auf Ihre Konten gegeben."),
+	v.Notice = &notice{Tone: doubt, Title: v.T("consent.not_awaited"), Lines: []string{
+		v.T("consent.not_awaited_how"),
+		v.T("consent.not_awaited_warning"),
 	}}
 	v.show(http.StatusForbidden, "back", "")
 }
@@ -51,7 +48,7 @@ func (a apps) showConsent(v *visit) {
 
 func (a apps) ask(v *visit, request *oauth.Request) {
 	v.Trail.Write(request.Record("asked"))
-	v.Title = v.Say("Connect this app?", "Diese App verbinden?")
+	v.Title = v.T("consent.title")
 	v.show(http.StatusOK, "consent", request)
 }
 
@@ -62,7 +59,7 @@ func (a apps) decide(v *visit) {
 	switch {
 	case request == nil:
 	case form.Get("decision") == "deny":
-		v.Notice = &notice{Tone: neutral, Title: v.Say("Not connected", "Nicht verbunden")}
+		v.Notice = &notice{Tone: neutral, Title: v.T("consent.denied")}
 		v.show(http.StatusOK, "back", a.server.Deny(request))
 	case form.Get("decision") != "allow":
 		v.refuse(noDecision)
@@ -74,11 +71,11 @@ func (a apps) decide(v *visit) {
 }
 
 func (a apps) allow(v *visit, request *oauth.Request) {
-	where := lang.New("on this device", "auf diesem Gerät")
+	where := phrase("consent.on_device")
 	if host := request.App.Host; host != "" {
-		where = lang.New("at %s", "bei %s").With(host)
+		where = phrase("consent.at_host", host)
 	}
-	what := lang.New("Connect the app %s, with the rights of “%s”", "Die App %s verbinden, mit den Rechten von „%s“").With(where, request.Client.Name)
+	what := phrase("consent.what", where, request.Client.Name)
 	if !v.confirmed(fmt.Sprintf("connect %q %q", request.Client.Name, v.r.URL.RawQuery), what) {
 		return
 	}
@@ -87,6 +84,6 @@ func (a apps) allow(v *visit, request *oauth.Request) {
 		showNotAwaited(v)
 		return
 	}
-	v.Notice = &notice{Tone: good, Title: v.Say("Allowed. Back to the app", "Erlaubt. Zurück zur App")}
+	v.Notice = &notice{Tone: good, Title: v.T("consent.allowed")}
 	v.show(http.StatusOK, "back", back)
 }

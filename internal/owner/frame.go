@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 )
 
 var (
@@ -62,11 +63,14 @@ type visit struct {
 	Owner string
 	// admitted is true if Owner is one of the owners.
 	admitted bool
+	// session is nil, and Pass empty, unless the visit has proved a sign-in by passkey.
+	session *passkey.Session
+	Pass    string
 
 	// Title is the heading, unless there is a Notice.
 	Title  string
 	Notice *notice
-	// Script comes from inline, and is the only one that may run.
+	// Script comes from inline, and is the only one that may run besides session.js.
 	Script template.JS
 	// Live pages update themselves. Without scripts only those do that Reloads, which must have nothing to fill in.
 	Live, Reloads bool
@@ -103,7 +107,7 @@ func (v *visit) Links() (links []link) {
 
 // redirect answers a form, so that a reload only reads.
 func (v *visit) redirect(path string) {
-	v.w.Header().Set("Location", v.Href(path))
+	v.w.Header().Set("Location", v.withPass(v.Href(path)))
 	v.w.WriteHeader(http.StatusSeeOther)
 }
 
@@ -118,8 +122,14 @@ func (v *visit) show(status int, name string, data any) {
 		return
 	}
 	header := v.w.Header()
-	if v.Script != "" {
-		header.Set("Content-Security-Policy", header.Get("Content-Security-Policy")+"; script-src "+source(string(v.Script)))
+	var scripts string
+	for _, script := range []template.JS{v.SessionScript(), v.Script} {
+		if script != "" {
+			scripts += " " + source(string(script))
+		}
+	}
+	if scripts != "" {
+		header.Set("Content-Security-Policy", header.Get("Content-Security-Policy")+"; script-src"+scripts)
 	}
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Content-Language", string(v.Lang))

@@ -59,9 +59,15 @@ function update(shown, fresh) {
 /** @type {(form: HTMLFormElement) => string} */
 const placeAndWords = (form) => `${form.offsetTop} ${form.textContent}`;
 
+/** @returns {RequestInit} What a sign-in by passkey needs besides its cookie: see session.go. */
+function proof() {
+  if (!document.querySelector("script[data-pass]:not([data-pass=''])")) return {};
+  return { method: "POST", body: new URLSearchParams({ open_page: "", browser_key: localStorage.getItem("hibiscus-mcp-key") ?? "" }) };
+}
+
 /** @returns {Promise<boolean>} Whether the page may change again. */
 async function refresh() {
-  const reply = await fetch(location.pathname, { headers: { "Hibiscus-Live": "1" }, redirect: "manual", signal: AbortSignal.timeout(30_000) });
+  const reply = await fetch(location.pathname, { ...proof(), headers: { "Hibiscus-Live": "1" }, redirect: "manual", signal: AbortSignal.timeout(30_000) });
   if (reply.status >= 500) throw new Error(reply.statusText);
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const [shown, fresh] = [document.querySelector("main"), page.querySelector("main[data-live]")];

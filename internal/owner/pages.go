@@ -69,7 +69,7 @@ type page struct {
 	path string
 	// link, if set, names the page at the foot of the others.
 	link lang.Text
-	// public pages need no sign-in.
+	// public pages need no sign-in, and their forms no token.
 	public bool
 	// post gets a form that is parsed and came from this page. Either may be nil.
 	get, post func(*visit)
@@ -104,10 +104,10 @@ func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, owner string) {
 		v.refuse(foreignForm)
 	case page.get == nil && page.post == nil:
 		v.refuse(notFound)
-	case page.get != nil && (r.Method == http.MethodGet || r.Method == http.MethodHead):
+	case page.get != nil && (v.r.Method == http.MethodGet || v.r.Method == http.MethodHead):
 		page.get(v)
-	case page.post != nil && r.Method == http.MethodPost:
-		if v.readForm() {
+	case page.post != nil && v.r.Method == http.MethodPost:
+		if v.parseForm() && (page.public || v.fromItsPage()) {
 			page.post(v)
 		}
 	default:
@@ -148,21 +148,37 @@ func (p *Pages) Token(path string) string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// readForm has answered if it says false.
-func (v *visit) readForm() bool {
+// Token is the owner's own where it also proves a sign-in by passkey.
+func (v *visit) Token(path string) string {
+	if v.session != nil {
+		return v.ownersToken(v.session.Owner, path)
+	}
+	return v.Pages.Token(path)
+}
+
+func (v *visit) hasToken(token string) bool {
+	return hmac.Equal([]byte(v.r.PostForm.Get("token")), []byte(token))
+}
+
+// parseForm has answered if it says false.
+func (v *visit) parseForm() bool {
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxForm)
 	err := v.r.ParseForm()
-	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
-	case tooLarge:
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		v.refuse(formTooLarge)
-	case !hmac.Equal([]byte(v.r.PostForm.Get("token")), []byte(v.Token(v.path))):
-		v.record("cross_site")
-		v.refuse(foreignForm)
-	case err != nil:
+	} else if err != nil {
 		v.refuse(noDecision)
-	default:
+	}
+	return err == nil
+}
+
+// fromItsPage has answered if it says false.
+func (v *visit) fromItsPage() bool {
+	if v.hasToken(v.Token(v.path)) {
 		return true
 	}
+	v.record("cross_site")
+	v.refuse(foreignForm)
 	return false
 }
 

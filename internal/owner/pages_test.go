@@ -261,7 +261,7 @@ func TestEveryAnswerIsLockedDown(t *testing.T) {
 					t.Errorf("status %d: no %s: %s", p.Code, want[0], want[1])
 				}
 			}
-			if outside := regexp.MustCompile(`<script|src=|url\(|://|example`).FindString(strings.Replace(p.Body.String(), "<script>"+string(liveScript), "", 1) + p.Header().Get("Location")); outside != "" {
+			if outside := regexp.MustCompile(`<script|src=|url\(|://|example`).FindString(strings.Replace(p.Body.String(), `<script data-cfasync="false">`+string(liveScript), "", 1) + p.Header().Get("Location")); outside != "" {
 				t.Errorf("status %d: %q in the page", p.Code, outside)
 			}
 		}

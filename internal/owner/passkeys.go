@@ -12,11 +12,7 @@ import (
 
 const passkeysPath = "passkeys"
 
-var badLink = refusal{http.StatusGone,
-	lang.New("This link does not work", "Dieser Link gilt nicht"),
-	lang.New(
-		"A link adds one passkey, within an hour, and a newer link replaces it. It may also be cut short. For a new one, run “hibiscus-mcp passkey” with your name on the server.",
-		"Ein Link fügt einen Passkey hinzu, innerhalb einer Stunde, und ein neuerer Link ersetzt ihn. Vielleicht ist er auch unvollständig. Einen neuen gibt „hibiscus-mcp passkey“ mit Ihrem Namen auf dem Server aus.")}
+var badLink = refusal{http.StatusGone, phrase("enrol.bad_link"), phrase("enrol.bad_link_why")}
 
 type passkeyList struct {
 	All []*passkey.Passkey
@@ -30,10 +26,10 @@ func (g *passkeys) showList(v *visit) {
 		return
 	}
 	list := passkeyList{All: all}
-	if current, _ := g.site.SignedIn(v.r); current != nil {
-		list.Current = current.ID()
+	if v.session != nil {
+		list.Current = v.session.Passkey
 	}
-	v.Title = v.Say("Your passkeys", "Ihre Passkeys")
+	v.Title = v.T("passkeys.title")
 	v.show(http.StatusOK, "passkeys", list)
 }
 
@@ -54,12 +50,12 @@ func (g *passkeys) change(v *visit) {
 
 // add gives a link like the command's, since the new passkey is mostly for another device.
 func (g *passkeys) add(v *visit) {
-	if !v.confirmed("add", lang.New("Make a link that adds a passkey", "Einen Link erzeugen, der einen Passkey hinzufügt")) {
+	if !v.confirmed("add", phrase("passkeys.add_what")) {
 		return
 	}
 	if link, err := g.site.Invite(v.Owner); !v.storageFailed(err) {
 		g.record(v, "invited", v.Owner)
-		v.Title = v.Say("Open this link on the new device", "Öffnen Sie diesen Link auf dem neuen Gerät")
+		v.Title = v.T("passkeys.link_title")
 		v.show(http.StatusOK, "link", link)
 	}
 }
@@ -70,9 +66,9 @@ func (g *passkeys) remove(v *visit, id string) {
 		return
 	}
 	if i := slices.IndexFunc(all, func(p *passkey.Passkey) bool { return p.ID() == id }); i >= 0 {
-		what := lang.New("Remove “%s”, added %s.", "„%s“ entfernen, hinzugefügt %s.").With(v.NameOf(all[i]), v.Clock(all[i].Added))
+		what := phrase("passkeys.remove_what", v.NameOf(all[i]), v.Clock(all[i].Added))
 		if len(all) == 1 {
-			what = lang.Join(what, lang.New("It is your last: you will need a new link from the server.", "Es ist Ihr letzter: Sie brauchen dann einen neuen Link vom Server."))
+			what = lang.Join(what, phrase("passkeys.remove_last"))
 		}
 		if !v.confirmed("remove "+id, what) || v.storageFailed(g.site.Remove(v.Owner, id)) {
 			return
@@ -92,18 +88,18 @@ func (v *visit) NameOf(p *passkey.Passkey) string {
 
 // openLink sees no secret: the page's script posts it from the fragment.
 func (g *passkeys) openLink(v *visit) {
-	v.Title = v.Say("Add a passkey", "Passkey hinzufügen")
+	v.Title = v.T("passkeys.add")
 	v.prompt(http.StatusOK, "open-link", prompt{}, nil)
 }
 
 func (g *passkeys) enrol(v *visit) {
 	form := v.r.PostForm
-	status, page := http.StatusOK, prompt{Fields: url.Values{"token": form["token"], "secret": {form.Get("secret")}}}
+	status, page := http.StatusOK, prompt{Fields: url.Values{"secret": {form.Get("secret")}}}
 	if form.Has("credential") {
 		p, err := g.site.Enrol(form.Get("secret"), form.Get("name"), form.Get("credential"))
 		switch {
 		case err == nil:
-			g.site.SignIn(v.w, v.r, p)
+			g.begin(v, p)
 			g.record(v, "added", p.Owner)
 			v.redirect(passkeysPath)
 			return
@@ -111,9 +107,7 @@ func (g *passkeys) enrol(v *visit) {
 			return
 		case errors.Is(err, passkey.ErrRefused):
 			g.record(v, "refused", "")
-			status, page.Problem = http.StatusForbidden, v.Say(
-				"The new passkey was not accepted. This page may have been open for over five minutes. Try again.",
-				"Der neue Passkey wurde nicht angenommen. Vielleicht war diese Seite über fünf Minuten offen. Versuchen Sie es erneut.")
+			status, page.Problem = http.StatusForbidden, v.T("enrol.not_accepted")
 		}
 	}
 	switch owner, options, err := g.site.Offer(form.Get("secret")); {
@@ -122,7 +116,7 @@ func (g *passkeys) enrol(v *visit) {
 		g.record(v, "bad_link", "")
 		v.refuse(badLink)
 	default:
-		v.Title = v.In(lang.New("Add a passkey for %s", "Passkey für %s hinzufügen").With(owner))
+		v.Title = v.T("enrol.title", owner)
 		v.prompt(status, "enrol", page, options)
 	}
 }

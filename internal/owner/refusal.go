@@ -14,34 +14,16 @@ type refusal struct {
 }
 
 var (
-	unprotected = refusal{http.StatusForbidden,
-		lang.New("This page is not protected", "Diese Seite ist nicht geschützt"),
-		lang.New(
-			"Nobody is signed in, so it shows nothing and approves nothing: anyone with the link could pay, the assistant too. Put a sign-in in front of it in the Caddyfile.",
-			"Niemand ist angemeldet, daher zeigt sie nichts an und gibt nichts frei: Sonst könnte jeder mit dem Link zahlen, auch der Assistent. Schalten Sie im Caddyfile eine Anmeldung davor.")}
-	notOwner = refusal{http.StatusForbidden,
-		lang.New("You may not approve transfers", "Sie dürfen nichts freigeben"),
-		lang.New(
-			"The name you signed in with is not among the owners that “approvals” lists in the Caddyfile. Sign in as one of them, or add the name there, in the same letter case.",
-			"Ihr Anmeldename gehört nicht zu den Inhabern, die im Caddyfile unter „approvals“ stehen. Melden Sie sich als Inhaber an, oder tragen Sie den Namen dort in genau dieser Schreibweise ein.")}
-	foreignForm = refusal{http.StatusForbidden,
-		lang.New("Form refused", "Formular abgewiesen"),
-		lang.New(
-			"This form did not come from its own page, or is from before a restart, so it changed nothing. If you clicked on another site just now, that site tried to decide a transfer in your name.",
-			"Dieses Formular kam nicht von seiner eigenen Seite oder stammt von vor einem Neustart und hat daher nichts bewirkt. Falls Sie eben auf einer anderen Website geklickt haben, wollte diese in Ihrem Namen über eine Überweisung entscheiden.")}
-	notFound = refusal{http.StatusNotFound,
-		lang.New("No such request", "Anfrage nicht gefunden"),
-		lang.New(
-			"The link is incomplete or old, or the server has restarted. If you have already approved this transfer, look for it in Hibiscus before paying again. If not, have the assistant ask again.",
-			"Der Link ist unvollständig oder alt, oder der Server wurde neu gestartet. Falls Sie die Überweisung schon freigegeben haben, sehen Sie vor einer erneuten Zahlung in Hibiscus nach. Sonst lassen Sie den Assistenten neu anfragen.")}
+	unprotected = refusal{http.StatusForbidden, phrase("refusal.unprotected"), phrase("refusal.unprotected_why")}
+	notOwner    = refusal{http.StatusForbidden, phrase("refusal.not_owner"), phrase("refusal.not_owner_why")}
+	foreignForm = refusal{http.StatusForbidden, phrase("refusal.foreign_form"), phrase("refusal.foreign_form_why")}
+	notFound    = refusal{http.StatusNotFound, phrase("refusal.not_found"), phrase("refusal.not_found_why")}
 
-	wrongMethod  = refusal{http.StatusMethodNotAllowed, lang.New("Method not allowed", "Methode nicht erlaubt"), useTheButtons}
-	formTooLarge = refusal{http.StatusRequestEntityTooLarge, lang.New("The form is larger than 16 KiB", "Das Formular ist größer als 16 KiB"), useTheButtons}
-	noDecision   = refusal{http.StatusBadRequest, lang.New("The form holds no clear decision", "Das Formular enthält keine klare Entscheidung"), useTheButtons}
+	wrongMethod  = refusal{http.StatusMethodNotAllowed, phrase("refusal.method"), useTheButtons}
+	formTooLarge = refusal{http.StatusRequestEntityTooLarge, phrase("refusal.too_large"), useTheButtons}
+	noDecision   = refusal{http.StatusBadRequest, phrase("refusal.no_decision"), useTheButtons}
 
-	useTheButtons = lang.New(
-		"Nothing was changed. Open the page again and use its buttons.",
-		"Es wurde nichts geändert. Öffnen Sie die Seite erneut und nutzen Sie ihre Schaltflächen.")
+	useTheButtons = phrase("refusal.use_buttons")
 )
 
 func (v *visit) refuse(why refusal) {

@@ -17,20 +17,9 @@ import (
 var (
 	passkeyScript = template.JS(inline("passkey.js"))
 
-	tooManyVisits = refusal{http.StatusTooManyRequests,
-		lang.New("Too many requests", "Zu viele Anfragen"),
-		lang.New("Too many came from your address without a sign-in. Try again in a minute.",
-			"Von Ihrer Adresse kamen zu viele ohne Anmeldung. Versuchen Sie es in einer Minute erneut.")}
-	storageFailed = refusal{http.StatusServiceUnavailable,
-		lang.New("The server cannot use its storage", "Der Server kann seinen Speicher nicht nutzen"),
-		lang.New("Its disk may be full; its log has the cause. Mend that, and try again.",
-			"Vielleicht ist seine Festplatte voll; die Ursache steht in seinem Log. Beheben Sie das, und versuchen Sie es erneut.")}
-	notAccepted = lang.New(
-		"The passkey was not accepted, so nothing was changed. This page may have been open for over five minutes, or the passkey was removed. Try again.",
-		"Der Passkey wurde nicht angenommen, daher wurde nichts geändert. Vielleicht war diese Seite über fünf Minuten offen, oder der Passkey wurde entfernt. Versuchen Sie es erneut.")
-	sessionOver = lang.New(
-		"Your sign-in had run out, so nothing was changed. Sign in, and do it again.",
-		"Ihre Anmeldung war abgelaufen, daher wurde nichts geändert. Melden Sie sich an, und wiederholen Sie den Schritt.")
+	tooManyVisits = refusal{http.StatusTooManyRequests, phrase("refusal.too_many"), phrase("refusal.too_many_why")}
+	storageFailed = refusal{http.StatusServiceUnavailable, phrase("refusal.storage"), phrase("refusal.storage_why")}
+	notAccepted   = phrase("signin.not_accepted")
 )
 
 // passkeys is the guard of pages that sign their owners in themselves.
@@ -45,7 +34,7 @@ func (p *Pages) UsePasskeys(site *passkey.Site, strangers *auth.Strangers, clien
 	g := &passkeys{site, strangers, clientIP}
 	p.guard = g
 	p.more = append(p.more,
-		page{path: passkeysPath, link: lang.New("Passkeys and sign-out", "Passkeys und Abmelden"), get: g.showList, post: g.change},
+		page{path: passkeysPath, link: phrase("passkeys.link"), get: g.showList, post: g.change},
 		page{path: passkey.EnrolPage, public: true, get: g.openLink, post: g.enrol})
 }
 
@@ -76,30 +65,8 @@ func (g *passkeys) welcomes(v *visit) bool {
 	return false
 }
 
-// signedIn shows the sign-in at the address that was asked for, and it posts
-// there. So no parameter names a target, and none can lead elsewhere.
-func (g *passkeys) signedIn(v *visit) string {
-	p, err := g.site.SignedIn(v.r)
-	switch {
-	case v.storageFailed(err):
-	case p != nil:
-		return p.Owner
-	case !g.welcomes(v):
-	case v.r.Method == http.MethodPost && !v.crossSite(v.r):
-		g.signIn(v)
-	default:
-		g.showSignIn(v, lang.Text{})
-	}
-	return ""
-}
-
 // signIn wants no form token: the page that a stranger sees must not hold that of its address.
 func (g *passkeys) signIn(v *visit) {
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxForm)
-	if v.r.ParseForm() != nil || !v.r.PostForm.Has("sign_in") {
-		g.showSignIn(v, sessionOver)
-		return
-	}
 	p, err := g.site.Check(passkey.Action{}, v.r.PostForm.Get("sign_in"))
 	switch {
 	case v.storageFailed(err):
@@ -107,18 +74,16 @@ func (g *passkeys) signIn(v *visit) {
 		g.record(v, "refused", "")
 		g.showSignIn(v, notAccepted)
 	default:
-		g.site.SignIn(v.w, v.r, p)
+		g.begin(v, p)
 		g.record(v, "signed_in", p.Owner)
-		v.allowPopup()
-		v.w.Header().Set("Location", v.Here())
-		v.w.WriteHeader(http.StatusSeeOther)
+		v.comeAgain()
 	}
 }
 
 func (g *passkeys) showSignIn(v *visit, problem lang.Text) {
 	options, err := g.site.Ask(passkey.Action{})
 	if !v.storageFailed(err) {
-		v.Title = v.Say("Sign in", "Anmelden")
+		v.Title = v.T("signin.title")
 		v.prompt(http.StatusForbidden, "sign-in", prompt{Problem: v.In(problem)}, options)
 	}
 }
@@ -130,7 +95,9 @@ func (g *passkeys) confirmed(v *visit, exactly string, what lang.Text) bool {
 	if form.Has("assertion") {
 		p, err := g.site.Check(action, form.Get("assertion"))
 		if err == nil {
-			g.site.SignIn(v.w, v.r, p)
+			if v.session != nil { // else the server in front has signed the owner in
+				g.begin(v, p)
+			}
 			g.record(v, "confirmed", v.Owner)
 			return true
 		}
@@ -139,10 +106,11 @@ func (g *passkeys) confirmed(v *visit, exactly string, what lang.Text) bool {
 		}
 		g.record(v, "refused", v.Owner)
 		form.Del("assertion")
+		form.Del(keyField)
 		status, page.Problem = http.StatusForbidden, v.In(notAccepted)
 	}
 	if options, err := g.site.Ask(action); !v.storageFailed(err) {
-		v.Title = v.Say("Confirm with your passkey", "Mit Passkey bestätigen")
+		v.Title = v.T("signin.confirm_title")
 		v.prompt(status, "confirm", page, options)
 	}
 	return false

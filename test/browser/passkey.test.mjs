@@ -137,3 +137,44 @@ test("an app's popup stays tied to it through sign-in, consent and passkey", asy
   await press(popup, "Allow");
   await page.waitForFunction(() => document.title === "told");
 });
+
+test("what the browser sends to another port opens no page", async (t) => {
+  const { server, page } = await startEnrolled(t, browser);
+  /** @type {string[]} */
+  const addresses = [];
+  page.on("request", (request) => void addresses.push(request.url()));
+  let cookie = "";
+  const other = await startMock(t, (request, reply) => {
+    cookie = request.headers.cookie ?? cookie;
+    reply.setHeader("Content-Type", "text/html").end("Done");
+  });
+  await awaitApp(page, server.pagesUrl);
+  await allowApp(page, (await requestOf(server, "App", `${other.url.replace("127.0.0.1", "localhost")}/callback`)).href);
+  assert.match(cookie, /hibiscus-mcp-/, "the callback is sent the cookie");
+  assert.equal(await page.evaluate(() => localStorage.length + sessionStorage.length), 0);
+
+  await page.goto(server.pagesUrl); // as from a chat
+  await page.getByRole("link", { name: "Apps" }).click();
+  await headline(page, "Apps");
+  await page.reload();
+  await headline(page, "Apps");
+  assert.equal(page.url(), `${server.pagesUrl}/apps`);
+  await page.goBack();
+  await page.getByRole("link", { name: "Apps" }).waitFor();
+
+  const { name, value } = (await page.context().cookies())[0] ?? assert.fail("no cookie");
+  assert.equal(cookie, `${name}=${value}`, "its session is still open");
+  const visited = addresses.filter((address) => address.startsWith(server.pagesUrl));
+  assert.ok(visited.some((address) => address.includes("pass=")));
+  for (const address of new Set(visited)) {
+    for (const body of [null, "open_page=&browser_key=", "sign_out="]) {
+      const headers = { cookie, "Content-Type": "application/x-www-form-urlencoded" };
+      const reply = await fetch(address, { method: body ? "POST" : "GET", body, headers, redirect: "manual" });
+      assert.equal(reply.status, 403, address);
+      assert.doesNotMatch(await reply.text(), /mara|name="token"|data-pass="[^"]/, address);
+    }
+  }
+  await page.goto(`${server.pagesUrl}/passkeys`);
+  await headline(page, "Your passkeys");
+  await server.keptNone(await page.evaluate(() => localStorage.getItem("hibiscus-mcp-key") ?? ""));
+});

@@ -175,26 +175,26 @@ func TestWhatEndsASession(t *testing.T) {
 	for name, end := range map[string]func(*rig, *http.Request, *Passkey){
 		"an hour":            func(*rig, *http.Request, *Passkey) { time.Sleep(time.Hour) },
 		"signing out":        func(r *rig, browser *http.Request, _ *Passkey) { r.SignOut(httptest.NewRecorder(), browser) },
-		"a newer cookie":     func(r *rig, browser *http.Request, p *Passkey) { r.SignIn(httptest.NewRecorder(), browser, p) },
+		"a newer cookie":     func(r *rig, browser *http.Request, p *Passkey) { r.SignIn(httptest.NewRecorder(), browser, p, "") },
 		"removing the key":   func(r *rig, _ *http.Request, p *Passkey) { _ = r.Remove("anna", p.ID()) },
 		"removing the owner": func(r *rig, _ *http.Request, _ *Passkey) { r.owners = r.owners[1:] },
 		"twenty more": func(r *rig, _ *http.Request, p *Passkey) {
 			for range maxSessionsPerPasskey {
-				r.SignIn(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil), p)
+				r.SignIn(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil), p, "")
 			}
 		},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			r, w, browser := newRig(t, new(storagetest.Memory)), httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)
 			_, p := r.enrolled("anna")
-			r.SignIn(w, browser, p)
+			r.SignIn(w, browser, p, "")
 			cookie := must(http.ParseSetCookie(w.Header().Get("Set-Cookie")))
 			browser.AddCookie(cookie)
 			_ = r.Remove("ben", p.ID()) // it is not his
-			if must(r.SignedIn(browser)) == nil || !cookie.Secure || !cookie.HttpOnly || !strings.HasPrefix(cookie.Name, "__Host-") {
+			if must(r.Session(browser)) == nil || !cookie.Secure || !cookie.HttpOnly || !strings.HasPrefix(cookie.Name, "__Host-") {
 				t.Fatalf("not signed in by %s", cookie)
 			}
-			if end(r, browser, p); must(r.SignedIn(browser)) != nil {
+			if end(r, browser, p); must(r.Session(browser)) != nil {
 				t.Errorf("still signed in after %s", name)
 			}
 		})

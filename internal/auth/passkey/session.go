@@ -3,6 +3,7 @@ package passkey
 import (
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/base64"
 	"net/http"
 	"slices"
 	"sync"
@@ -13,18 +14,42 @@ const (
 	// sessionLife counts from the last use of the passkey.
 	sessionLife           = time.Hour
 	maxSessionsPerPasskey = 20
+	// minKey is the length of 128 bits in hex.
+	minKey = 32
 )
 
 // sessions are the sign-ins, the oldest first. A restart ends them.
 type sessions struct {
 	mu   sync.Mutex
-	open []session
+	open []Session
 }
 
-type session struct {
-	cookie  [sha256.Size]byte
-	passkey string
-	until   time.Time
+// Session is a browser's sign-in. Its cookie only names it, since browsers send
+// cookies to every port of a host. The proof is the browser's key, which it
+// keeps where only this origin can read it, or a pass.
+type Session struct {
+	Owner string
+	// Passkey is the id of the one that has signed in.
+	Passkey string
+
+	cookie, key [sha256.Size]byte
+	until       time.Time
+}
+
+// HasKey reports whether the browser signed in with this key.
+func (s *Session) HasKey(key string) bool {
+	return len(key) >= minKey && s.key == sha256.Sum256([]byte(key))
+}
+
+// Pass stands for the key in one address, where a log may keep it: it works once, and only beside the cookie.
+func (s *Site) Pass(session *Session) string {
+	return base64.RawURLEncoding.EncodeToString(s.memory.challenges.issue("pass", string(session.cookie[:])))
+}
+
+// UsePass is true once for a pass of the session.
+func (s *Site) UsePass(session *Session, pass string) bool {
+	head, ok := s.memory.challenges.open(pass, "pass", string(session.cookie[:]))
+	return ok && s.memory.challenges.use(head)
 }
 
 // cookie has a name of these pages alone, since browsers share cookies between the ports of a host.
@@ -48,53 +73,59 @@ func (s *Site) cookieOf(r *http.Request) (hash [sha256.Size]byte) {
 }
 
 // SignIn opens the pages to the browser that has just used a passkey, in place of the session that it had.
-func (s *Site) SignIn(w http.ResponseWriter, r *http.Request, p *Passkey) {
-	t, secret, earlier, id := &s.memory.sessions, rand.Text(), s.cookieOf(r), p.ID()
+func (s *Site) SignIn(w http.ResponseWriter, r *http.Request, p *Passkey, key string) *Session {
+	t, secret, earlier := &s.memory.sessions, rand.Text(), s.cookieOf(r)
+	session := Session{p.Owner, p.ID(), sha256.Sum256([]byte(secret)), sha256.Sum256([]byte(key)), time.Now().Add(sessionLife)}
+	t.end(func(old Session) bool { return old.cookie == earlier || !time.Now().Before(old.until) })
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.open = slices.DeleteFunc(t.open, func(old session) bool { return old.cookie == earlier || !time.Now().Before(old.until) })
 	var same []int
 	for i, old := range t.open {
-		if old.passkey == id {
+		if old.Passkey == session.Passkey {
 			same = append(same, i)
 		}
 	}
 	if len(same) >= maxSessionsPerPasskey {
 		t.open = slices.Delete(t.open, same[0], same[0]+1)
 	}
-	t.open = append(t.open, session{sha256.Sum256([]byte(secret)), id, time.Now().Add(sessionLife)})
+	t.open = append(t.open, session)
 	http.SetCookie(w, s.cookie(secret, int(sessionLife.Seconds())))
+	return &session
 }
 
 // SignOut ends a browser's session.
 func (s *Site) SignOut(w http.ResponseWriter, r *http.Request) {
-	t, cookie := &s.memory.sessions, s.cookieOf(r)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.open = slices.DeleteFunc(t.open, func(old session) bool { return old.cookie == cookie })
+	cookie := s.cookieOf(r)
+	s.memory.sessions.end(func(old Session) bool { return old.cookie == cookie })
 	http.SetCookie(w, s.cookie("", -1))
 }
 
-// SignedIn gives the passkey that a browser has signed in with, or nil. For a stranger it reads nothing.
-func (s *Site) SignedIn(r *http.Request) (*Passkey, error) {
-	id := s.memory.sessions.passkeyOf(s.cookieOf(r))
-	if id == "" {
+// Session gives the one that a request's cookie names, or nil. For a stranger it reads nothing.
+func (s *Site) Session(r *http.Request) (*Session, error) {
+	session := s.memory.sessions.find(s.cookieOf(r))
+	if session == nil {
 		return nil, nil
 	}
-	p, err := s.passkeys.Get(id)
+	p, err := s.passkeys.Get(session.Passkey)
 	if p == nil || !slices.Contains(s.owners, p.Owner) {
 		return nil, err
 	}
-	return p, nil
+	return session, nil
 }
 
-func (t *sessions) passkeyOf(cookie [sha256.Size]byte) string {
+func (t *sessions) find(cookie [sha256.Size]byte) *Session {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, open := range t.open {
 		if open.cookie == cookie && time.Now().Before(open.until) {
-			return open.passkey
+			return &open
 		}
 	}
-	return ""
+	return nil
+}
+
+func (t *sessions) end(ends func(Session) bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.open = slices.DeleteFunc(t.open, ends)
 }

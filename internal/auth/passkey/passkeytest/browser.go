@@ -1,6 +1,7 @@
 package passkeytest
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/go-webauthn/webauthn/protocol"
@@ -18,7 +20,9 @@ import (
 type Browser struct {
 	HTTP   *http.Client
 	Device *Device
-	Err    error
+	// Key is what the pages' script keeps in the browser.
+	Key string
+	Err error
 
 	// These are of the page that is open.
 	URL    *url.URL
@@ -34,13 +38,16 @@ func NewBrowser(transport http.RoundTripper, pages string) *Browser {
 	if err != nil {
 		return &Browser{Err: err}
 	}
-	return &Browser{HTTP: &http.Client{Transport: transport, Jar: jar}, Device: NewDevice(pages, u.Scheme+"://"+u.Host, u.Hostname())}
+	return &Browser{HTTP: &http.Client{Transport: transport, Jar: jar}, Key: rand.Text() + rand.Text(), Device: NewDevice(pages, u.Scheme+"://"+u.Host, u.Hostname())}
 }
 
 // Open goes to an address.
 func (b *Browser) Open(address string) *Browser {
 	if b.Err == nil {
 		b.Err = b.read(b.HTTP.Get(address))
+	}
+	if strings.Contains(b.HTML, `id="open-page"`) {
+		b.Post(url.Values{"open_page": {""}, "browser_key": {b.Key}})
 	}
 	return b
 }
@@ -61,8 +68,11 @@ func (b *Browser) read(reply *http.Response, err error) error {
 	defer reply.Body.Close()
 	body, err := io.ReadAll(reply.Body)
 	b.URL, b.Status, b.Header, b.HTML = reply.Request.URL, reply.StatusCode, reply.Header, string(body)
+	b.URL.RawQuery = pass.ReplaceAllString(b.URL.RawQuery, "")
 	return err
 }
+
+var pass = regexp.MustCompile(`(^|&)pass=[\w-]*$`)
 
 // Press sends the form of the first button with a name, and with a value unless that is empty.
 func (b *Browser) Press(name, value string) *Browser { return b.Post(b.Form(name, value)) }
@@ -88,6 +98,7 @@ func (b *Browser) Confirm() *Browser { return b.Post(b.Answer()) }
 func (b *Browser) Answer() url.Values {
 	prompt, form := b.find(withID("passkey")), url.Values{}
 	addFields(form, prompt)
+	form.Set("browser_key", b.Key)
 	var options struct{ Challenge protocol.URLEncodedBase64 }
 	if b.Err == nil {
 		b.Err = json.Unmarshal([]byte("["+attribute(prompt, "data-options")+"]"), &[]any{&options})
