@@ -86,4 +86,5 @@ func New(config Config, state *State) (_ *Handler, err error) {
 func (h *Handler) Stop() {
 	h.stop()
 	h.hibiscus.Close()
+	h.trail.Flush()
 }

@@ -7,8 +7,10 @@ import (
 	"runtime"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/backlog"
 )
 
 // Record is one event. It has no field for a secret or for bank data: the
@@ -35,21 +37,29 @@ type Record struct {
 type Trail struct {
 	log, auditLog *zap.Logger
 	listeners     []func(Record)
+	queue         backlog.Queue
+	budget        budget
 }
 
 // NewTrail writes to log and its child "audit", and tells the listeners, which must not block.
 func NewTrail(log *zap.Logger, listeners ...func(Record)) *Trail {
-	return &Trail{log: log, auditLog: log.Named("audit"), listeners: listeners}
+	t := &Trail{log: log, auditLog: log.Named("audit"), listeners: listeners}
+	t.queue.Lost = func(lines int) { t.auditLog.Error("the log had stalled, and lines were lost", zap.Int("lost", lines)) }
+	t.budget.leftOut = func(k kind, count int) {
+		set := fields(Record{Event: k.event, Outcome: k.outcome})
+		t.print(t.auditLog, zap.InfoLevel, k.event, append(set, zap.Int("left_out", count))...)
+	}
+	return t
 }
 
-// Write takes a record.
+// Write takes a record. A log that has stalled gets it later.
 func (t *Trail) Write(r Record) {
 	if r.Problem != "" && r.Problem != hibiscus.ErrCancelled {
-		t.log.Warn("a call to Hibiscus failed", fields(Record{Tool: r.Tool, Problem: r.Problem})...)
+		t.print(t.log, zap.WarnLevel, "a call to Hibiscus failed", fields(Record{Tool: r.Tool, Problem: r.Problem})...)
 	}
-	if r.Event != "" {
+	if r.Event != "" && t.budget.allows(r) {
 		// Caddy may sample entries by message, and refused bearers must not crowd out transfers.
-		t.auditLog.Info(r.Event, fields(r)...)
+		t.print(t.auditLog, zap.InfoLevel, r.Event, fields(r)...)
 	}
 	for _, listen := range t.listeners {
 		listen(r)
@@ -62,7 +72,16 @@ func (t *Trail) Panic(value any) {
 	if fault, ok := value.(runtime.Error); ok {
 		what = fault.Error()
 	}
-	t.log.Error("recovered from a panic", zap.String("panic", what), zap.Stack("stack"))
+	t.print(t.log, zap.ErrorLevel, "recovered from a panic", zap.String("panic", what), zap.Stack("stack"))
+}
+
+// Flush logs now how many records of strangers were left out.
+func (t *Trail) Flush() { t.budget.settle() }
+
+func (t *Trail) print(log *zap.Logger, level zapcore.Level, message string, set ...zap.Field) {
+	if entry := log.Check(level, message); entry != nil {
+		t.queue.Write(func() { entry.Write(set...) })
+	}
 }
 
 func fields(r Record) (set []zap.Field) {
