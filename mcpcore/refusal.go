@@ -31,7 +31,11 @@ func (r *refusal) write(w http.ResponseWriter) {
 	if r.data != nil {
 		problem["data"] = r.data
 	}
-	body, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": r.id, "error": problem}) // all of it was JSON before
+	message := map[string]any{"jsonrpc": "2.0", "error": problem}
+	if r.id != nil { // MCP's schema allows none, but not null
+		message["id"] = r.id
+	}
+	body, _ := json.Marshal(message) // all of it was JSON before
 	w.Header().Set("Content-Type", "application/json")
 	sendWhole(w, r.status, append(body, '\n'), maxBodyTime+maxWriteTime) // the server first waits for the rest of the request
 }
