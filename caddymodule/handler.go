@@ -24,7 +24,8 @@ type Handler struct {
 	// Hibiscus's URL. Default: https://hibiscus:8080
 	Upstream string `json:"upstream,omitempty"`
 
-	// The SHA-256 fingerprint of Hibiscus's certificate. Default: it is not checked.
+	// The SHA-256 fingerprint of Hibiscus's certificate. Default: at a public
+	// address the certificate must verify, and at a private one it is not checked.
 	UpstreamPin string `json:"upstream_pin,omitempty"`
 
 	// Hibiscus's password, as {env.NAME} or {file.PATH}. Needed with a gateway or clients.

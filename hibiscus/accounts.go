@@ -30,7 +30,7 @@ func (c *Client) Accounts(ctx context.Context) ([]Account, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readRows(rows, func(f *fields) Account {
+	accounts, err := readRows(rows, func(f *fields) Account {
 		account := Account{
 			ID: f.id("id"), Label: f.text("bezeichnung"), Holder: f.text("name"), IBAN: f.iban("iban"),
 			Currency: f.text("waehrung"), AsOf: optional(f, "saldo_datum", f.date), Fields: f.row,
@@ -41,6 +41,18 @@ func (c *Client) Accounts(ctx context.Context) ([]Account, error) {
 		}
 		return account
 	})
+	if err == nil {
+		c.lastAccounts.Store(new(slices.Clone(accounts)))
+	}
+	return accounts, err
+}
+
+// LastAccounts gives what Accounts last listed, without a call. Do not modify it.
+func (c *Client) LastAccounts() (accounts []Account, known bool) {
+	if last := c.lastAccounts.Load(); last != nil {
+		return *last, true
+	}
+	return nil, false
 }
 
 // Address is an entry of the address book.

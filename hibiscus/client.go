@@ -9,9 +9,6 @@ package hibiscus
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -27,7 +24,8 @@ type Config struct {
 	// URL is the server's address, with a path prefix if a proxy adds one.
 	URL string
 	// Pin is the SHA-256 fingerprint of the server's certificate, in hex.
-	// Without it the certificate is not checked: it is self-signed and names no host.
+	// Without it, a server at a public address needs a certificate that verifies.
+	// At a private one any will do: Hibiscus's own is self-signed and names no host.
 	Pin string
 	// Queue must be shared by all clients of one Hibiscus. Default: a new one.
 	Queue *Queue
@@ -60,11 +58,11 @@ type link struct {
 	callTime atomic.Int64
 	// knownZone is Hibiscus's time zone, once Started has found it.
 	knownZone atomic.Pointer[time.Location]
+	// lastAccounts is the latest list of accounts.
+	lastAccounts atomic.Pointer[[]Account]
 	// Transports, not http.Clients: these follow no redirect.
 	keptAlive, oneShot *http.Transport
 }
-
-var errWrongCertificate = errors.New("certificate does not match the pin")
 
 // New makes a client that has no password yet. It does not contact Hibiscus.
 func New(config Config) (*Client, error) {
@@ -72,20 +70,16 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(config.Names.URL, "URL"), err)
 	}
-	tlsConfig, err := pinnedTLS(config.Pin, base.Scheme)
+	dialer, err := newDialer(config, base)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(config.Names.Pin, "Pin"), err)
 	}
 	keptAlive := &http.Transport{ // with no Proxy: the password goes to Hibiscus alone
-		DialContext:            (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
-		TLSClientConfig:        tlsConfig,
-		TLSHandshakeTimeout:    10 * time.Second,
+		DialContext:            dialer.plain,
+		DialTLSContext:         dialer.secure,
 		IdleConnTimeout:        20 * time.Second, // Hibiscus hangs up after 30
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: 64 << 10,
-	}
-	if config.Dial != nil {
-		keptAlive.DialContext = config.Dial
 	}
 	// A kept-alive connection may close just as it is used, which would leave a
 	// write unclear. net/http also never repeats a request on a fresh one.
@@ -127,25 +121,4 @@ func Identity(serverURL string) (string, error) {
 		port = map[string]string{"http": "80", "https": "443"}[base.Scheme]
 	}
 	return net.JoinHostPort(host, port) + base.Path, nil
-}
-
-func pinnedTLS(pin, scheme string) (*tls.Config, error) {
-	config := &tls.Config{InsecureSkipVerify: true} // the certificate has no name to verify
-	if strings.TrimSpace(pin) == "" {
-		return config, nil
-	}
-	want, err := upstream.ParsePin(pin)
-	if err != nil {
-		return nil, err
-	}
-	if scheme != "https" {
-		return nil, errors.New("is set, but there is no certificate to pin over http: use an https URL or drop the pin")
-	}
-	config.VerifyConnection = func(state tls.ConnectionState) error {
-		if fmt.Sprintf("%x", sha256.Sum256(state.PeerCertificates[0].Raw)) != want {
-			return errWrongCertificate
-		}
-		return nil
-	}
-	return config, nil
 }

@@ -73,6 +73,12 @@ func (n Names) wrongCertificate() *Error {
 		text: "Hibiscus's certificate does not match " + cmp.Or(n.Pin, "the pin") + ". If it was renewed, pin the fingerprint that `hibiscus-mcp doctor` prints."}
 }
 
+func (n Names) unverified() *Error {
+	return &Error{Problem: ErrCertificate, NoEffect: true,
+		text: "Hibiscus is at a public address and shows no certificate that verifies, so the password was not sent. " +
+			"Use https, and set " + cmp.Or(n.Pin, "the pin") + " to the fingerprint that `hibiscus-mcp doctor` prints."}
+}
+
 func timedOut(connected bool) *Error {
 	return &Error{Problem: ErrTimeout, NoEffect: !connected, text: "Hibiscus did not answer in time. It may be busy or hanging; try again later."}
 }

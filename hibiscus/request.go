@@ -79,8 +79,8 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	}
 	req.SetBasicAuth("admin", password)
 	resp, err := transport.RoundTrip(req)
-	if errors.Is(err, errWrongCertificate) {
-		return nil, c.names.wrongCertificate()
+	if untrusted, ok := errors.AsType[*Error](err); ok {
+		return nil, untrusted
 	}
 	if err != nil {
 		return nil, transportError(exchange, err, connected.Load())

@@ -133,11 +133,10 @@ func TestWhatWasNeverSentSaysSo(t *testing.T) {
 		})
 		t.Run(call.endpoint+"/no handshake", func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				client := newClient(t, Config{URL: "https://127.0.0.1:1"})
 				near, far := net.Pipe()
 				defer far.Close()
 				dial := func(context.Context, string, string) (net.Conn, error) { return near, nil }
-				client.keptAlive.DialContext, client.oneShot.DialContext = dial, dial
+				client := newClient(t, Config{URL: "https://127.0.0.1:1", Dial: dial})
 				wantFailure(t, call.run(t.Context(), client), ErrTimeout, true)
 			})
 		})

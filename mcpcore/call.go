@@ -36,9 +36,10 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 		if answer.Problem == hibiscus.ErrPassword && h.config.Passthrough {
 			h.state.bearers.Forget(c.ID)
 		}
-		result := &mcp.CallToolResult{IsError: answer.IsError, Content: []mcp.Content{&mcp.TextContent{Text: string(answer.Text)}}}
+		text := c.shown(answer)
+		result := &mcp.CallToolResult{IsError: answer.IsError, Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}
 		if answer.IsObject { // some clients show the model only the one, some only the other
-			result.StructuredContent = json.RawMessage(answer.Text)
+			result.StructuredContent = json.RawMessage(text)
 		}
 		return result, err
 	}

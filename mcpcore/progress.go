@@ -33,8 +33,9 @@ func (h *Handler) reportProgress(ctx context.Context, req *mcp.CallToolRequest, 
 		step := 0.0
 		for message := range messages {
 			step++
+			shown := callerOf(req).view().Text(message)
 			// A client that has left changes nothing for the transfer.
-			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: step, Message: message})
+			_ = req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: step, Message: shown})
 		}
 	}()
 	return func() {

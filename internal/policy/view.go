@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +16,8 @@ type View struct {
 	limited     bool
 	visible     []hibiscus.ID
 	hiddenIBANs []sepa.IBAN
+	// blind hides whatever looks like an IBAN.
+	blind bool
 }
 
 // LimitsAccounts reports whether some accounts may be hidden from the client.
@@ -41,9 +44,19 @@ func (c *Client) View(all []hibiscus.Account) View {
 	return view
 }
 
+// BlindView stands in for the client's view while the accounts are not known.
+func (c *Client) BlindView() View {
+	return View{limited: c.LimitsAccounts(), blind: c.LimitsAccounts()}
+}
+
+var likeIBAN = regexp.MustCompile(`(?i)\b[A-Z]{2}\d\d[ -]?[A-Z\d]{4}(?:[ -]?\d){7,26}`)
+
 // Text gives a text without the IBANs of hidden accounts, in any letter case
 // and whatever stands between their letters and digits.
 func (v View) Text(text string) string {
+	if v.blind {
+		return likeIBAN.ReplaceAllString(text, "…")
+	}
 	for _, iban := range v.hiddenIBANs {
 		var shown strings.Builder
 		from := 0

@@ -9,12 +9,15 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 )
 
 // peer is who answered at the upstream URL, before any password was sent.
 type peer struct {
 	ip          netip.Addr
 	fingerprint string // empty over plain HTTP
+	verifies    bool
 }
 
 func (e *exam) checkReachability(ctx context.Context) finding {
@@ -36,6 +39,7 @@ func (e *exam) checkReachability(ctx context.Context) finding {
 		}
 		sum := sha256.Sum256(secure.ConnectionState().PeerCertificates[0].Raw)
 		e.peer.fingerprint = hex.EncodeToString(sum[:])
+		e.peer.verifies = !upstream.IsPrivate(e.peer.ip) && upstream.Verifies(secure.ConnectionState(), e.upstream.Hostname(), nil)
 	}
 	return ok("%s takes connections.", address)
 }
@@ -56,10 +60,16 @@ func (e *exam) cannotShakeHands(address string, err error) finding {
 
 func (e *exam) checkCertificate(context.Context) finding {
 	switch seen := e.peer.fingerprint; {
-	case seen == "" && isPrivate(e.peer.ip):
+	case seen == "" && upstream.IsPrivate(e.peer.ip):
 		return ok("None: plain HTTP to a private address.")
 	case seen == "":
-		return warn("None: plain HTTP to a public address, so the Hibiscus password may cross the internet unencrypted. Write https:// in %s.", e.names.URL)
+		return e.block("needs a certificate",
+			fail("None: plain HTTP to a public address, where the Hibiscus password is never sent unencrypted. Write https:// in %s.", e.names.URL))
+	case e.Pin == "" && e.peer.verifies:
+		return ok("It verifies for this name.")
+	case e.Pin == "" && !upstream.IsPrivate(e.peer.ip):
+		return e.block("needs a certificate",
+			fail("It does not verify, and the address is public, so the password is not sent. If this is your Hibiscus, set %s", e.names.pinSetting(seen)))
 	case e.Pin == "":
 		return warn("Not pinned, so whoever answers at that address gets the password. If this is your Hibiscus, set %s", e.names.pinSetting(seen))
 	case e.Pin != seen:

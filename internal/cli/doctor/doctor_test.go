@@ -169,14 +169,23 @@ func TestCertificate(t *testing.T) {
 	s.expect(t.Context(), t, "FAIL certificate: HIBISCUS_MCP_UPSTREAM_PIN="+s.Fingerprint(), "skip password...")
 }
 
-func TestPlainHTTPToAPublicAddressIsRisky(t *testing.T) {
+func TestPlainHTTPToAPublicAddressFails(t *testing.T) {
 	for address, want := range map[string]level{
-		"203.0.113.7": levelWarn, "2001:db8::1": levelWarn, "100.128.0.1": levelWarn,
+		"203.0.113.7": levelFail, "2001:db8::1": levelFail, "100.128.0.1": levelFail,
 		"10.89.0.2": levelOK, "::ffff:100.64.0.1": levelOK, "::1": levelOK, "fd00::1": levelOK, "fe80::1%eth0": levelOK,
 	} {
 		e := exam{peer: peer{ip: netip.MustParseAddr(address)}}
 		if got := e.checkCertificate(t.Context()); got.level != want {
 			t.Errorf("%s: got %v", address, got)
+		}
+	}
+}
+
+func TestWithoutAPinAPublicAddressNeedsAValidCertificate(t *testing.T) {
+	for verifies, want := range map[bool]level{false: levelFail, true: levelOK} {
+		e := exam{peer: peer{ip: netip.MustParseAddr("203.0.113.7"), fingerprint: "ab", verifies: verifies}}
+		if got := e.checkCertificate(t.Context()); got.level != want {
+			t.Errorf("verifies %t: got %v", verifies, got)
 		}
 	}
 }

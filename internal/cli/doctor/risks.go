@@ -11,6 +11,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 )
 
 // leastTokenLength is about 140 bits, if the characters are random letters and digits.
@@ -54,17 +55,10 @@ func (e *exam) judge(l Listener) finding {
 	case ip.IsUnspecified() || l.Host == "":
 		return warn("Plain HTTP on %s, every interface, so bearers may cross a network unencrypted. %s"+
 			" In a container this is fine if the port is published on loopback or not at all.", address, cure)
-	case !isPrivate(ip):
+	case !upstream.IsPrivate(ip):
 		return warn("Plain HTTP on %s, which is not a private IP address, so bearers may cross the internet unencrypted. %s", address, cure)
 	}
 	return ok("Plain HTTP on %s, a private address: that network can read the bearers.", address)
-}
-
-// sharedSpace is not routed on the internet; VPNs such as Tailscale use it.
-var sharedSpace = netip.MustParsePrefix("100.64.0.0/10")
-
-func isPrivate(ip netip.Addr) bool {
-	return ip.IsLoopback() || ip.IsPrivate() || ip.IsLinkLocalUnicast() || sharedSpace.Contains(ip.Unmap())
 }
 
 func (e *exam) checkScopes(context.Context) finding {

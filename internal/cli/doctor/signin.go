@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 )
 
 const routeCure = "Check the site's name, the directive's matcher, and any handle or route around it."
@@ -65,7 +66,7 @@ func (e *exam) checkOAuth(ctx context.Context) finding {
 	switch port := address.Port(); {
 	case address.Scheme == "http":
 		all.add(ok("Only apps on this machine reach %s.", address))
-	case isPrivate(ip):
+	case upstream.IsPrivate(ip):
 		all.add(warn("claude.ai and ChatGPT cannot reach a private address. Give `oauth` a public name."))
 	case port != "" && port != "443":
 		all.add(warn("claude.ai needs port 443, not %s. docs/deploy.md has three ways to it.", port))
