@@ -6,12 +6,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
 // bookingText is a booking's text, split at its SEPA tags.
 type bookingText struct {
 	purpose, party                        string
 	endToEnd, customer, mandate, creditor string
+	iban                                  sepa.IBAN
 }
 
 // readBookingText reads the stored lines. Hibiscus's own reading of them, zweck,
@@ -40,6 +43,9 @@ func readBookingText(f *fields) bookingText {
 			continue
 		}
 		appendPart(into, text[from:start])
+		if t.name == "IBAN" { // the last one is the bank's
+			parts.iban = sepa.FindIBAN(t.value.FindString(text[i+1:]))
+		}
 		if into, from = parts.field(t.name), i+1; into == nil { // its value is dropped, and the purpose goes on after it
 			into, from = &parts.purpose, from+len(t.value.FindString(text[from:]))
 		}

@@ -24,6 +24,8 @@ type Transaction struct {
 	Name     string
 	IBAN     sepa.IBAN
 	BankCode string
+	// TaggedIBAN is what the text gives as the IBAN, where the field is empty. A stranger may have written it.
+	TaggedIBAN sepa.IBAN
 	// Purpose is in one piece, without SEPA tags.
 	Purpose  string
 	Category string
@@ -41,6 +43,8 @@ type Transaction struct {
 	// Card marks a payment or withdrawal by card. DirectDebit marks money that the
 	// other party collected, other than for a card payment.
 	Card, DirectDebit bool
+	// Returned marks money that the bank's code calls a transfer sent back. Not every bank sends one.
+	Returned bool
 	// Unreadable is as in an [Order], and set only with [TransactionFilter.KeepOdd].
 	Unreadable string
 }
@@ -56,12 +60,16 @@ func readTransaction(f *fields) Transaction {
 	}
 	aside := fields{row: f.row} // a booking is readable without these
 	t.ValueDate, t.Balance = optional(&aside, "valuta", aside.date), optional(&aside, "saldo", aside.double)
+	if t.IBAN == "" {
+		t.TaggedIBAN = text.iban
+	}
 	code, kind := f.text("gvcode"), strings.ToLower(t.Kind)
 	says := func(word string) bool { return strings.Contains(kind, word) }
 	reads := func(phrase string) bool { return strings.Contains(t.Purpose, phrase) }
 	t.Card = slices.Contains(cardCodes, code) || slices.ContainsFunc(cardWords, says) || slices.ContainsFunc(cardPhrases, reads)
 	t.DirectDebit = t.Amount < 0 && !t.Card &&
 		(slices.Contains(debitCodes, code) || slices.ContainsFunc(debitWords, says) || t.MandateID != "" || t.CreditorID != "")
+	t.Returned = t.Amount > 0 && slices.Contains(returnCodes, code)
 	return t
 }
 
@@ -73,6 +81,7 @@ var (
 	cardPhrases = []string{" Debitk.", "Debitkartenumsatz", "KAUFUMSATZ", "Kartenzahlung girocard"}
 	debitCodes  = []string{"004", "005", "104", "105"}
 	debitWords  = []string{"lastschr", "direct debit"}
+	returnCodes = []string{"059", "159", "160"}
 )
 
 var maskedCard = regexp.MustCompile(`\b\d{4}[\d ]{0,3}[*Xx][*Xx ]{3,}\d{3,4}\b`)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
@@ -20,6 +21,13 @@ type TransactionFilter struct {
 	// IBAN and Name are parts of the other party's, in any letter case.
 	IBAN sepa.IBAN
 	Name string
+	// Party is the other party's account, however the bank shows it: see [sepa.IBAN.ShownAs]. It replaces IBAN.
+	// An account number of few digits, given in place of the IBAN, is not found.
+	Party sepa.IBAN
+	// Mention is a part of an IBAN, or a word, in one line of the text. It may stand there in groups of four.
+	Mention string
+	// Amount is signed.
+	Amount sepa.Amount
 	// KeepOdd yields a row with an unreadable account, date or amount, marked as
 	// Unreadable, where it would otherwise end the list.
 	KeepOdd bool
@@ -30,7 +38,7 @@ type TransactionFilter struct {
 // holds one reply at a time. The list is complete, or it ends with an error.
 func (c *Client) Transactions(ctx context.Context, filter TransactionFilter) iter.Seq2[Transaction, error] {
 	return func(yield func(Transaction, error) bool) {
-		onePayee := namesOnePayee(filter.IBAN, filter.Name)
+		onePayee := filter.isNarrow()
 		lane := c.laneFor(!onePayee, filter.From)
 		for s := range c.slices(filter.From, filter.To, onePayee) {
 			unread := filter
@@ -42,7 +50,7 @@ func (c *Client) Transactions(ctx context.Context, filter TransactionFilter) ite
 					return
 				}
 				for _, t := range chunk {
-					if (filter.IBAN == "" || holdsIBAN(string(t.IBAN), filter.IBAN)) && !yield(t, nil) {
+					if filter.hasParty(t) && !yield(t, nil) {
 						return
 					}
 				}
@@ -101,13 +109,42 @@ func (f TransactionFilter) params() map[string]any {
 	params := map[string]any{}
 	for key, value := range map[string]string{
 		"konto_id": f.Account.String(), "datum:min": f.From.String(), "datum:max": f.To.String(), "id:max": f.MaxID.String(),
-		"empfaenger_konto": likeIBAN(f.IBAN), "empfaenger_name": likeName.Replace(f.Name),
+		"empfaenger_konto": cmp.Or(likeParty(f.Party), likeIBAN(f.IBAN)), "empfaenger_name": likeName.Replace(f.Name), "zweck": likeIBAN(sepa.IBAN(f.Mention)),
 	} {
 		if value != "" {
 			params[key] = value
 		}
 	}
+	if f.Amount != 0 { // a span, since Hibiscus holds doubles
+		params["betrag:min"], params["betrag:max"] = (float64(f.Amount)-0.5)/100, (float64(f.Amount)+0.5)/100
+	}
 	return params
+}
+
+// isNarrow reports whether the list is short enough to be asked for whole.
+func (f TransactionFilter) isNarrow() bool {
+	return f.IBAN != "" || f.Party != "" || f.Mention != "" || f.Amount != 0 || len(f.Name) >= 3
+}
+
+func (f TransactionFilter) hasParty(t Transaction) bool {
+	if f.Party != "" {
+		return f.Party.ShownAs(t.IBAN, t.BankCode)
+	}
+	return f.IBAN == "" || holdsIBAN(string(t.IBAN), f.IBAN)
+}
+
+// likeParty matches what every form of an account has: a German account number, or else the start of the IBAN.
+func likeParty(iban sepa.IBAN) string {
+	const accountAt, distinctive = 12, 4
+	if len(iban) == 22 && iban[:2] == "DE" {
+		account := strings.TrimLeft(string(iban[accountAt:]), "0")
+		if len(strings.ReplaceAll(account, "0", "")) >= distinctive {
+			firstGroup := (len(account) + 2) % 4 // as the whole IBAN would be grouped
+			return strings.TrimPrefix(likeName.Replace(account[:firstGroup])+"%"+likeIBAN(sepa.IBAN(account[firstGroup:])), "%")
+		}
+		return likeIBAN(iban)
+	}
+	return likeIBAN(iban[:min(len(iban), sepa.ShortestCut)])
 }
 
 func (f TransactionFilter) excludes(t Transaction) bool {

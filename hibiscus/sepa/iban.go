@@ -109,6 +109,41 @@ func (i IBAN) InSEPA() bool {
 	return len(i) > 2 && slices.Contains(strings.Fields(sepaCountries), string(i[:2]))
 }
 
+// IsQR reports whether it is a Swiss or Liechtenstein QR-IBAN. That takes only payments with a QR reference, which SEPA cannot carry.
+func (i IBAN) IsQR() bool {
+	return len(i) == 21 && (i[:2] == "CH" || i[:2] == "LI") && i[4:9] >= "30000" && i[4:9] <= "31999"
+}
+
+// ShortestCut is the least that is left of an IBAN which a bank has cut short.
+const ShortestCut = 24
+
+// ShownAs reports whether a booking's account is this one: the IBAN whole or cut short, or its account number and bank code.
+func (i IBAN) ShownAs(account IBAN, bankCode string) bool {
+	if account == "" || len(account) >= len(i) {
+		return account != "" && account == i
+	}
+	if len(account) >= ShortestCut {
+		return strings.HasPrefix(string(i), string(account))
+	}
+	number, found := strings.CutPrefix(string(i[min(4, len(i)):]), bankCode)
+	return found && len(bankCode) >= 3 && strings.TrimLeft(number, "0") == strings.TrimLeft(string(account), "0")
+}
+
+var ibanStart = regexp.MustCompile(`(?i)[A-Z]{2}\d\d`)
+
+// FindIBAN gives the last valid IBAN in a text, in one piece or in groups, or else "".
+func FindIBAN(text string) IBAN {
+	for _, at := range slices.Backward(ibanStart.FindAllStringIndex(text, -1)) {
+		rest := Compact(text[at[0]:min(at[0]+80, len(text))])
+		if length := lengthIn(rest[:2]); length > 0 && length <= len(rest) {
+			if iban, err := ParseIBAN(rest[:length]); err == nil {
+				return iban
+			}
+		}
+	}
+	return ""
+}
+
 // Grouped gives the IBAN in groups of four, for people to read.
 func (i IBAN) Grouped() string {
 	var groups []string
@@ -125,4 +160,15 @@ func ParseBIC(text string) (BIC, error) {
 		return "", fmt.Errorf("%.40q is not a BIC, which has 8 or 11 letters and digits; correct it or leave it out", text)
 	}
 	return BIC(bic), nil
+}
+
+// territories use another country's IBANs, and have BICs of their own.
+var territories = map[IBAN]string{"FR": "BL GF GP MC MF MQ NC PF PM RE TF WF YT", "GB": "GG IM JE", "FI": "AX"}
+
+// For gives the BIC, or none if its country is not the IBAN's, as with NOTPROVIDED. The IBAN alone reaches the bank.
+func (b BIC) For(iban IBAN) BIC {
+	if len(b) < 6 || len(iban) < 2 || b[4:6] != BIC(iban[:2]) && !slices.Contains(strings.Fields(territories[iban[:2]]), string(b[4:6])) {
+		return ""
+	}
+	return b
 }

@@ -51,6 +51,20 @@ func Reference(text string) (string, error) {
 	return reference, nil
 }
 
+var creditorReference = regexp.MustCompile(`^RF\d\d[A-Z0-9]{4,21}$`)
+
+// CheckCreditorReference refuses a text that is an RF reference (ISO 11649) with wrong check digits. Any other text
+// passes, and so does what may be an invoice's own number, such as RF2026001 or RF-2026-1.
+func CheckCreditorReference(text string) error {
+	rf := Compact(text)
+	if !creditorReference.MatchString(rf) || mod97(rf[4:]+rf[:4]) == 1 || yearAfterRF.MatchString(strings.TrimSpace(text)) {
+		return nil
+	}
+	return fmt.Errorf("%.40q is an RF reference that fails its check digits, so a character is wrong; copy it again from the bill", text)
+}
+
+var yearAfterRF = regexp.MustCompile(`^(?i:RF)(?: |20[23]\d)`)
+
 // SameReference reports whether two texts spell one reference. Letter case and
 // spaces do not count, since banks change the one and break lines at will. A
 // text that is no reference equals nothing.

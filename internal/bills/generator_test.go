@@ -103,7 +103,9 @@ func (w *world) days(from, to int) hibiscus.Date { return hibiscus.Date(from + w
 func (w *world) euros(from, to int) sepa.Amount { return sepa.Amount(from*100 + w.IntN((to-from)*100)) }
 
 func (w *world) iban() sepa.IBAN {
-	return sepa.IBAN(fmt.Sprintf("DE%02d%08d%010d", 10+w.IntN(80), 10_000_000+w.IntN(8e7), 100_000+w.IntN(2e9)))
+	bank, account := 10_000_000+w.Int64N(8e7), 100_000+w.Int64N(2e9)
+	check := 98 - ((bank*1e10+account)%97*1e6+131400)%97
+	return sepa.IBAN(fmt.Sprintf("DE%02d%08d%010d", check, bank, account))
 }
 
 func (w *world) payee(name string) *payee {
