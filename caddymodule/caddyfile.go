@@ -53,6 +53,8 @@ func (h *Handler) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {
 			return o.duration(&h.ApprovalTimeout)
 		case "notify":
 			return o.one(&h.Notify)
+		case "language":
+			return o.one(&h.Language)
 		case "tan_handler":
 			return o.one(&h.TANHandler)
 		case "passkeys":
@@ -66,7 +68,7 @@ func (h *Handler) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {
 			return h.unmarshalClient(o)
 		}
 		return h.unmarshal(o, "upstream, upstream_pin, password, gateway, session_timeout, sync_timeout, duplicate_days, origins, "+
-			"approvals, owner_from, approval_timeout, notify, tan_handler, passkeys, oauth, client")
+			"approvals, owner_from, approval_timeout, notify, language, tan_handler, passkeys, oauth, client")
 	})
 }
 

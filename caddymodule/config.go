@@ -35,7 +35,7 @@ func (s *Scalar) UnmarshalJSON(data []byte) error {
 func (h *Handler) coreConfig() (config mcpcore.Config, err error) {
 	config = mcpcore.Config{
 		SessionTimeout: time.Duration(h.SessionTimeout), SyncTimeout: time.Duration(h.SyncTimeout),
-		ApprovalTimeout: time.Duration(h.ApprovalTimeout), Passkeys: h.Passkeys,
+		ApprovalTimeout: time.Duration(h.ApprovalTimeout), Passkeys: h.Passkeys, Language: strings.ToLower(h.Language),
 		AnyPath: h.AnyPath, ClientIP: clientIP, Names: upstreamNames,
 	}
 	for _, option := range []struct {

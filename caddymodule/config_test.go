@@ -125,7 +125,7 @@ func TestMistakesFailAtValidate(t *testing.T) {
 		gateway + "approvals https://example.com/approve":             {"owner", ":10"},
 		gateway + "approvals example.com anna":                        {"approvals"},
 		gateway + "owner_from {query.user}":                           {"owner_from", "forward_auth", ":10"},
-		gateway + "notify https://example.com/hunter2":                {"notify needs", "approvals <public URL>"},
+		gateway + "language deutsch":                                  {"language", "de or en"},
 		gateway + "tan_handler hunter2hunter2hunter2":                 {"tan_handler needs", "approvals"},
 		gateway + "passkeys":                                          {"passkeys needs", "approvals"},
 		gateway + "oauth https://example.com/mcp":                     {"oauth needs", "approvals"},

@@ -62,6 +62,9 @@ type Handler struct {
 	// The URL that is told when an owner is needed, or its {env.NAME} or {file.PATH}.
 	Notify string `json:"notify,omitempty"`
 
+	// The language of the texts sent to notify: de or en. Default: en
+	Language string `json:"language,omitempty"`
+
 	// The secret with which Hibiscus asks for TANs on /hibiscus-tan, as {env.NAME} or {file.PATH}.
 	TANHandler string `json:"tan_handler,omitempty"`
 

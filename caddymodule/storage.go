@@ -8,9 +8,9 @@ import (
 )
 
 // startWithConfig starts the handler once Caddy runs its config. That never
-// happens for validate, or for a reload that fails, and these must end no grant.
+// happens for validate, or for a reload that fails, and these must end no grant or subscription.
 func (h *Handler) startWithConfig(ctx caddy.Context) error {
-	if h.OAuth == "" {
+	if h.Approvals == nil {
 		return nil
 	}
 	events, err := ctx.App("events")

@@ -53,6 +53,8 @@ func (c *Config) check() *ConfigError {
 		return wrong("SyncTimeout", "give it with a unit, such as 20s, and at most %s, because clients give up after a minute", transfer.MaxSyncTimeout)
 	case *c.DuplicateDays > policy.MaxDuplicateDays:
 		return wrong("DuplicateDays", "must be at most %d", policy.MaxDuplicateDays)
+	case !slices.Contains([]string{"", "de", "en"}, c.Language):
+		return wrong("Language", "must be de or en")
 	case (c.Approvals == "") != (len(c.Owners) == 0):
 		return wrong("Approvals", "needs a public URL and at least one owner")
 	}
@@ -63,8 +65,8 @@ func (c *Config) checkOwner() *ConfigError {
 	if c.ApprovalTimeout < time.Second || c.ApprovalTimeout > 7*24*time.Hour {
 		return wrong("ApprovalTimeout", "give it with a unit, such as 15m, from a second to 7 days")
 	}
-	fields := []string{"Notify", "TANHandler", "Passkeys", "OAuth"}
-	if i := slices.Index([]bool{c.Notify != "", c.TANHandler != "", c.Passkeys, c.OAuth != ""}, true); i >= 0 && c.Approvals == "" {
+	fields := []string{"TANHandler", "Passkeys", "OAuth"}
+	if i := slices.Index([]bool{c.TANHandler != "", c.Passkeys, c.OAuth != ""}, true); i >= 0 && c.Approvals == "" {
 		return &ConfigError{Field: fields[i], Err: ErrNoOwner}
 	}
 	return nil

@@ -44,15 +44,17 @@ type Config struct {
 	SignedIn func(*http.Request) string
 	// ApprovalTimeout is how long a request waits for an owner. Default: 15 minutes; at most 7 days.
 	ApprovalTimeout time.Duration
-	// Notify is a URL that is told when an owner is needed. It needs Approvals, as the next three do.
+	// Notify is a URL that is told when an owner is needed.
 	Notify string
-	// TANHandler is the secret with which Hibiscus may ask the owners for a TAN.
+	// Language is that of the texts sent to Notify: "de" or "en". Default: "en".
+	Language string
+	// TANHandler is the secret with which Hibiscus may ask the owners for a TAN. It needs Approvals, as the next two do.
 	TANHandler string
 	// Passkeys lets the pages sign the owners in themselves.
 	Passkeys bool
 	// OAuth is the public URL of the MCP endpoint. It lets owners connect apps.
 	OAuth string
-	// Storage is needed with Passkeys or OAuth, and unused otherwise.
+	// Storage is needed with Passkeys or OAuth. With it, the owner's pages also offer Web Push.
 	Storage Storage
 
 	// Origins are the web pages that may call the endpoint; any other Origin is

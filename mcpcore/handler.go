@@ -14,6 +14,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
 )
 
 // Handler serves /mcp and the approval pages under one Config. What must
@@ -29,6 +30,7 @@ type Handler struct {
 	routes    []route
 	approvals *owner.Pages  // nil if there are none
 	apps      *oauth.Server // nil without OAuth
+	push      *push.Site    // nil without the pages, or without Storage
 	trail     *audit.Trail
 
 	stopped context.Context
@@ -57,14 +59,17 @@ func New(config Config, state *State) (_ *Handler, err error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Handler{config: config, origins: origins, state: state, hibiscus: client, trail: audit.NewTrail(config.Logger, config.Metrics.count)}
-	h.guard, h.challenge = h.newGuard(), func(bool) string { return "Bearer" }
+	h := &Handler{config: config, origins: origins, state: state, hibiscus: client}
 	h.stopped, h.stop = context.WithCancel(context.Background())
 	defer func() {
 		if err != nil {
 			h.stop() // or the state would count it among its handlers
 		}
 	}()
+	if err := h.openTrail(); err != nil {
+		return nil, err
+	}
+	h.guard, h.challenge = h.newGuard(), func(bool) string { return "Bearer" }
 	if config.Approvals != "" {
 		if err := h.serveOwner(); err != nil {
 			return nil, err

@@ -14,7 +14,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 )
 
-// Storage keeps passkeys and connected apps. Any storage of Caddy or CertMagic is one.
+// Storage keeps passkeys, connected apps and push subscriptions. Any storage of Caddy or CertMagic is one.
 type Storage = storage.Storage
 
 // ErrStorage is in a [ConfigError] if the Storage cannot be read or written.
@@ -32,7 +32,7 @@ func memoryOf[T any](memories *sync.Map, u *url.URL) *T {
 	return memory.(*T)
 }
 
-// serveSignIns adds passkeys and OAuth to the owner's pages. Without them the storage is never touched.
+// serveSignIns adds passkeys and OAuth to the owner's pages.
 func (h *Handler) serveSignIns() error {
 	if !h.config.Passkeys && h.config.OAuth == "" {
 		return nil
@@ -109,8 +109,9 @@ func (h *Handler) serveApps() error {
 
 // Start tells the Handler that its Config is in force, and not only checked. Apps
 // whose client or owner it lacks are locked out in any case; now they are
-// deleted, so that they stay out if the name comes back.
+// deleted, so that they stay out if the name comes back. So are push subscriptions.
 func (h *Handler) Start() {
+	h.startPush()
 	if h.apps != nil {
 		h.apps.Start()
 	}

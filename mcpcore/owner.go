@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit/notify"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
@@ -15,19 +13,12 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-// serveOwner sets up the owner's pages, with notifications and the TAN handler.
+// serveOwner sets up the owner's pages, with the TAN handler.
 func (h *Handler) serveOwner() error {
 	config := h.config
 	public, err := owner.ParseURL(config.Approvals)
 	if err != nil {
 		return &ConfigError{Field: "Approvals", Err: err}
-	}
-	if config.Notify != "" {
-		webhook, err := notify.New(config.Notify, public.String(), config.Logger)
-		if err != nil {
-			return &ConfigError{Field: "Notify", Err: err}
-		}
-		h.trail = audit.NewTrail(config.Logger, config.Metrics.count, webhook.Listen)
 	}
 	h.approvals = &owner.Pages{
 		URL: public, Owners: config.Owners, Trail: h.trail,

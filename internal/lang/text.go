@@ -33,6 +33,14 @@ func Join(sentences ...Text) (joined Text) {
 	return joined
 }
 
+// In gives the German for the language "de", and else the English.
+func (t Text) In(language string) string {
+	if language == "de" {
+		return t.German
+	}
+	return t.English
+}
+
 // IsZero reports whether the text says nothing.
 func (t Text) IsZero() bool { return t == Text{} }
 

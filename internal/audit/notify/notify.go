@@ -1,122 +1,148 @@
-// Package notify tells the owner's webhook of the audit records that need a
-// person. A notification holds no bank data: its link leads to that.
+// Package notify tells the owner of the audit records that need a person, by
+// webhook and by Web Push. A notification holds no bank data: its link leads to that.
 package notify
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"net/http"
-	"net/url"
-	"strings"
+	"context"
+	"slices"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
+	"golang.org/x/time/rate"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
 )
 
+// Records of one kind are gathered, and go out as one notification if they are
+// many. Each kind keeps its own pace, so that a client's requests cannot crowd out a TAN.
 const (
-	maxURL = 2000
-	// maxUnderWay counts for each kind of event, so that a client's requests cannot crowd out a TAN.
-	maxUnderWay = 20
-	tryTimeout  = 10 * time.Second
+	gathering = 500 * time.Millisecond
+	// After burst notifications, the next comes after calmPace, or after urgentPace if it is soon over.
+	burst      = 5
+	calmPace   = 2 * time.Minute
+	urgentPace = time.Second
+	// Up to few items with pages of their own each get their link.
+	few = 3
+	// maxCounted is the most items that one notification tells apart.
+	maxCounted = 1000
 )
 
-// pauses come before each try.
-var pauses = []time.Duration{0, 2 * time.Second, 10 * time.Second, time.Minute}
-
-// notification is the body of the POST.
-type notification struct {
-	Event   string `json:"event"`
-	Title   string `json:"title"`
-	Message string `json:"message"`
-	URL     string `json:"url"`
-	Client  string `json:"client"`
+// Config says whom a [Notifier] tells. All but Log may be left out.
+type Config struct {
+	// Site is the URL of the owner's pages.
+	Site    string
+	Webhook *Webhook
+	Push    *push.Site
+	Log     *zap.Logger
 }
 
-// notifications are found by a record's event and outcome.
-var notifications = map[[2]string]notification{
-	{"approval", "requested"}: {Event: "approval_required", Title: "A payment waits for you", Message: "Open it to approve or reject it."},
-	{"approval", "expired"}:   {Event: "approval_expired", Title: "A request has expired", Message: "What still waited in it was not paid. To pay it, have the assistant ask again."},
-	{"tan", "required"}:       {Event: "tan_required", Title: "Your bank is waiting for you", Message: "Open the page now to enter a TAN, or to confirm that you have approved in the bank's app."},
-	{"order", "in_doubt"}:     {Event: "order_in_doubt", Title: "A payment may go out twice", Message: "The bank may have it already, and Hibiscus's next sync sends it again. Check your account, then open the page."},
-	{"order", "stuck"}:        {Event: "order_stuck", Title: "A payment is stuck", Message: "Open the page to see why, and to delete it or send it again."},
-	{"app", "connected"}:      {Event: "app_connected", Title: "An app was connected", Message: "If that was not you, open the page and disconnect it."},
-	{"passkey", "added"}:      {Event: "passkey_added", Title: "A passkey was added", Message: "If that was not you, open the page and remove it."},
+// Notifier sends the notifications of one config.
+type Notifier struct {
+	Config
+	stopped context.Context
+
+	mu      sync.Mutex
+	paces   map[*kind]*rate.Limiter
+	pending map[*kind][]item
 }
 
-// Webhook is where the notifications of one config go.
-type Webhook struct {
-	address, site string
-	log           *zap.Logger
-	client        http.Client
-	underWay      map[string]chan struct{} // by event
+// New contacts nobody. Once stopped is done, nothing is held back any more.
+func New(stopped context.Context, config Config) *Notifier {
+	return &Notifier{Config: config, stopped: stopped, paces: map[*kind]*rate.Limiter{}, pending: map[*kind][]item{}}
 }
 
-// New checks address, and contacts nobody. site is the URL of the owner's
-// pages. No error or log entry quotes the address, which is often a secret.
-func New(address, site string, log *zap.Logger) (*Webhook, error) {
-	if len(address) > maxURL {
-		return nil, fmt.Errorf("the URL has more than %d characters; choose a shorter one", maxURL)
+// item is what a record is about.
+type item struct {
+	page, client, grant string
+	order               hibiscus.ID
+}
+
+// shared gives the page and the client that all items have, if any. The start page has all that needs the owner.
+func shared(items []item) (all item) {
+	all = items[0]
+	for _, it := range items {
+		if it.page != all.page {
+			all.page = ""
+		}
+		if it.client != all.client {
+			all.client = ""
+		}
 	}
-	if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return nil, errors.New("not an http or https URL; give your webhook's address, such as https://ntfy.sh/TOPIC")
-	}
-	if strings.Contains(address, " ") {
-		return nil, errors.New("the URL holds a space; write it as %20")
-	}
-	w := &Webhook{address: address, site: site, log: log, underWay: map[string]chan struct{}{}}
-	// Most redirects turn a POST into a GET, which would count as delivered.
-	w.client = http.Client{Timeout: tryTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	for _, n := range notifications {
-		w.underWay[n.Event] = make(chan struct{}, maxUnderWay)
-	}
-	return w, nil
+	return all
 }
 
 // Listen is a listener of an [audit.Trail]. It returns at once.
-func (w *Webhook) Listen(r audit.Record) {
-	n, ok := notifications[[2]string{r.Event, r.Outcome}]
-	if !ok {
+func (n *Notifier) Listen(r audit.Record) {
+	k := kinds[[2]string{r.Event, r.Outcome}]
+	if k == nil {
 		return
 	}
-	n.URL, n.Client = w.site+"/"+r.Page, r.Client
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.pending[k] == nil {
+		go n.sendAfter(n.pace(k).Reserve().Delay(), k)
+	}
+	if it := (item{r.Page, r.Client, r.Grant, r.Order}); len(n.pending[k]) < maxCounted && !slices.Contains(n.pending[k], it) {
+		n.pending[k] = append(n.pending[k], it)
+	}
+}
+
+// pace needs the lock.
+func (n *Notifier) pace(k *kind) *rate.Limiter {
+	if n.paces[k] == nil {
+		every := calmPace
+		if k.lifetime > 0 {
+			every = urgentPace
+		}
+		n.paces[k] = rate.NewLimiter(rate.Every(every), burst)
+	}
+	return n.paces[k]
+}
+
+func (n *Notifier) sendAfter(pause time.Duration, k *kind) {
 	select {
-	case w.underWay[n.Event] <- struct{}{}:
-		go func() {
-			defer func() { <-w.underWay[n.Event] }()
-			w.deliver(n)
-		}()
-	default:
-		w.warn(n, "too many under way")
+	case <-time.After(pause):
+	case <-n.stopped.Done():
+	}
+	time.Sleep(gathering)
+	n.mu.Lock()
+	items := n.pending[k]
+	delete(n.pending, k)
+	all := shared(items)
+	singly := all.page == "" && len(items) <= few && n.pace(k).AllowN(time.Now(), len(items)-1) // the first has had its turn
+	n.mu.Unlock()
+
+	if !singly {
+		n.send(k, all, len(items)-1)
+		return
+	}
+	for _, it := range items {
+		n.send(k, it, 0)
 	}
 }
 
-func (w *Webhook) deliver(n notification) {
-	body, _ := json.Marshal(n) // strings cannot fail
-	problem := ""
-	for _, pause := range pauses {
-		time.Sleep(pause)
-		reply, err := w.client.Post(w.address, "application/json", bytes.NewReader(body))
-		if err != nil {
-			problem = "no answer"
-			continue
-		}
-		reply.Body.Close()
-		status := reply.StatusCode
-		if status < http.StatusMultipleChoices {
-			return
-		}
-		problem = fmt.Sprint("HTTP ", status)
-		if status < http.StatusInternalServerError && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout {
-			break // another try would get the same
-		}
+func (n *Notifier) send(k *kind, about item, more int) {
+	m := n.word(k, about.page)
+	if more > 0 {
+		m.Title = andMore.With(m.Title, more)
 	}
-	w.warn(n, problem)
+	receivers, err := n.receivers(m, about.client)
+	if err != nil {
+		n.Log.Warn("not every push subscription could be read", zap.Error(err))
+	}
+	for _, to := range receivers {
+		go n.deliver(to, k.event)
+	}
 }
 
-func (w *Webhook) warn(n notification, problem string) {
-	w.log.Warn("a notification was not delivered; check the URL of notify", zap.String("event", n.Event), zap.String("problem", problem))
+func (n *Notifier) word(k *kind, page string) push.Message {
+	next := k.step
+	if n.Site == "" {
+		next = k.ask
+	}
+	return push.Message{Event: k.event, Title: k.title, Body: lang.Join(k.fact, next), Page: page, Lifetime: k.lifetime}
 }

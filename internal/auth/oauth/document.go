@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"path"
 	"slices"
@@ -14,6 +13,8 @@ import (
 	"time"
 
 	"code.dny.dev/ssrf"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/outbound"
 )
 
 const (
@@ -21,20 +22,7 @@ const (
 	documentTimeout = 5 * time.Second
 )
 
-// publicOnly sees the address after the name is resolved, so no DNS answer leads into the owner's network.
-var publicOnly = ssrf.New(ssrf.WithPorts(443))
-
-// newDocumentClient uses no proxy and follows no redirect: either would pass the check by.
-func newDocumentClient() *http.Client {
-	return &http.Client{
-		Timeout:       documentTimeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{
-			DialContext:       (&net.Dialer{Control: publicOnly.Safe}).DialContext,
-			DisableKeepAlives: true, MaxResponseHeaderBytes: maxDocument,
-		},
-	}
-}
+func newDocumentClient() *http.Client { return outbound.NewClient(documentTimeout) }
 
 // fetchApp reads a client ID metadata document. Its errors quote nothing of the answer.
 func (s *Server) fetchApp(ctx context.Context, id string) (App, error) {

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"code.dny.dev/ssrf"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/outbound"
 )
 
 // The test certificate of httptest is for this name. No test resolves it.
@@ -100,7 +102,7 @@ func TestTheFetchersOwnDialerRefusesOurLoopbackServer(t *testing.T) {
 	}
 	// On the right port, its address is refused. This only asks the rule, and dials nothing.
 	ours := netip.MustParseAddrPort(server.Listener.Addr().String()).Addr()
-	if err := publicOnly.SafeAddrPort(netip.AddrPortFrom(ours, 443)); !errors.Is(err, ssrf.ErrProhibitedIP) {
+	if err := outbound.PublicOnly.SafeAddrPort(netip.AddrPortFrom(ours, 443)); !errors.Is(err, ssrf.ErrProhibitedIP) {
 		t.Error(err)
 	}
 }

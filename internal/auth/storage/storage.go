@@ -71,20 +71,30 @@ func (f Folder[T]) Get(name string) (*T, error) {
 	return record, nil
 }
 
-// All gives the records by name.
-func (f Folder[T]) All() (map[string]*T, error) {
+// Names gives the names of the records.
+func (f Folder[T]) Names() (names []string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	keys, err := f.storage.List(ctx, f.prefix, false)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, failed(err)
 	}
-	records := map[string]*T{}
 	for _, key := range keys {
-		name, ours := strings.CutSuffix(path.Base(key), suffix)
-		if !ours { // such as what a crash left of a write
-			continue
+		if name, ours := strings.CutSuffix(path.Base(key), suffix); ours { // not what a crash left of a write
+			names = append(names, name)
 		}
+	}
+	return names, nil
+}
+
+// All gives the records by name.
+func (f Folder[T]) All() (map[string]*T, error) {
+	names, err := f.Names()
+	if err != nil {
+		return nil, err
+	}
+	records := map[string]*T{}
+	for _, name := range names {
 		record, err := f.Get(name)
 		if err != nil {
 			return nil, err
