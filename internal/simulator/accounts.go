@@ -41,10 +41,11 @@ func (s *Simulator) Accounts() []Account {
 	return slices.Clone(s.accounts)
 }
 
-// SetAccounts replaces the accounts.
+// SetAccounts replaces the accounts, and their protocols.
 func (s *Simulator) SetAccounts(accounts []Account) {
 	defer s.lock()()
 	s.accounts = slices.Clone(accounts)
+	clear(s.protocols)
 }
 
 // AddAccounts adds accounts.

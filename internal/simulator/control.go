@@ -16,33 +16,52 @@ const maxSetupBytes = 1 << 20
 // setup is the JSON of Control. What is left out stays as it is, and the parts
 // take effect in this order. Dates are "2026-12-24" or a number of days from today.
 type setup struct {
-	Bank         Bank            `json:"bank"`
-	BankFor      map[string]Bank `json:"bank_for"`
-	LimitCents   *int64          `json:"limit_cents"`
-	Bookings     *Bookings       `json:"bookings"`
-	Share        map[string]bool `json:"share"`
-	HideREST     *bool           `json:"hide_rest"`
-	LatencyMS    *[2]float64     `json:"latency_ms"` // of a call, and of a row
-	TAN          *setupTAN       `json:"tan"`
-	AddAccounts  []string        `json:"add_accounts"` // "dollar" or "card"
-	AddOrders    []setupOrder    `json:"add_orders"`
-	CopyOrders   []string        `json:"copy_orders"`
-	RemoveOrders []string        `json:"remove_orders"`
-	AddBatches   []setupBatch    `json:"add_batches"`
-	PayOutside   []setupPayment  `json:"pay_outside"`
-	HoldSync     *bool           `json:"hold_sync"`
-	StartSync    bool            `json:"start_sync"`
-	WaitHeld     bool            `json:"wait_held"`
-	ApprovePush  bool            `json:"approve_push"`
-	WaitIdle     bool            `json:"wait_idle"`
-	Fetch        bool            `json:"fetch_bookings"`
-	ResetStats   bool            `json:"reset_stats"`
+	Bank          Bank            `json:"bank"`
+	BankFor       map[string]Bank `json:"bank_for"`
+	LimitCents    *int64          `json:"limit_cents"`
+	Bookings      *Bookings       `json:"bookings"`
+	Share         map[string]bool `json:"share"`
+	HideREST      *bool           `json:"hide_rest"`
+	LatencyMS     *[2]float64     `json:"latency_ms"` // of a call, and of a row
+	ClockAheadMS  *int64          `json:"clock_ahead_ms"`
+	FarDatesLast  *bool           `json:"far_dates_last"`
+	Schedule      *setupSchedule  `json:"schedule"`
+	Scheduler     *bool           `json:"scheduler"` // whether it runs
+	TakeBack      []string        `json:"take_back"` // the next "create" or "delete"
+	Ignore        []string        `json:"ignore"`    // the same
+	TAN           *setupTAN       `json:"tan"`
+	AddAccounts   []string        `json:"add_accounts"` // "dollar" or "card"
+	AddOrders     []setupOrder    `json:"add_orders"`
+	CopyOrders    []string        `json:"copy_orders"`
+	ExecuteOrders []string        `json:"execute_orders"`
+	RemoveOrders  []string        `json:"remove_orders"`
+	AddBatches    []setupBatch    `json:"add_batches"`
+	AddDebits     []Order         `json:"add_direct_debits"`
+	AddStanding   []Order         `json:"add_standing_orders"`
+	PayOutside    []setupPayment  `json:"pay_outside"`
+	Return        []string        `json:"return_payments"` // by order id
+	Restart       bool            `json:"restart"`
+	Kill          bool            `json:"kill"`
+	HoldSync      *bool           `json:"hold_sync"`
+	StartSync     bool            `json:"start_sync"`
+	ScheduledSync bool            `json:"scheduled_sync"`
+	SecondSync    bool            `json:"second_sync"`
+	WaitHeld      bool            `json:"wait_held"`
+	ApprovePush   bool            `json:"approve_push"`
+	WaitIdle      bool            `json:"wait_idle"`
+	Fetch         bool            `json:"fetch_bookings"`
+	ResetStats    bool            `json:"reset_stats"`
 }
 
 type (
 	setupTAN struct {
 		TAN
 		WaitMS int `json:"wait_ms"`
+	}
+	setupSchedule struct {
+		IntervalMS int  `json:"interval_ms"`
+		SkipNights bool `json:"skip_nights"`
+		SecondMS   int  `json:"second_ms"`
 	}
 	setupOrder struct {
 		Order
@@ -92,12 +111,15 @@ func (s *Simulator) Control(text io.Reader) error {
 		}
 	}
 	s.configure(c)
+	s.configureServer(c)
 	s.populate(c)
 	s.act(c)
 	return nil
 }
 
 var extraAccounts = map[string]func() Account{"dollar": DollarAccount, "card": CardAccount}
+
+var writes = map[string]string{"create": CreateOrder, "delete": DeleteOrder}
 
 func (c setup) check() (err error) {
 	banks := append(AllBanks(), "")
@@ -110,6 +132,9 @@ func (c setup) check() (err error) {
 	}
 	for _, name := range c.AddAccounts {
 		err = cmp.Or(err, refuseIf(extraAccounts[name] == nil, fmt.Sprintf("add_accounts: %q is neither dollar nor card", name)))
+	}
+	for _, write := range slices.Concat(c.TakeBack, c.Ignore) {
+		err = cmp.Or(err, refuseIf(writes[write] == "", fmt.Sprintf("take_back and ignore: %q is neither create nor delete", write)))
 	}
 	return err
 }
@@ -138,6 +163,27 @@ func (s *Simulator) configure(c setup) {
 	}
 }
 
+func (s *Simulator) configureServer(c setup) {
+	if c.ClockAheadMS != nil {
+		s.SetClockAhead(time.Duration(*c.ClockAheadMS) * time.Millisecond)
+	}
+	if c.FarDatesLast != nil {
+		s.SortFarDatesLast(*c.FarDatesLast)
+	}
+	if plan := c.Schedule; plan != nil {
+		s.SetSchedule(Schedule{time.Duration(plan.IntervalMS) * time.Millisecond, plan.SkipNights, time.Duration(plan.SecondMS) * time.Millisecond})
+	}
+	if c.Scheduler != nil {
+		s.SetScheduler(*c.Scheduler)
+	}
+	for _, write := range c.TakeBack {
+		s.Inject(writes[write], TakenBack, Once)
+	}
+	for _, write := range c.Ignore {
+		s.Inject(writes[write], Ignored, Once)
+	}
+}
+
 func (s *Simulator) populate(c setup) {
 	for _, name := range c.AddAccounts {
 		s.AddAccounts(extraAccounts[name]())
@@ -149,6 +195,9 @@ func (s *Simulator) populate(c setup) {
 	for _, id := range c.CopyOrders {
 		s.CopyOrder(id)
 	}
+	for _, id := range c.ExecuteOrders {
+		s.ExecuteOrder(id)
+	}
 	for _, id := range c.RemoveOrders {
 		s.RemoveOrder(id)
 	}
@@ -156,9 +205,18 @@ func (s *Simulator) populate(c setup) {
 		b.Batch.Due = b.Due.from(s.Today())
 		s.AddBatch(b.Batch)
 	}
+	for _, debit := range c.AddDebits {
+		s.AddDirectDebit(debit)
+	}
+	for _, order := range c.AddStanding {
+		s.AddStandingOrder(order)
+	}
 	for _, p := range c.PayOutside {
 		p.Payment.Date = p.Date.from(s.Today())
 		s.PayOutside(p.Payment)
+	}
+	for _, id := range c.Return {
+		s.ReturnPayment(id)
 	}
 }
 
@@ -167,9 +225,12 @@ func (s *Simulator) act(c setup) {
 		wanted bool
 		do     func()
 	}{
+		{c.Restart || c.Kill, func() { s.reboot(c.Kill) }}, // connections stay open, as the caller's must
 		{c.HoldSync != nil, s.releaseHold},
 		{c.HoldSync != nil && *c.HoldSync, func() { s.HoldSync() }},
 		{c.StartSync, func() { s.StartSync() }},
+		{c.ScheduledSync, func() { s.ScheduledSync() }},
+		{c.SecondSync, func() { s.SecondSync() }},
 		{c.WaitHeld, s.WaitHeld},
 		{c.ApprovePush, s.ApprovePush},
 		{c.WaitIdle, s.WaitIdle},

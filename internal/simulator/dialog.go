@@ -3,7 +3,6 @@ package simulator
 import (
 	"slices"
 	"strings"
-	"time"
 )
 
 const (
@@ -143,9 +142,9 @@ func (d *dialog) abort(message string, cause LogRow) {
 	d.log(warn(jobGroup, "found errors or synchronization cancelled, mark PIN cache dirty [have error: true, interrupted: false]"),
 		info(jobGroup, "closing resources"), cause)
 	if !d.last {
-		d.s.nextSync = time.Time{}
+		d.s.runScheduler(false)
 		d.log(info("SchedulerErrorMessageConsumer", "scheduler configured to stop on synchronization errors, stopping scheduler"),
-			info("SchedulerServiceImpl", "stopping scheduler service"),
+			info(schedulerService, "stopping scheduler service"),
 			info("SynchronizeErrorMessageConsumer", "stop sync on error: true"))
 	}
 	d.log(info(worker, "updating synchronization status to: ERROR"), failure(console, message))

@@ -15,8 +15,9 @@
 // POST /xmlrpc/ has the methods konto.find, sepaueberweisung.create, .find and
 // .delete, sepasammelueberweisung.find, umsatz.list and address.find, each after
 // "hibiscus.xmlrpc.". /hibiscus/ is the status page, and a POST of
-// action=execute to it starts a sync. Under /webadmin/rest/ are the log, the
-// plugins, the scheduler's status, the jobs, accounts, open orders and recent bookings.
+// action=execute to it starts a sync. /hibiscus/account.html has an account's
+// protocol. Under /webadmin/rest/ are the log, the uptime, the plugins, the
+// scheduler's status, the jobs, accounts, open orders and recent bookings.
 //
 // # It is no kinder than the real one
 //
@@ -28,6 +29,8 @@
 //   - One order can hold up the others of its account, and an app approval can
 //     pay an order that Hibiscus has given up on: see [Simulator.ApprovePush].
 //   - An order deleted during a sync is still paid.
+//   - A write that was confirmed may not last: see [TakenBack], [Ignored] and
+//     [Simulator.Kill].
 //   - A refusal by create or delete is a plain string, or with
 //     [Options.ReturnIDs] a fault.
 //   - XML-RPC calls that overlap get wrong dates, and count in [Stats]. A
@@ -40,7 +43,8 @@
 //
 // [Simulator.SetBank] and [Simulator.SetBankFor] pick how the bank answers,
 // [Simulator.SetTAN] how it wants orders confirmed, and [Simulator.PayOutside]
-// pays without Hibiscus. [Simulator.SetOddity] bends the
+// pays without Hibiscus. [Simulator.SetSchedule] lets the schedulers start
+// syncs. [Simulator.SetOddity] bends the
 // log of a run, and [Simulator.Inject] breaks an endpoint. Tests wait on
 // [Simulator.OnRequest], [Simulator.WaitHeld] and [Simulator.WaitIdle], and
 // assert on [Simulator.Stats], [Simulator.Calls], [Simulator.Orders] and

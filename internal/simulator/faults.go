@@ -21,6 +21,7 @@ const (
 	FindAddresses    = "address.find"
 	FindBatches      = "sepasammelueberweisung.find"
 	Page             = "page" // the status page
+	AccountPage      = "account_page"
 	SyncPost         = "sync" // the POST that starts a sync
 	REST             = "rest" // all under /webadmin/rest/
 	AnyEndpoint      = "*"
@@ -45,6 +46,8 @@ const (
 	Oversize                        // handled; the reply is padded by 65 MiB (XML-RPC) or 3 MiB
 	StoreLate                       // the connection closes; handled only when cleared
 	TruncatedReply                  // handled; half the body, in a complete HTTP reply
+	TakenBack                       // a create or delete is confirmed and shows, and is undone 400 ms later
+	Ignored                         // a create or delete is confirmed, and has no effect
 )
 
 // How often Inject strikes, besides any other positive number.
@@ -90,7 +93,7 @@ func (s *Simulator) OnRequest(hook func(endpoint string)) {
 
 func knownEndpoint(name string) string {
 	name = strings.TrimPrefix(name, methodPrefix)
-	if _, ok := methods[name]; !ok && !slices.Contains([]string{Page, SyncPost, REST, AnyEndpoint}, name) {
+	if _, ok := methods[name]; !ok && !slices.Contains([]string{Page, AccountPage, SyncPost, REST, AnyEndpoint}, name) {
 		panic(fmt.Sprintf("simulator: unknown endpoint %q", name))
 	}
 	return name
@@ -137,6 +140,10 @@ func (s *Simulator) answer(w http.ResponseWriter, r *http.Request, endpoint stri
 	case Redirect:
 		http.Redirect(w, r, r.URL.Path, http.StatusTemporaryRedirect)
 		return
+	case TakenBack:
+		handle = s.takingBack(handle, unsavedFor*4/5)
+	case Ignored:
+		handle = s.takingBack(handle, 0)
 	}
 	if s.closed.Err() != nil {
 		panic(http.ErrAbortHandler)

@@ -21,8 +21,9 @@ const (
 )
 
 const (
-	germanDate  = "02.01.2006"
-	germanStamp = "02.01.2006 15:04:05"
+	germanDate   = "02.01.2006"
+	germanMinute = "02.01.2006 15:04"
+	germanStamp  = "02.01.2006 15:04:05"
 )
 
 var berlin, _ = time.LoadLocation("Europe/Berlin") // embedded above

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 )
 
 const (
-	schedulerInterval = 3 * time.Hour
-
 	jobClass     = "class de.willuhn.jameica.hbci.synchronize.hbci.HBCISynchronizeJob"
 	transferJob  = jobClass + "SepaUeberweisung"
 	batchJob     = jobClass + "SepaSammelUeberweisung"
@@ -23,11 +20,12 @@ type job struct {
 	Class     string `json:"class"`
 }
 
-// turn is a single order or a batch on its way through a dialogue.
+// turn is a single order, a batch or another job on its way through a dialogue.
 type turn struct {
 	job
 	code     string // the bank's name for its kind, such as UebSEPA
-	id       string
+	id       string // of an order or a batch
+	other    *otherJob
 	payee    string // or the batch's name
 	payments []Payment
 	bank     Bank
@@ -41,25 +39,15 @@ type workload struct {
 	jobs    []job
 }
 
-// SetScheduler decides what the page and REST say of the scheduler. It never
-// starts a sync here: StartSync does that in its place.
-func (s *Simulator) SetScheduler(running bool) {
-	defer s.lock()()
-	s.nextSync = time.Time{}
-	if running {
-		s.nextSync = s.now().Add(schedulerInterval)
-	}
-}
-
 // workloads is what a sync would do now.
 func (s *Simulator) workloads() (workloads []workload) {
 	for _, a := range s.accounts {
 		if a.Offline || a.Disabled {
 			continue
 		}
-		w := workload{account: a}
+		w := workload{account: a, turns: s.dueOthers(a)}
 		if a.TransferOption {
-			w.turns = append(s.dueOrders(a), s.dueBatches(a)...)
+			w.turns = slices.Concat(w.turns, s.dueOrders(a), s.dueBatches(a))
 		}
 		for _, t := range w.turns {
 			w.jobs = append(w.jobs, t.job)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -80,6 +81,27 @@ func (s *Simulator) CopyOrder(id string) (copyID string) {
 	return s.addOrder(order)
 }
 
+// ExecuteOrder sends an unsent order whatever its date, as the owner does in
+// Hibiscus's desktop program: the bank pays, and the server logs nothing. It
+// reports whether there was one.
+func (s *Simulator) ExecuteOrder(id string) bool {
+	defer s.lock()()
+	i := s.orderIndex(id)
+	if i < 0 || s.orders[i].Executed {
+		return false
+	}
+	s.pay(s.payment(s.orders[i]))
+	s.orders[i].Executed = true
+	return true
+}
+
+// SortFarDatesLast lists orders as on MariaDB, where those due after January
+// 2038 come last, and so are the first that a cut takes.
+func (s *Simulator) SortFarDatesLast(on bool) {
+	defer s.lock()()
+	s.farLast = on
+}
+
 func (s *Simulator) addOrder(order Order) string {
 	s.lastOrderID++
 	order.ID = strconv.Itoa(s.lastOrderID)
@@ -106,6 +128,14 @@ func (s *Simulator) removeOrder(id string) bool {
 	return i >= 0
 }
 
+// restoreOrder puts an order back in its place.
+func (s *Simulator) restoreOrder(order Order) {
+	i, _ := slices.BinarySearchFunc(s.orders, order.ID, func(o Order, id string) int {
+		return cmp.Or(cmp.Compare(len(o.ID), len(id)), cmp.Compare(o.ID, id))
+	})
+	s.orders = slices.Insert(s.orders, i, order)
+}
+
 func (s *Simulator) orderIndex(id string) int {
 	return slices.IndexFunc(s.orders, func(o Order) bool { return o.ID == id })
 }
@@ -114,6 +144,8 @@ func (s *Simulator) createOrder(call invocation, out *encoder) error {
 	order, err := s.readOrder(call.args[0].(map[string]any))
 	if err == nil {
 		order.ID = s.addOrder(order)
+		s.noteChange(change{created: true, undo: func() { s.removeOrder(order.ID) }})
+		s.orderEvent(order, "gespeichert")
 		s.write(info(orderService, "created transfer [ID: "+order.ID+" ("+orderClass+")]"))
 	} else if s.options.ReturnIDs {
 		err = fmt.Errorf("%w; nested exception is: \n\tde.willuhn.util.ApplicationException: %[1]w", err)
@@ -125,12 +157,16 @@ func (s *Simulator) deleteOrder(call invocation, out *encoder) error {
 	id := asText(call.args[0])
 	_, notNumber := strconv.Atoi(id)
 	var err error
-	switch {
+	switch i := s.orderIndex(id); {
 	case id == "":
 		err = errors.New("Keine ID des zu löschenden Datensatzes angegeben")
 	case notNumber != nil:
 		err = s.sqlError(id)
-	case s.removeOrder(id):
+	case i >= 0:
+		order := s.orders[i]
+		s.removeOrder(id)
+		s.noteChange(change{undo: func() { s.restoreOrder(order) }})
+		s.orderEvent(order, "gelöscht")
 		s.write(info(orderService, "deleted transfer [ID: "+id+" ("+orderClass+")]"))
 	default:
 		err = fmt.Errorf("object [id: %s, type: %s] not found", id, orderClass)
@@ -159,7 +195,13 @@ func (s *Simulator) ordersWhere(wanted func(*Order) bool) (rows []Order) {
 			rows = append(rows, s.orders[i])
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b Order) int { return b.Due.Compare(a.Due) })
+	stamp := func(o Order) int64 {
+		if s.farLast && o.Due.Unix() > math.MaxInt32 {
+			return math.MinInt64
+		}
+		return o.Due.Unix()
+	}
+	slices.SortStableFunc(rows, func(a, b Order) int { return cmp.Compare(stamp(b), stamp(a)) })
 	return rows
 }
 

@@ -24,15 +24,13 @@ func (s *Simulator) servePage(w http.ResponseWriter, r *http.Request) {
 	s.callHook(endpoint)
 	s.answer(w, r, endpoint, func() reply {
 		if endpoint == SyncPost {
-			s.startSync()
+			s.startSync(executeService)
 		}
 		return reply{status: http.StatusOK, body: s.renderPage()}
 	})
 }
 
-func (s *Simulator) renderPage() []byte {
-	page := make(latin1, 0, 2048+300*len(s.log))
-	page.raw(`<!DOCTYPE html>
+const pageHead = `<!DOCTYPE html>
 <html>
 <head>
 <title>Hibiscus Management Console (simulated)</title>
@@ -41,7 +39,11 @@ func (s *Simulator) renderPage() []byte {
 <body>
 <div>
 <h1>Hibiscus Management Console</h1>
-<table><tr>
+`
+
+func (s *Simulator) renderPage() []byte {
+	page := make(latin1, 0, 2048+300*len(s.log))
+	page.raw(pageHead, `<table><tr>
 <td>
 <h2>Anstehende HBCI-Aufträge</h2>
 <table class="data">
@@ -57,8 +59,10 @@ func (s *Simulator) renderPage() []byte {
 	if s.run != nil && !s.run.finishing {
 		page.raw(`<div class="note"><b>Synchronisierung läuft...</b></div>`)
 	} else {
-		if !s.nextSync.IsZero() {
-			page.raw(`<div class="note">Nächste Synchronisierung: `, s.nextSync.Format("02.01.2006 15:04"), "</div>\n")
+		if next := s.nextSync(); next.IsZero() {
+			page.raw(`<div class="note">Scheduler-Service gestoppt [<a href="?action=start">Service starten</a>]</div>`)
+		} else {
+			page.raw(`<div class="note">Nächste Synchronisierung: `, next.Format(germanMinute), "</div>\n")
 		}
 		page.raw(`<form method="post"><div class="note"><input type="hidden" name="action" value="execute">`,
 			`<button>Synchronisierung jetzt manuell starten</button></div></form>`)
@@ -84,6 +88,11 @@ func (s *Simulator) renderPage() []byte {
 		page.raw("</pre></td>\n</tr>\n")
 	}
 	page.raw("</table>\n</div>\n</div>\n")
+	s.endPage(&page)
+	return page
+}
+
+func (s *Simulator) endPage(page *latin1) {
 	if s.banner.Message != "" {
 		kind := 0
 		if s.banner.Level == "ERROR" {
@@ -92,7 +101,6 @@ func (s *Simulator) renderPage() []byte {
 		page.raw(fmt.Sprintf(`<div class="message"><span class="type-%d">%s</span></div>`, kind, s.banner.Message))
 	}
 	page.raw("\n</div>\n</body>\n</html>\n")
-	return page
 }
 
 // latin1 is text in ISO-8859-1.

@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -20,6 +21,18 @@ type Payment struct {
 	PmtInfID   string    `json:"pmtinfid"`
 	EndToEndID string    `json:"endtoendid"`
 	Date       time.Time `json:"date"`
+	Returned   bool      `json:"returned"` // the money came back
+}
+
+// movement is a booking that Hibiscus has yet to fetch.
+type movement struct {
+	Transaction
+	counted bool // in the balance that Hibiscus has
+}
+
+func (p Payment) booking() Transaction {
+	return Transaction{AccountID: p.AccountID, Date: p.Date, Cents: -p.Cents, Name: p.Name, IBAN: p.IBAN,
+		Kind: "Überweisung", GVCode: "116", Purpose: []string{p.Purpose}, EndToEndID: p.EndToEndID, CustomerRef: p.PmtInfID}
 }
 
 // Bookings is how the bank reports what it has paid.
@@ -28,6 +41,8 @@ type Bookings struct {
 	DelayDays int `json:"delay_days"`
 	// Bare bookings carry neither the end-to-end id nor the pmtinfid.
 	Bare bool `json:"bare"`
+	// Fail makes the bank refuse the bookings in a sync, though the balance arrives.
+	Fail bool `json:"fail"`
 }
 
 // SetBookings applies to every payment that is not yet fetched.
@@ -55,6 +70,22 @@ func (s *Simulator) PayOutside(payment Payment) {
 	defer s.lock()()
 	payment.OrderID, payment.BatchID = "", ""
 	s.pay(payment)
+}
+
+// ReturnPayment is the payee's bank sending back the latest payment of an order,
+// today. An empty id means one made outside Hibiscus. It reports whether there was one.
+func (s *Simulator) ReturnPayment(orderID string) bool {
+	defer s.lock()()
+	for i, p := range slices.Backward(s.payments) {
+		if p.OrderID == orderID && p.BatchID == "" && !p.Returned {
+			s.payments[i].Returned = true
+			credit := p.booking()
+			credit.Date, credit.Cents, credit.Kind, credit.GVCode, credit.CustomerRef = s.Today(), p.Cents, "Rücküberweisung", "159", ""
+			s.unfetched = append(s.unfetched, movement{Transaction: credit})
+			return true
+		}
+	}
+	return false
 }
 
 // FetchBookings brings the bookings of all accounts into Hibiscus, as a sync
@@ -91,37 +122,47 @@ func (s *Simulator) pay(payments ...Payment) {
 		if account := s.account(p.AccountID); account != nil {
 			p.Currency = account.currency()
 		}
-		s.payments, s.unfetched = append(s.payments, p), append(s.unfetched, p)
+		s.payments, s.unfetched = append(s.payments, p), append(s.unfetched, movement{Transaction: p.booking()})
+	}
+}
+
+// fetchBalance counts the movements that are due into the account's balance.
+func (s *Simulator) fetchBalance(accountID string) {
+	account := s.account(accountID)
+	if account == nil {
+		return
+	}
+	s.protocolOf(account) // before its first date is gone
+	account.BalanceDate = s.Today()
+	for i := range s.unfetched {
+		m := &s.unfetched[i]
+		day := m.Date.AddDate(0, 0, s.bookings.DelayDays)
+		if m.AccountID != accountID || m.counted || day.After(s.Today()) {
+			continue
+		}
+		account.Balance += m.Cents
+		if account.Available != nil {
+			account.Available = new(*account.Available + m.Cents)
+		}
+		m.Date, m.Balance, m.counted = day, account.Balance, true
 	}
 }
 
 // fetchStatement brings the bookings since the last one into Hibiscus, and counts them.
 func (s *Simulator) fetchStatement(accountID string) int {
-	account := s.account(accountID)
-	if account == nil {
-		return 0
-	}
-	account.BalanceDate = s.Today()
+	s.fetchBalance(accountID)
+	s.addEvent(accountID, false, s.tr(fetchedWords))
 	var bookings []Transaction
-	var later []Payment
-	for _, p := range s.unfetched {
-		day := p.Date.AddDate(0, 0, s.bookings.DelayDays)
-		if p.AccountID != accountID || day.After(s.Today()) {
-			later = append(later, p)
-			continue
+	s.unfetched = slices.DeleteFunc(s.unfetched, func(m movement) bool {
+		if m.AccountID != accountID || !m.counted {
+			return false
 		}
-		account.Balance -= p.Cents
-		if account.Available != nil {
-			account.Available = new(*account.Available - p.Cents)
+		if s.bookings.Bare {
+			m.EndToEndID, m.CustomerRef = "", ""
 		}
-		booking := Transaction{AccountID: accountID, Date: day, Cents: -p.Cents, Balance: account.Balance,
-			Name: p.Name, IBAN: p.IBAN, Kind: "Überweisung", GVCode: "116", Purpose: []string{p.Purpose}}
-		if !s.bookings.Bare {
-			booking.EndToEndID, booking.CustomerRef = p.EndToEndID, p.PmtInfID
-		}
-		bookings = append(bookings, booking)
-	}
-	s.unfetched = later
+		bookings = append(bookings, m.Transaction)
+		return true
+	})
 	s.addTransactions(bookings...)
 	return len(bookings)
 }

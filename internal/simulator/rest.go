@@ -43,10 +43,12 @@ func (s *Simulator) resource(path string) any {
 	switch path {
 	case "log/last":
 		return s.lastRows(ringSize)
+	case "system/uptime":
+		return s.uptime()
 	case "plugins/list":
 		return s.plugins()
 	case "plugins/hibiscus.server/services/scheduler/status":
-		return record("started", strconv.FormatBool(!s.nextSync.IsZero()))
+		return record("started", strconv.FormatBool(!s.scheduler.since.IsZero()))
 	case "hibiscus/jobs/list":
 		return s.jobs()
 	case "hibiscus/konto/list":

@@ -9,7 +9,11 @@ import (
 const (
 	hbciJob  = "AbstractHBCIJob"
 	orderJob = "HBCIAuslandsUeberweisungJob"
+
+	fetchFailed = "Umsatzabruf fehlgeschlagen: "
 )
+
+var noStatement = answer{code: "9010", text: "Umsatzabruf nicht möglich.", segment: "KUmsZeit5", global: faultyReply}
 
 func (a answer) is(class string) bool { return strings.HasPrefix(a.code, class) }
 
@@ -33,12 +37,18 @@ func (d *dialog) checkJobs() {
 	}
 	if d.broken {
 		d.jobFailed(d.s.tr("Fehler beim Abrufen das Saldos: %s", d.check("SaldoReq", answer{})))
-		d.jobFailed("Umsatzabruf fehlgeschlagen: " + d.check("KUmsAll", answer{}))
+		d.jobFailed(fetchFailed + d.check("KUmsAll", answer{}))
 		return
 	}
 	statement := answer{code: "0020", text: "OK."}
 	d.check("SaldoReq", statement)
 	d.chatter("HBCISaldoJob", "saldo fetched successfully")
+	if d.s.bookings.Fail {
+		d.s.fetchBalance(d.account.ID)
+		d.bankSays(faultyReply, noStatement.status())
+		d.jobFailed(fetchFailed + d.check("KUmsAll", noStatement))
+		return
+	}
 	if d.s.fetchStatement(d.account.ID) == 0 {
 		statement = answer{code: "3010", text: "Keine Umsätze vorhanden."}
 	}
@@ -51,6 +61,8 @@ func (d *dialog) checkTurn(t *turn) {
 	errorText := d.check(t.code, t.answer)
 	switch {
 	case t.answer.cancelled:
+	case t.other != nil:
+		d.checkOther(t, errorText)
 	case t.answer.bounced:
 		const why = "Abgelehnt durch Zahlungsdienstleister des Zahlungsempfängers"
 		d.log(info(orderJob, "received status code for sepa instant payment: 9 - "+why))
@@ -115,6 +127,12 @@ func (d *dialog) markExecuted(t *turn, errorText string) {
 		d.jobFailed(errorText)
 		return
 	}
+	unsent := d.s.orders[i]
+	d.s.noteChange(change{undo: func() {
+		if d.s.removeOrder(unsent.ID) {
+			d.s.restoreOrder(unsent)
+		}
+	}})
 	d.s.orders[i].Executed, d.s.orders[i].Purpose = true, t.payments[0].Purpose
 	d.tell(t.step(Marks))
 	d.log(info("AbstractBaseUeberweisungImpl", fmt.Sprintf("[aueberweisung:%s] (%s) - executed: true", t.id, t.payments[0].Purpose)),
@@ -144,5 +162,6 @@ func (d *dialog) refuseInstant(at int) {
 
 func (d *dialog) jobFailed(message string) {
 	d.failed = true
+	d.s.addEvent(d.account.ID, true, message)
 	d.log(info(console, message), warn(jobGroup, message))
 }

@@ -3,9 +3,11 @@ package simulator
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -49,6 +51,8 @@ type Simulator struct {
 	closed  context.Context
 	cancel  context.CancelFunc
 	network network
+	workdir string       // tells two simulators apart in their logs
+	ahead   atomic.Int64 // how far the clock is
 
 	mu           sync.Mutex
 	changed      *sync.Cond // a sync was held or has ended
@@ -61,7 +65,11 @@ type Simulator struct {
 	lastBooking  int           // the highest id among them
 	orders       []Order
 	lastOrderID  int
+	unsaved      []*change // oldest first
+	farLast      bool
 	batches      []Batch
+	others       []*otherJob
+	protocols    map[string][]event // by account
 	odd          map[rowKey]map[string]string
 	limit        int64
 	restHidden   bool
@@ -72,7 +80,7 @@ type Simulator struct {
 	pushes    []*push
 	bookings  Bookings
 	payments  []Payment
-	unfetched []Payment
+	unfetched []movement
 
 	latency, rowLatency time.Duration
 	working             int // calls that are spending their latency
@@ -80,7 +88,8 @@ type Simulator struct {
 	log       []LogRow // oldest first
 	banner    LogRow
 	flooded   int
-	nextSync  time.Time // zero while the scheduler is stopped
+	started   time.Time
+	scheduler scheduler
 	oddity    Oddity
 	hold      chan struct{}
 	release   func() // ends that hold
@@ -103,6 +112,8 @@ func New(options Options) *Simulator {
 	s := &Simulator{
 		options:    options,
 		password:   cmp.Or(options.Password, "secret"),
+		workdir:    "/srv/hibiscus-" + rand.Text()[:8],
+		protocols:  map[string][]event{},
 		limit:      10_000_00,
 		latency:    options.Latency,
 		rowLatency: options.RowLatency,
@@ -129,28 +140,9 @@ func (s *Simulator) Close() {
 	s.cancel()
 	s.Down()
 	defer s.lock()()
+	s.repeat(&s.scheduler.first, 0, 0, nil)
+	s.repeat(&s.scheduler.second, 0, 0, nil)
 	s.endRun()
-}
-
-// Restart loses the log, the banner, the web sessions, open connections and a
-// running sync. The data stays, and the scheduler runs again.
-func (s *Simulator) Restart() {
-	s.network.closeConnections()
-	defer s.lock()()
-	s.endRun()
-	s.boot()
-}
-
-func (s *Simulator) boot() {
-	s.log, s.banner = nil, LogRow{}
-	clear(s.sessions)
-	s.nextSync = s.now().Add(schedulerInterval)
-	s.write(info("Application", "starting Jameica..."))
-	for _, service := range services {
-		s.write(info("LookupService", "register multicast lookup. name: xmlrpc:"+methodPrefix+service))
-	}
-	s.write(info("SchedulerServiceImpl", "starting scheduler service"),
-		info("SchedulerServiceImpl", "scheduler interval: 180 minutes"))
 }
 
 // ServeHTTP answers as Hibiscus does. A fault that drops the connection panics
@@ -159,8 +151,10 @@ func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path, prefixed := strings.CutPrefix(r.URL.Path, s.options.PathPrefix)
 	resource, isREST := strings.CutPrefix(path, "/webadmin/rest/")
 	isRPC := strings.HasPrefix(path, "/xmlrpc/")
+	isAccount := path == "/hibiscus/account.html"
+	w.Header().Set("Date", s.now().UTC().Format(http.TimeFormat))
 	switch {
-	case !prefixed || !isREST && !isRPC && path != "/hibiscus/":
+	case !prefixed || !isREST && !isRPC && !isAccount && path != "/hibiscus/":
 		errorPage(http.StatusNotFound).send(w)
 	case !s.authorize(r):
 		w.Header().Set("WWW-Authenticate", `basic realm="hibiscus"`)
@@ -169,6 +163,8 @@ func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.serveRPC(w, r)
 	case isREST:
 		s.serveREST(w, r, resource)
+	case isAccount:
+		s.serveAccountPage(w, r)
 	default:
 		s.servePage(w, r)
 	}
@@ -177,7 +173,12 @@ func (s *Simulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // Today is the start of the day on Hibiscus's clock.
 func (s *Simulator) Today() time.Time { return dayOf(s.now()) }
 
-func (s *Simulator) now() time.Time { return s.options.Now().In(berlin) }
+// SetClockAhead puts Hibiscus's clock, and the bank's, ahead of Options.Now, or behind it.
+func (s *Simulator) SetClockAhead(d time.Duration) { s.ahead.Store(int64(d)) }
+
+func (s *Simulator) now() time.Time {
+	return s.options.Now().Add(time.Duration(s.ahead.Load())).In(berlin)
+}
 
 func (s *Simulator) version() string {
 	if s.options.OldServer {

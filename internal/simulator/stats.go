@@ -8,18 +8,19 @@ import (
 // Stats count what clients did. A request with the right password counts when
 // it arrives, even if a fault then keeps it from being handled.
 type Stats struct {
-	Calls        map[string]int `json:"calls"`        // by XML-RPC endpoint, such as "konto.find"
-	Stores       int            `json:"stores"`       // calls of create, refused ones too
-	SyncPosts    int            `json:"sync_posts"`   // POSTs of action=execute, refused ones too
-	Syncs        int            `json:"syncs"`        // runs that began, whoever started them
-	PageGets     int            `json:"page_gets"`    // other requests for the page
-	RESTGets     int            `json:"rest_gets"`    // requests under /webadmin/rest/
-	Overlaps     int            `json:"overlaps"`     // XML-RPC calls that began during another
-	Connections  int            `json:"connections"`  // connections opened
-	Sessions     int            `json:"sessions"`     // web sessions made
-	Rows         int            `json:"rows"`         // rows served in XML-RPC lists
-	SQLErrors    int            `json:"sql_errors"`   // each would cost the owner a backup
-	Unauthorized int            `json:"unauthorized"` // answers with 401
+	Calls           map[string]int `json:"calls"`             // by XML-RPC endpoint, such as "konto.find"
+	Stores          int            `json:"stores"`            // calls of create, refused ones too
+	SyncPosts       int            `json:"sync_posts"`        // POSTs of action=execute, refused ones too
+	Syncs           int            `json:"syncs"`             // runs that began, whoever started them
+	PageGets        int            `json:"page_gets"`         // other requests for the page
+	AccountPageGets int            `json:"account_page_gets"` // requests for an account's page
+	RESTGets        int            `json:"rest_gets"`         // requests under /webadmin/rest/
+	Overlaps        int            `json:"overlaps"`          // XML-RPC calls that began during another
+	Connections     int            `json:"connections"`       // connections opened
+	Sessions        int            `json:"sessions"`          // web sessions made
+	Rows            int            `json:"rows"`              // rows served in XML-RPC lists
+	SQLErrors       int            `json:"sql_errors"`        // each would cost the owner a backup
+	Unauthorized    int            `json:"unauthorized"`      // answers with 401
 }
 
 // Call is an XML-RPC call as it arrived.

@@ -44,6 +44,7 @@ type run struct {
 	bank     Bank
 	tan      TAN
 	oddity   Oddity
+	second   bool // the second scheduler started it
 	observer func(Step)
 
 	pauses    int // still to come
@@ -59,11 +60,11 @@ func (s *Simulator) SetOddity(oddity Oddity) {
 	s.oddity = oddity
 }
 
-// StartSync starts a sync, as the scheduler or another user would. While one
+// StartSync starts a sync, as another user would. While one
 // runs it is refused with an ERROR row, and reports false.
 func (s *Simulator) StartSync() bool {
 	defer s.lock()()
-	return s.startSync()
+	return s.startSync(executeService)
 }
 
 // HoldSync makes every sync that starts from now on stand still until release
@@ -115,14 +116,14 @@ func isClosed(signal <-chan struct{}) bool {
 	}
 }
 
-func (s *Simulator) startSync() bool {
+func (s *Simulator) startSync(starter string) bool {
 	if s.run != nil {
 		s.write(warn(executeService, "synchronization already running, cancel current run"),
 			failure(statusBar, "Synchronisierung läuft bereits"))
 		return false
 	}
 	s.stats.Syncs++
-	r := &run{s: s, bank: s.bank, tan: s.tan, oddity: s.oddity, timeLeft: s.options.SyncDuration}
+	r := &run{s: s, second: starter == secondStarter, bank: s.bank, tan: s.tan, oddity: s.oddity, timeLeft: s.options.SyncDuration}
 	r.ctx, r.stop = context.WithCancel(s.closed)
 	s.run = r
 	workloads := s.workloads()
@@ -235,6 +236,9 @@ func (r *run) unlocked(wait func()) {
 
 func (r *run) log(rows ...LogRow) {
 	for _, row := range rows {
+		if r.second && row.Source == executeService {
+			row.Source = secondStarter
+		}
 		if !r.tell(Step{Row: row}) && r.oddity != NoRows {
 			r.s.write(row)
 		}

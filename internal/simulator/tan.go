@@ -99,7 +99,7 @@ func (d *dialog) enterTAN(t *turn) bool {
 	signed := d.message("CustomMsg", func() bool {
 		switch tan = d.askHandler(t); {
 		case t.bank == BankMissingTAN:
-			d.log(info(callback, "mark job as tan cancelled: aueberweisung:"+t.id))
+			d.log(info(callback, "mark job as tan cancelled: "+t.record()))
 			d.breakOff(t, d.s.tr("Fehler beim Erstellen der digitalen Signatur"), hbciException+d.s.tr("TAN muss mindestens ein Zeichen lang sein"))
 			t.answer.cancelled = true
 		case t.bank == BankFailedTAN || tan == "" && (t.bank != BankWrongTAN || d.tan.URL != ""):

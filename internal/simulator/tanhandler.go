@@ -115,7 +115,11 @@ func readTAN(body io.Reader) (string, error) {
 
 // challenge is what the bank says for an order. It never names the order's id.
 func challenge(kind TANType, t *turn) (text, payload string) {
-	text = "\n\nBitte Überweisung an " + t.payee + " freigeben"
+	what := "Überweisung an"
+	if t.other != nil {
+		what = t.other.kind.question
+	}
+	text = "\n\nBitte " + what + " " + t.payee + " freigeben"
 	switch kind {
 	case TANDecoupled:
 		return "pushTAN 2.0\nFreigabe" + text, ""
