@@ -195,3 +195,28 @@ func TestWhatIsNoListOfOrdersIsAnError(t *testing.T) {
 		wantFailure(t, errorOf(answering(t, replyOf(value)).Orders(t.Context(), OrderFilter{})), ErrNonsense, false)
 	}
 }
+
+func TestNoFarOrderIsLostToACut(t *testing.T) {
+	for _, farLast := range []bool{false, true} {
+		for _, count := range [][2]int{{10_020, 30}, {71, 30}, {0, 101}} {
+			if near, far := count[0], count[1]; farLast || near < cutAt {
+				synctest.Test(t, func(t *testing.T) {
+					sim, client := inMemory(t, simulator.Options{})
+					sim.SortFarDatesLast(farLast)
+					var want []ID
+					for i := range near + far {
+						due := simulator.Day(2199, time.December, 31)
+						if i < near {
+							due = sim.Today().AddDate(0, 0, i/30)
+						}
+						sim.AddOrder(simulator.Order{Due: due})
+						want = append(want, ID(near+far-i))
+					}
+					if got := ids(must(client.Orders(t.Context(), OrderFilter{}))); !slices.Equal(got, want) || len(methods(sim)) > 12 {
+						t.Errorf("far dates last %v: got %d of %v orders in %d calls", farLast, len(got), count, len(methods(sim)))
+					}
+				})
+			}
+		}
+	}
+}

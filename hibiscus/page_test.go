@@ -210,3 +210,16 @@ func BenchmarkParsePage(b *testing.B) {
 		must(parsePage(page, time.Time{}, berlin()))
 	}
 }
+
+func TestDirectDebitsAndStandingOrdersHaveNoPayee(t *testing.T) {
+	for _, locale := range locales {
+		sim, client := inMemory(t, simulator.Options{Locale: locale})
+		other := simulator.Order{Name: "Anna (" + simulator.AnnaIBAN + ") überweisen", IBAN: simulator.AnnaIBAN}
+		sim.AddDirectDebit(other)
+		sim.AddStandingOrder(other)
+		sim.AddOrder(simulator.Order{Name: "(" + simulator.AnnaIBAN + ") einziehen", IBAN: simulator.LandlordIBAN})
+		same(t, must(client.Status(t.Context())).Payees, []sepa.IBAN{simulator.LandlordIBAN})
+	}
+	weekly := strings.Replace(jobOf(""), " überweisen", ", Turnus: Wöchentlich, montags", 1)
+	same(t, must(parse(pageOf(weekly, "", "", ""))).Payees, nil)
+}

@@ -210,3 +210,34 @@ func TestAPanicIsOneFailedCall(t *testing.T) {
 	client.observe = nil
 	must(client.Accounts(t.Context()))
 }
+
+func TestJoinedQueuesLetOneCallThrough(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sim, first := inMemory(t, simulator.Options{Latency: time.Second})
+		clients := []*Client{first}
+		for range 2 {
+			clients = append(clients, newClient(t, Config{URL: sim.URL(), Dial: sim.DialContext}))
+		}
+		var results []<-chan error
+		callEach := func() {
+			for _, client := range clients {
+				results = append(results, lineUp(store(t.Context(), client)))
+				time.Sleep(100 * time.Millisecond)
+			}
+		}
+		callEach() // these overlap
+		callEach()
+		gone, leave := context.WithCancel(t.Context())
+		left := lineUp(store(gone, clients[2]))
+		clients[1].queue.Join(clients[2].queue)
+		first.queue.Join(clients[2].queue)
+		clients[1].queue.Join(first.queue)
+		leave()
+		callEach()
+		for _, result := range results {
+			same(t, <-result, nil)
+		}
+		wantFailure(t, <-left, ErrCancelled, true)
+		same(t, []int{sim.Stats().Overlaps, sim.Stats().Stores}, []int{2, 9})
+	})
+}
