@@ -51,25 +51,24 @@ func Reference(text string) (string, error) {
 	return reference, nil
 }
 
-var creditorReference = regexp.MustCompile(`^RF\d\d[A-Z0-9]{4,21}$`)
+var (
+	creditorReference = regexp.MustCompile(`\bRF\d\d(?: ?[A-Z0-9]){6,21}\b`)
+	// invoiceOfYear only begins like one.
+	invoiceOfYear = regexp.MustCompile(`^RF20[23]\d`)
+)
 
-// CheckCreditorReference refuses a text that is an RF reference (ISO 11649) with wrong check digits. Any other text
-// passes, and so does what may be an invoice's own number, such as RF2026001 or RF-2026-1.
+// CheckCreditorReference refuses a text that holds an RF reference (ISO 11649) with wrong check digits.
 func CheckCreditorReference(text string) error {
-	rf := Compact(text)
-	if !creditorReference.MatchString(rf) || mod97(rf[4:]+rf[:4]) == 1 || yearAfterRF.MatchString(strings.TrimSpace(text)) {
-		return nil
+	for _, found := range creditorReference.FindAllString(text, -1) {
+		rf, valid := "", invoiceOfYear.MatchString(found)
+		for group := range strings.FieldsSeq(found) { // the last groups may be other words
+			rf += group
+			valid = valid || len(rf) > 4 && mod97(rf[4:]+rf[:4]) == 1
+		}
+		if !valid {
+			return fmt.Errorf("%q fails the check digits of an RF reference, so a character is wrong; copy it again from the bill, "+
+				"or put a hyphen after RF if it is an ordinary invoice number", found)
+		}
 	}
-	return fmt.Errorf("%.40q is an RF reference that fails its check digits, so a character is wrong; copy it again from the bill", text)
-}
-
-var yearAfterRF = regexp.MustCompile(`^(?i:RF)(?: |20[23]\d)`)
-
-// SameReference reports whether two texts spell one reference. Letter case and
-// spaces do not count, since banks change the one and break lines at will. A
-// text that is no reference equals nothing.
-func SameReference(a, b string) bool {
-	a, errA := Reference(a)
-	b, errB := Reference(b)
-	return errA == nil && errB == nil && Compact(a) == Compact(b)
+	return nil
 }

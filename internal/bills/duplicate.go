@@ -157,10 +157,10 @@ func (c *comparison) isRegular() bool {
 			days, interval = append(days, other.Date), min(interval, distance(other.Date, c.bill.Date))
 		}
 	}
-	followed := func(day hibiscus.Date, times hibiscus.Date) bool { // a day early or late is on time
-		return slices.ContainsFunc(days, func(d hibiscus.Date) bool { return distance(d, day+times*interval) <= min(1, interval/4) })
-	}
-	return interval > 0 && slices.ContainsFunc(days, func(day hibiscus.Date) bool { return followed(day, 1) && followed(day, 2) })
+	follows := func(a, b hibiscus.Date) bool { return distance(a-b, interval) <= min(1, interval/4) } // a day early or late is on time
+	return interval > 0 && slices.ContainsFunc(days, func(middle hibiscus.Date) bool {
+		return anyPair(days, []hibiscus.Date{middle}, follows) && anyPair([]hibiscus.Date{middle}, days, follows)
+	})
 }
 
 // rule gives 0 for a payment that the bill does not repeat.

@@ -179,7 +179,7 @@ func (c *comparison) hasLikeNumber(other candidate) bool {
 		like := func(m number) bool {
 			return !m.faint && m.role != standing && (n.same(m) || n.shortens(m) || m.shortens(n))
 		}
-		if c.roles[i] != standing && !n.faint && (!n.dateLike || n.role == invoice) && slices.ContainsFunc(other.text.numbers, like) {
+		if c.roles[i] != standing && !n.faint && !n.isPeriod() && slices.ContainsFunc(other.text.numbers, like) {
 			return true
 		}
 	}

@@ -60,6 +60,9 @@ func withoutZeros(digits string) string {
 	return digits
 }
 
+// isPeriod reports whether it may be a period, and no word says otherwise.
+func (n number) isPeriod() bool { return n.dateLike && n.role != invoice }
+
 func (n number) uncut() string { return strings.ReplaceAll(n.cut, "-", "") }
 
 // same reports whether two printings are of one number.
@@ -93,7 +96,7 @@ func (n number) sameLetters(m number) bool {
 
 // shortens reports whether n may be m as someone typed it in a hurry: without its letters, its year or its first digits.
 func (n number) shortens(m number) bool {
-	if n.letters != "" && n.letters != m.word() || n.cut == "" || n.dateLike && n.role != invoice {
+	if n.letters != "" && n.letters != m.word() || n.cut == "" || n.isPeriod() || m.isPeriod() {
 		return false
 	}
 	rest, begins := strings.CutPrefix(m.cut, n.cut+"-")

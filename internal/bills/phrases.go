@@ -64,7 +64,7 @@ func NewPhrases(phrases []string) *Phrases {
 }
 
 func (t text) onlyNumber() (number, bool) {
-	if len(t.numbers) != 1 || t.numbers[0].dateLike && t.numbers[0].role != invoice || len(t.words) > 1 || len(t.words) == 1 && len(t.words[0]) > 2 {
+	if len(t.numbers) != 1 || t.numbers[0].isPeriod() || len(t.words) > 1 || len(t.words) == 1 && len(t.words[0]) > 2 {
 		return number{}, false
 	}
 	return t.numbers[0], true

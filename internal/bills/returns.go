@@ -13,14 +13,21 @@ const returnDays = 30
 
 var (
 	returnKind = regexp.MustCompile(`retoure|return|storno|r(ue|u)ck ?(ueberw|uberw|buch|gabe|leit|lastschr|ruf)`)
-	// returnText has the banks' words, and the codes for their reasons. "Retoure" and "Rückgabe" alone are a shop's.
-	returnText = regexp.MustCompile(`r(ue|u)ck ?(ueberw|uberw|leitung|lastschr)|(retoure|rueckgabe|rueckbuchung|return)\W+(sepa|ueberw|credit)|returned (payment|transfer)|` +
-		`konto\w* (ist |wurde )?(aufgeloest|erloschen|gesperrt|unbekannt)|(iban|kontonummer) (ist )?(fehlerhaft|ungueltig|falsch)|account closed|\b(ac0[1346]|ag0[12]|am05|be04|md07|ms0[23]|rc01|rr0[1-4])\b`)
+	// bankText has the banks' words, and the codes for their reasons. "Retoure" and "Rückgabe" alone are a shop's.
+	bankText = regexp.MustCompile(`r(ue|u)ck ?(leitung|lastschr)|(retoure|rueckgabe|rueckbuchung|return)\W+(sepa|ueberw|credit)|` +
+		`konto\w* (ist |wurde )?(aufgeloest|erloschen|gesperrt|unbekannt)|(iban|kontonummer) (ist )?(fehlerhaft|ungueltig|falsch)|` +
+		`account closed|\b(ac0[1346]|ag0[12]|am05|be04|md07|ms0[23]|rc01|rr0[1-4])\b`)
+	// returnText is what a bank, a payee and a shop may write.
+	returnText = regexp.MustCompile(`r(ue|u)ck ?(ueberw|uberw)|returned (payment|transfer)`)
 	refundText = regexp.MustCompile(`erstatt|refund|gutschrift|retoure|rueckgabe|ruecksend|rueckzahl|widerruf|storn|guthaben|kaution`)
 )
 
+func bankSaysReturn(t hibiscus.Transaction) bool {
+	return t.Returned || returnKind.MatchString(Fold(t.Kind)) || bankText.MatchString(Fold(t.Purpose))
+}
+
 func saysReturn(t hibiscus.Transaction) bool {
-	return t.Returned || returnKind.MatchString(Fold(t.Kind)) || returnText.MatchString(Fold(t.Purpose))
+	return bankSaysReturn(t) || returnText.MatchString(Fold(t.Purpose))
 }
 
 // Returns gives, by its index in outgoing, each payment that came back, and the booking that sent it back.
@@ -79,31 +86,30 @@ func sentBack(t hibiscus.Transaction, outgoing []Payment, candidates []int) (ind
 
 func tieOf(t hibiscus.Transaction, p Payment) tie {
 	back, says := OfBooking(t), saysReturn(t)
+	anonymous := back.IBAN == "" && back.Name == ""
 	fromPayee := SamePayee(p, back) || says && SameName(p.Name, t.Name+" "+t.Purpose)
-	referenced := sameReference(p, back) || p.Marker != "" && p.Marker == back.Marker
-	if !says {
-		if referenced && (fromPayee || back.IBAN == "" && back.Name == "") && !refundText.MatchString(Fold(t.Purpose)) {
-			return byReference
-		}
+	if !fromPayee && !anonymous && !bankSaysReturn(t) {
 		return noTie
 	}
-	// The bank's own words hold codes and dates, so only an invoice's number shows another payment.
+	if sameReference(p, back) || p.Marker != "" && p.Marker == back.Marker {
+		if !says && refundText.MatchString(Fold(t.Purpose)) {
+			return noTie
+		}
+		return byReference
+	}
+	// The bank's own words hold codes and dates, so only an invoice's number or a longer period shows another payment.
 	paid, told := readText(p), readText(back)
 	ofBill := func(n, m number) bool { return (n.role == invoice || n.reference) && m.role == invoice }
-	quotes := anyPair(paid.numbers, told.numbers, func(n, m number) bool { return n.role != standing && n.same(m) }) ||
-		anyPair(paid.periods, told.periods, period.same)
+	quotes := anyPair(paid.numbers, told.numbers, func(n, m number) bool { return n.role != standing && !n.isPeriod() && n.same(m) }) ||
+		(fromPayee || anonymous) && anyPair(paid.periods, told.periods, period.same)
 	switch {
-	case !fromPayee && back.IBAN != "":
+	case !says, apartByNumber(paid, told, ofBill), apartByPeriod(paid, told, aWeek):
 		return noTie
-	case referenced:
-		return byReference
-	case apartByNumber(paid, told, ofBill) || apartByPeriod(paid, told, aWeek):
-		return noTie
-	case quotes && (fromPayee || back.Name == ""):
+	case quotes:
 		return byText
 	case fromPayee:
 		return byPayee
-	case back.Name == "" || quotes && (t.Returned || returnKind.MatchString(Fold(t.Kind))):
+	case anonymous && (bankSaysReturn(t) || len(told.all) <= 2):
 		return byAmountAlone
 	}
 	return noTie

@@ -113,7 +113,7 @@ func (s *scanner) readNumbers(periodLength int) {
 	n := s.next
 	s.next = number{faint: true}
 	run := [][]token{s.chunk(n.letters)}
-	for s.runsOn() {
+	for len(run) == 1 && len(run[0]) < periodLength && s.tokens[0].digits || s.runsOn() {
 		run = append(run, s.chunk(n.letters))
 	}
 	all := slices.Concat(run...)
@@ -160,8 +160,9 @@ func (s *scanner) chunk(letters string) []token {
 		t, after := s.tokens[end], s.tokens[min(end+1, len(s.tokens)-1)]
 		_, isLabel := labelOf(t.text)
 		inside := after.digits && after.joined()
-		again := t.gap != "" && (t.text == letters || end > 1 && len(t.text) > 1 && t.text == first.text) // "2026/104/2026/107"
-		yearFirst := end == 1 && inside && (isYear(first.text) || isShortYear(first.text))                // "2026-RE-044"
+		again := t.gap != "" && (t.text == letters || end > 1 && len(t.text) > 1 && t.text == first.text)         // "2026/104/2026/107"
+		again = again || t.gap == "/" && end > 1 && isShortYear(after.text) && after.text == s.tokens[end-1].text // "133/26/140/26"
+		yearFirst := end == 1 && inside && (isYear(first.text) || isShortYear(first.text))                        // "2026-RE-044"
 		if again || isLabel && !yearFirst && !(t.gap == "" && len(t.text) == 1) ||
 			!t.digits && (len(t.text) > 3 && !(inside && t.gap == "") || len(t.text) > 1 && (smallWords[t.text] || listWords[t.text])) {
 			break

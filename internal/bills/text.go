@@ -29,7 +29,7 @@ func readText(p Payment) text {
 		t.numbers = append(t.numbers, n)
 	}
 	if ref.numbers == nil && ref.periods == nil {
-		t.name = squeeze(ref.all)
+		t.name = strings.ReplaceAll(squeeze(ref.all), "-", "")
 	}
 	t.numbers = slices.DeleteFunc(t.numbers, func(n number) bool { return n.role == technical })
 	t.periods, t.words, t.all = append(t.periods, ref.periods...), append(t.words, ref.words...), append(t.all, ref.all...)
@@ -67,7 +67,7 @@ func (t text) meansPeriod(n number) bool {
 // lackedBy gives the numbers that another text has in no form.
 func (t text) lackedBy(other text) []number {
 	return slices.DeleteFunc(slices.Clone(t.numbers), func(n number) bool {
-		return n.guess || n.dateLike && n.role != invoice || slices.ContainsFunc(other.numbers, func(m number) bool {
+		return n.guess || n.isPeriod() || slices.ContainsFunc(other.numbers, func(m number) bool {
 			return n.same(m) || !n.faint && !m.faint && (n.shortens(m) || m.shortens(n))
 		})
 	})
