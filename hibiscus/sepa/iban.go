@@ -129,7 +129,7 @@ func (i IBAN) ShownAs(account IBAN, bankCode string) bool {
 	return found && len(bankCode) >= 3 && strings.TrimLeft(number, "0") == strings.TrimLeft(string(account), "0")
 }
 
-var ibanStart = regexp.MustCompile(`(?i)[A-Z]{2}\d\d`)
+var ibanStart = regexp.MustCompile(`[A-Za-z]{2}\d\d`)
 
 // FindIBAN gives the last valid IBAN in a text, in one piece or in groups, or else "".
 func FindIBAN(text string) IBAN {

@@ -101,3 +101,39 @@ func TestParseBIC(t *testing.T) {
 		}
 	}
 }
+
+func TestABICOfAnotherCountryIsLeftOut(t *testing.T) {
+	const german, french = IBAN("DE89370400440532013000"), IBAN("FR1420041010050500013M02606")
+	for _, c := range []struct {
+		bic  BIC
+		iban IBAN
+		kept bool
+	}{{"COBADEFFXXX", german, true}, {"NOTPROVIDED", german, false}, {"BNPAFRPP", german, false}, {"BNPARERX", french, true}, {"", german, false}} {
+		if got := c.bic.For(c.iban); (got != "") != c.kept || c.kept && got != c.bic {
+			t.Errorf("%s for %s gives %q", c.bic, c.iban, got)
+		}
+	}
+}
+
+func TestAnAccountAsBanksShowIt(t *testing.T) {
+	const german, polish = IBAN("DE89370400440532013000"), IBAN("PL61109010140000071219812874")
+	for _, c := range []struct {
+		iban, shown IBAN
+		bank        string
+		want        bool
+	}{
+		{german, german, "COBADEFF", true}, {german, "532013000", "37040044", true}, {german, "0532013000", "37040044", true}, {polish, polish[:27], "", true},
+		{german, "32013000", "37040044", false}, {german, "532013000", "", false}, {german, german[:12], "", false}, {german, "", "", false}, {"", "", "", false},
+	} {
+		if got := c.iban.ShownAs(c.shown, c.bank); got != c.want {
+			t.Errorf("%s shown as %s at %q: %v", c.iban, c.shown, c.bank, got)
+		}
+	}
+	for text, want := range map[string]IBAN{
+		"RE26 an de89 3704 0044 0532 0130 00 BIC COBADEFF": german, "x" + string(polish): polish, "DE89370400440532013001": "", "DE89": "", "ſk12 K\u212a12": "",
+	} {
+		if got := FindIBAN(text); got != want {
+			t.Errorf("%q has %q", text, got)
+		}
+	}
+}

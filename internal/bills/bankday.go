@@ -26,6 +26,8 @@ func NextBankDay(day hibiscus.Date) hibiscus.Date {
 	return day
 }
 
-var epoch = time.Unix(0, 0).UTC()
+var epoch, _ = hibiscus.ParseDate("1970-01-01")
 
-func timeOf(day hibiscus.Date) time.Time { return epoch.AddDate(0, 0, int(day-hibiscus.DateOf(epoch))) }
+func timeOf(day hibiscus.Date) time.Time {
+	return time.Date(1970, 1, 1+int(day-epoch), 0, 0, 0, 0, time.UTC)
+}

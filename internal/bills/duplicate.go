@@ -96,7 +96,21 @@ type candidate struct {
 }
 
 func (p *Past) compare(bill Payment) *comparison {
-	c := &comparison{Past: p, bill: bill, text: readText(bill)}
+	c := p.beside(bill)
+	c.text = readText(bill)
+	for i := range c.others {
+		c.others[i].text = readText(c.others[i].Payment)
+	}
+	for _, n := range c.text.numbers {
+		c.roles = append(c.roles, c.roleOf(n))
+	}
+	c.regular = c.isRegular()
+	return c
+}
+
+// beside reads no texts.
+func (p *Past) beside(bill Payment) *comparison {
+	c := &comparison{Past: p, bill: bill}
 	billName, named := readName(bill.Name), map[string]bool{}
 	for i := range p.Payments {
 		other := &p.Payments[i]
@@ -107,14 +121,10 @@ func (p *Past) compare(bill Payment) *comparison {
 			named[party] = sameName
 		}
 		if sameName || bill.IBAN.ShownAs(other.IBAN, other.BankCode) {
-			c.others = append(c.others, candidate{*other, i, readText(*other), SamePayee(bill, *other), sameName})
+			c.others = append(c.others, candidate{Payment: *other, index: i, samePayee: SamePayee(bill, *other), sameName: sameName})
 		}
 	}
 	slices.SortStableFunc(c.others, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.Date, a.Date), b.index-a.index) })
-	for _, n := range c.text.numbers {
-		c.roles = append(c.roles, c.roleOf(n))
-	}
-	c.regular = c.isRegular()
 	return c
 }
 
@@ -128,7 +138,7 @@ func (c *comparison) roleOf(n number) role {
 		return invoice
 	case c.text.calls(n, standing):
 		return standing
-	case anyCalls(invoice):
+	case anyCalls(invoice), c.text.calls(n, reminder) && !n.short:
 		return invoice
 	case anyCalls(standing), c.threeCarry(func(t text) bool { return slices.ContainsFunc(t.numbers, n.same) }):
 		return standing
@@ -139,13 +149,16 @@ func (c *comparison) roleOf(n number) role {
 }
 
 func (c *comparison) threeCarry(carries func(text) bool) bool {
-	count := 0
-	for _, other := range c.others {
-		if carries(other.text) {
-			count++
+	return count(c.others, func(o candidate) bool { return carries(o.text) }) >= 3
+}
+
+func count(all []candidate, is func(candidate) bool) (n int) {
+	for _, one := range all {
+		if is(one) {
+			n++
 		}
 	}
-	return count >= 3
+	return n
 }
 
 // isRegular reports whether three equal payments came at the interval from the nearest of them to the bill.
@@ -172,16 +185,35 @@ func (c *comparison) rule(other candidate) Rule {
 	case !other.samePayee || !sameAmount(c.bill, other.Payment):
 		return 0
 	}
-	toldApart := apart(c.text, other.text)
+	mayBeSame := func() bool { return !apart(c.text, other.text) && !c.areSiblings(other) }
 	switch {
-	case !toldApart && c.sharesPeriod(other):
+	case c.sharesPeriod(other) && mayBeSame():
 		return SamePeriod
 	case days <= c.DuplicateDays:
 		return SameAmount
-	case c.DuplicateDays >= 0 && days <= soonDays && !toldApart && !c.regular && !c.isOwn(c.bill.IBAN):
+	case c.DuplicateDays >= 0 && days <= soonDays && !c.regular && !c.isOwn(c.bill.IBAN) && mayBeSame():
 		return SameAmountSoon
 	}
 	return 0
+}
+
+// areSiblings reports whether a word of each text, such as "Lena" and "Paul", has
+// twice been all the difference between two payments of one amount for one period.
+func (c *comparison) areSiblings(other candidate) bool {
+	return anyPair(c.text.words, other.text.words, func(mine, theirs string) bool {
+		if other.text.says(mine) || c.text.says(theirs) {
+			return false
+		}
+		saying := func(word, not string) []candidate {
+			return slices.DeleteFunc(slices.Clone(c.others), func(o candidate) bool { return !o.Paid || !o.text.says(word) || o.text.says(not) })
+		}
+		siblings := saying(theirs, mine)
+		return count(saying(mine, theirs), func(a candidate) bool {
+			return slices.ContainsFunc(siblings, func(b candidate) bool {
+				return a.Amount == b.Amount && anyPair(a.text.periods, b.text.periods, period.same) && !apart(a.text, b.text)
+			})
+		}) >= 2
+	})
 }
 
 func (c *comparison) sharesPeriod(other candidate) bool {
@@ -216,17 +248,23 @@ func (c *comparison) identifies(n number, r role, m number, other candidate) boo
 		return (n.role == invoice || m.role == invoice) && !c.text.meansPeriod(n) && !other.text.meansPeriod(m)
 	case r == invoice:
 		return true
-	case apartByNumber(c.text, other.text, func(n, m number) bool { return n.role == invoice && m.role == invoice }):
+	case apartByNumber(c.text, other.text, areTwoInvoices):
 		return false
 	case n.reference || m.reference && r == unnamed:
 		return true
-	case apartByNumber(c.text, other.text, showTwoBills) || apartByPeriod(c.text, other.text, aWeek):
+	case apartByNumber(c.text, other.text, number.resembles) || apartByPeriod(c.text, other.text, aWeek):
 		return false
 	}
 	// No word calls it an invoice's. It counts if nothing else says which bill this is.
-	hasBetter := c.text.name != "" || slices.ContainsFunc(c.text.numbers, func(n number) bool { return n.role == invoice || n.reference }) ||
-		slices.ContainsFunc(c.text.periods, func(p period) bool { return p.unit > aDay })
+	hasBetter := c.text.name != "" || slices.ContainsFunc(c.text.periods, func(p period) bool { return p.unit > aDay })
+	for i, own := range c.text.numbers {
+		hasBetter = hasBetter || c.roles[i] == invoice || own.reference && c.roles[i] != standing
+	}
 	return r == matter && !n.short || !hasBetter && (len(n.whole) > 3 || n.letters != "" && !n.short)
+}
+
+func areTwoInvoices(n, m number) bool {
+	return n.role == invoice && m.role == invoice || (n.role == invoice || m.role == invoice) && n.resembles(m)
 }
 
 func (p *Past) isOwn(iban sepa.IBAN) bool {

@@ -95,6 +95,9 @@ func TestANumberMatchesAsPeoplePrintIt(t *testing.T) {
 		"Miete 12/2026":                        {nil, []string{"12/2026", "Miete 12/2026", "RE 12/2026"}},
 		"Rechnung 2026-11":                     {[]string{"2026-11", "RE-2026-11", "202611"}, []string{"2026-12", "11/2026"}},
 		"2026-11":                              {[]string{"RE-2026-11"}, []string{"2026-11"}},
+		"Re.Nr.4711v.3.1.27":                   {[]string{"4711"}, nil},
+		"Rechnung 45,90":                       {nil, []string{"RE-45", "RE-90"}},
+		"Miete-12/2026":                        {nil, []string{"Miete-12/2026"}},
 		"RE 2031":                              {[]string{"2031"}, nil},
 		"Abschlag 143,20 EUR inkl. 190 Euro":   {nil, []string{"143", "14320", "190"}},
 		"Kino IBAN: DE89 3704 0044 TAN 123456": {nil, []string{"123456", "3704"}},
@@ -146,6 +149,10 @@ func TestWhatIsADuplicate(t *testing.T) {
 		return all
 	}
 	one := func(payments ...bills.Payment) []bills.Payment { return payments }
+	children := func(month string) []bills.Payment {
+		return one(booked(50, 60_00, "Essen Lena "+month), booked(50, 60_00, "Essen Paul "+month))
+	}
+	twoMonths := slices.Concat(children("November"), children("Dezember"), one(booked(9, 60_00, "Essen Lena Januar")))
 	for _, c := range []struct {
 		name string
 		past []bills.Payment
@@ -183,6 +190,8 @@ func TestWhatIsADuplicate(t *testing.T) {
 		{"one of a list", one(booked(40, 100_00, "RE 7710021")), bill(900_00, "RE 7710200, 7710021 abzgl. GS 880012", ""), bills.SameNumber},
 		{"a credit note in two payments", one(booked(40, 100_00, "RE 7710021 abzgl. GS 880012")), bill(900_00, "RE 7710200 abzgl. GS 880012", ""), 0},
 		{"a reminder under its own number", one(booked(40, 100_00, "RE 7710021")), bill(105_00, "Mahnung zu RE 7710021", "M-5501"), bills.SameNumber},
+		{"without the word for an invoice", one(booked(40, 100_00, "W4109 55512")), bill(105_00, "Zahlungserinnerung W-4109", "M-5501"), bills.SameNumber},
+		{"two second reminders", one(booked(40, 100_00, "Mahnung 2")), bill(105_00, "Mahnung 2", ""), 0},
 		{"a bare number in the purpose", one(booked(40, 100_00, "8046617352")), bill(105_00, "804 661 7352", ""), bills.SameNumber},
 		{"a fine and its reminder", one(booked(40, 30_00, "Az. 503.12.345678.9")), bill(58_50, "Aktenzeichen 503.12.345678.9", ""), bills.SameNumber},
 		{"two invoices of one order", one(booked(40, 30_00, "RE 555 Bestellung 90012")), bill(58_50, "Bestellung 90012", "RE-556"), 0},
@@ -203,6 +212,8 @@ func TestWhatIsADuplicate(t *testing.T) {
 		{"by three", one(booked(30, 1, "300123"), booked(60, 2, "300123"), booked(90, 3, "300123")), bill(4, "Strom", "300123"), 0},
 		{"of which one calls it an invoice's", one(booked(30, 1, "300123"), booked(60, 2, "300123"), booked(90, 3, "RE 300123")), bill(4, "Strom", "300123"), bills.SameNumber},
 		{"beside two invoice numbers", one(ordered(30, 1, "Rechnung 555", "300123")), bill(2, "Rechnung 556", "300123"), 0},
+		{"a case's number as the reference", one(ordered(30, 1, "Bußgeld", "Az 503.12")), bill(2, "Mahnung", "Az 503.12"), bills.SameNumber},
+		{"a number and its day as the reference", one(ordered(30, 1, "x", "471 vom 3.1.")), bill(2, "Mahnung", "471 vom 3.1."), bills.SameNumber},
 		{"beside two periods", one(ordered(30, 1, "Strom", "300123 12/2026")), bill(1, "Strom", "300123 01/2027"), 0},
 
 		{"a day is not its month", one(booked(72, 30_00, "Lieferung vom 04.11.2026")), bill(12_50, "x", "11/2026"), 0},
@@ -211,6 +222,11 @@ func TestWhatIsADuplicate(t *testing.T) {
 		{"without, after 180 days", one(booked(180, 60_00, "Juli")), bill(60_00, "x", "07/2026"), bills.SamePeriod},
 		{"and next year's", one(booked(365, 60_00, "Januar")), bill(60_00, "Miete", "01/2027"), 0},
 		{"the day of an old contract", one(booked(30, 60_00, "Vertrag vom 01.03.2019")), bill(60_00, "Vertrag vom 01.03.2019", ""), 0},
+
+		{"a second child", slices.Concat(children("Dezember"), one(booked(9, 60_00, "Essen Lena Januar"))), bill(60_00, "Essen Paul", "01/2027"), bills.SamePeriod},
+		{"once both were paid twice", twoMonths, bill(60_00, "Essen Paul", "01/2027"), 0},
+		{"the first child again", twoMonths, bill(60_00, "Mittagessen Lena", "01/2027"), bills.SamePeriod},
+		{"or no child by name", twoMonths, bill(60_00, "Mittagessen", "01/2027"), bills.SamePeriod},
 
 		{"the third week", weekly(7, 14), bill(45_00, "Putzen", ""), bills.SameAmountSoon},
 		{"the fourth", weekly(7, 14, 21), bill(45_00, "Putzen", ""), 0},

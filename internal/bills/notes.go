@@ -98,7 +98,7 @@ func (p *Past) drawsSoon(bill Payment) bool { return bill.Date <= p.Today+balanc
 // ChangedIBAN gives the IBAN at which a bill's name was last paid, or is in the address book, if the bill's own was
 // never paid and is no own account. That stops the payment, unless the address book has the new one.
 func (p *Past) ChangedIBAN(bill Payment) (old sepa.IBAN, stops bool) {
-	return p.compare(bill).changedIBAN()
+	return p.beside(bill).changedIBAN()
 }
 
 func (c *comparison) changedIBAN() (old sepa.IBAN, stops bool) {
@@ -192,12 +192,9 @@ func (c *comparison) hasLikeAmount(other candidate) bool {
 	if days <= soonDays && sameAmount(c.bill, other.Payment) {
 		return true
 	}
-	equals := 0
-	for _, o := range c.others {
-		if o.samePayee && o.Amount == amount {
-			equals++
-		}
+	if days > reminderDays || distance(amount, other.Amount) > max(amount*3/100, min(10_00, amount/3)) || apart(c.text, other.text) {
+		return false
 	}
-	monthly := other.Amount == amount && (equals > 1 || slices.Equal(scan(c.bill.Purpose).words, scan(other.Purpose).words) && c.bill.Reference == other.Reference)
-	return days <= reminderDays && distance(amount, other.Amount) <= max(amount*3/100, min(10_00, amount/3)) && !monthly && !apart(c.text, other.text)
+	recurs := squeeze(c.text.all) == squeeze(other.text.all) || count(c.others, func(o candidate) bool { return o.samePayee && o.Amount == amount }) > 1
+	return other.Amount != amount || !recurs
 }

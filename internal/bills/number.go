@@ -12,6 +12,8 @@ const (
 	unnamed role = iota
 	// invoice is the number of one bill.
 	invoice
+	// reminder is that of a reminder, or of the bill that it is about.
+	reminder
 	// matter is that of an order or a case, which may have several bills.
 	matter
 	// standing is a customer's, a contract's or a tax number.
@@ -103,6 +105,12 @@ func (n number) shortens(m number) bool {
 	return n.sameDigits(m) && (m.letters == "" || len(n.before) > 2 || n.before == "") || strings.HasSuffix(m.cut, "-"+n.cut) ||
 		begins && (isYear(rest) || isShortYear(rest) || !strings.ContainsFunc(rest, isDigit)) ||
 		!n.short && len(m.whole) >= len(n.whole)+3 && strings.HasSuffix(m.whole, n.whole)
+}
+
+// resembles reports whether two numbers may be of one series of bills.
+func (n number) resembles(m number) bool {
+	ofBill := func(n number) bool { return !n.short && n.role != standing && n.role != reminder }
+	return ofBill(n) && ofBill(m) && n.letters == m.letters && len(n.whole) == len(m.whole)
 }
 
 // maxStep is how far apart two invoices of one list are taken to be.

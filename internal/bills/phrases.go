@@ -7,15 +7,38 @@ import (
 
 // Phrases finds many phrases in a text at once. It is safe for concurrent use.
 type Phrases struct {
-	// needles are the phrases without spaces and marks, by their first byte.
-	needles [256][]needle
+	// needles is a tree of the phrases without spaces and marks, a byte a level.
+	needles branch
 	// numbers has the phrases that are one number, by each way to join its digits.
 	numbers map[string][]wanted
 }
 
+type branch struct {
+	// keys has the byte that leads to each of next.
+	keys string
+	next []*branch
+	ends []needle
+}
+
+func (b *branch) add(text string, n needle) {
+	for i := range len(text) {
+		if !strings.Contains(b.keys, text[i:i+1]) {
+			b.keys, b.next = b.keys+text[i:i+1], append(b.next, new(branch))
+		}
+		b = b.after(text[i])
+	}
+	b.ends = append(b.ends, n)
+}
+
+func (b *branch) after(key byte) *branch {
+	if i := strings.IndexByte(b.keys, key); i >= 0 {
+		return b.next[i]
+	}
+	return nil
+}
+
 type needle struct {
 	phrase int
-	text   string
 	// bare is looked for in a text without its umlauts' dots. ofNumber finds only parts: the whole is found as a number.
 	bare, ofNumber bool
 }
@@ -55,7 +78,7 @@ func NewPhrases(phrases []string) *Phrases {
 			}
 			for _, form := range forms {
 				if form != "" && (!bare || len(form) >= shortestBare) {
-					p.needles[form[0]] = append(p.needles[form[0]], needle{i, form, bare, isNumber})
+					p.needles.add(form, needle{i, bare, isNumber})
 				}
 			}
 		}
@@ -116,13 +139,15 @@ func (p *Phrases) appendWords(hits []Hit, tokens []token, applies func(needle) b
 			at++
 		}
 		for inner := 0; inner < len(t.text) && (inner == 0 || !t.digits); inner++ {
-			for _, n := range p.needles[t.text[inner]] {
-				if !strings.HasPrefix(text[at+inner:], n.text) || !applies(n) {
-					continue
+			for b, end := &p.needles, at+inner; end < len(text); end++ {
+				if b = b.after(text[end]); b == nil {
+					break
 				}
-				last, rest := endOf(tokens[i:], inner+len(n.text))
-				if (rest == 0 || !tokens[i+last].digits) && (inner == 0 || last == 0 || tokens[i+1].digits) {
-					hits = append(hits, Hit{n.phrase, inner == 0 && rest == 0 && !n.ofNumber})
+				for _, n := range b.ends {
+					last, rest := endOf(tokens[i:], end+1-at)
+					if applies(n) && (rest == 0 || !tokens[i+last].digits) && (inner == 0 || last == 0 || tokens[i+1].digits) {
+						hits = append(hits, Hit{n.phrase, inner == 0 && rest == 0 && !n.ofNumber})
+					}
 				}
 			}
 		}

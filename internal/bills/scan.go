@@ -13,7 +13,8 @@ var (
 		invoice: `r re rg rn ar rng rech rechn rechng rechnung rechnungs rechnungen schlussrechnung teilrechnung abschlagsrechnung
 			inv invoice invoices beleg faktura`,
 		matter: `auftrag auftrags bestellung bestell best order aktenzeichen az kassenzeichen kz buchungszeichen vorgang vorgangs
-			mahnung mahn erinnerung zahlungserinnerung bescheid buchung buchungs`,
+			bescheid buchung buchungs`,
+		reminder: "mahnung mahn erinnerung zahlungserinnerung reminder",
 		standing: `kd knd kunde kunden kundenkonto customer debitor debitoren vertrag vertrags vertr vertragskonto contract mietvertrag
 			mieter objekt whg wohnung mitglied mitglieds mitgl st steuer steuerid ustid vs vers versicherung versicherungs versicherungsschein police
 			zaehler personal pers betriebs beitrags beitragskonto konto kto depot darlehen darlehens mandat mandatsreferenz patienten gs gutschrift`,
@@ -63,8 +64,10 @@ func scanTokens(tokens []token) text {
 	s := scanner{text: text{all: tokens}, tokens: tokens, next: number{faint: true}}
 	for len(s.tokens) > 1 {
 		p, length, either := periodAt(s.tokens)
-		if p.unit == noUnit && length == 2 && s.next.role == invoice && successor(s.tokens[0].text, s.tokens[1].text) != "" {
-			length = 0 // "RE 77,78" is no amount
+		if length == 2 && p.unit == noUnit && s.next.role == invoice {
+			if step := steps(s.tokens[0].text, s.tokens[1].text); step > 0 && step < 10 {
+				length = 0 // "RE 77,78" is no amount
+			}
 		}
 		if length > 0 && p.unit != noUnit {
 			s.periods = append(s.periods, p)
@@ -107,11 +110,16 @@ func (s *scanner) readWord() {
 	}
 }
 
+// maxGroups is the most that spaces divide a number into.
+const maxGroups = 9
+
 // readNumbers reads digits up to the next word. What spaces divide may be one number or several.
 // periodLength is how many of the tokens can also be read as a period.
 func (s *scanner) readNumbers(periodLength int) {
 	n := s.next
-	s.next = number{faint: true}
+	if s.next = (number{faint: true}); periodLength > 0 && len(n.letters) > 4 { // "Miete-12/2026"
+		n.before, n.letters = n.letters, ""
+	}
 	run := [][]token{s.chunk(n.letters)}
 	for len(run) == 1 && len(run[0]) < periodLength && s.tokens[0].digits || s.runsOn() {
 		run = append(run, s.chunk(n.letters))
@@ -129,9 +137,11 @@ func (s *scanner) readNumbers(periodLength int) {
 		s.add(n, all)
 		return
 	}
-	whole := n.with(all)
-	whole.guess = true
-	s.numbers = append(s.numbers, whole)
+	for end := 2; end <= min(len(run), maxGroups); end++ {
+		joined := n.with(slices.Concat(run[:end]...))
+		joined.guess = true
+		s.numbers = append(s.numbers, joined)
+	}
 	n.dateLike = len(run[0]) == periodLength && n.letters == ""
 	for _, chunk := range run {
 		s.add(n, chunk)
@@ -153,24 +163,34 @@ func (s *scanner) runsOn() bool {
 	return length == 0
 }
 
-// chunk takes the tokens that are written as one number.
+// chunk takes the tokens that are written as one number. letters stand in front of it.
 func (s *scanner) chunk(letters string) []token {
-	first, end := s.tokens[0], 1
-	for ; s.tokens[end].joined(); end++ {
-		t, after := s.tokens[end], s.tokens[min(end+1, len(s.tokens)-1)]
-		_, isLabel := labelOf(t.text)
-		inside := after.digits && after.joined()
-		again := t.gap != "" && (t.text == letters || end > 1 && len(t.text) > 1 && t.text == first.text)         // "2026/104/2026/107"
-		again = again || t.gap == "/" && end > 1 && isShortYear(after.text) && after.text == s.tokens[end-1].text // "133/26/140/26"
-		yearFirst := end == 1 && inside && (isYear(first.text) || isShortYear(first.text))                        // "2026-RE-044"
-		if again || isLabel && !yearFirst && !(t.gap == "" && len(t.text) == 1) ||
-			!t.digits && (len(t.text) > 3 && !(inside && t.gap == "") || len(t.text) > 1 && (smallWords[t.text] || listWords[t.text])) {
-			break
-		}
+	end := 1
+	for s.tokens[end].joined() && !beginsAnew(letters, s.tokens[:end], s.tokens[end], s.tokens[end+1]) {
+		end++
 	}
 	chunk := s.tokens[:end]
 	s.tokens = s.tokens[end:]
 	return chunk
+}
+
+// beginsAnew reports whether t is no part of the number so far, though it is joined to it.
+func beginsAnew(letters string, soFar []token, t, after token) bool {
+	first, last := soFar[0].text, soFar[len(soFar)-1].text
+	if t.digits { // "2026/104/2026/107" and "133/26/140/26"
+		return len(soFar) > 1 && (len(first) > 1 && t.text == first || t.gap == "/" && isShortYear(last) && after.text == last)
+	}
+	_, isLabel := labelOf(t.text)
+	inside := after.digits && after.joined()
+	switch {
+	case t.gap != "" && t.text == letters: // "W-41/W-45"
+		return true
+	case smallWords[t.text], listWords[t.text]: // "4711v.3.1."
+		return len(t.text) > 1 || strings.HasPrefix(after.gap, ".")
+	case isLabel && (t.gap != "" || len(t.text) > 1): // "Kd12345/RE4711", but not "2026-RE-044"
+		return len(soFar) > 1 || !inside || !isYear(first) && !isShortYear(first)
+	}
+	return len(t.text) > 3 && (!inside || t.gap != "")
 }
 
 // isGrouped tells "804 661 7352" and "2026 044" from "4711 4712" and "4711 3 Stunden".

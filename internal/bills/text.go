@@ -21,9 +21,10 @@ const bankMade = 12
 
 func readText(p Payment) text {
 	t, ref := scan(p.Purpose), scan(p.Reference)
+	// Beside a month, as in "4711 12/2026", a number is likely the customer's. Beside a day or a year it is the bill's.
+	ofPeriod := slices.ContainsFunc(ref.periods, func(p period) bool { return p.unit > aDay && p.unit < aYear })
 	for _, n := range ref.numbers {
-		// Beside a period, as in "4711 12/2026", a number is the customer's.
-		n.reference = !p.Booked && !n.dateLike && n.role != matter && (len(ref.periods) == 0 || len(ref.numbers) == 1 && n.word() != "" && !n.faint || isYear(ref.all[0].text))
+		n.reference = !p.Booked && !n.dateLike && (!ofPeriod || n.letters != "")
 		n.guess = n.guess || p.Booked && len(p.Reference) >= bankMade && len(n.whole) >= bankMade/2 && n.role == unnamed
 		n.faint = n.faint && len(ref.periods) > 0
 		t.numbers = append(t.numbers, n)
