@@ -24,7 +24,7 @@ var ErrStorage = storage.ErrFailed
 type signIns struct {
 	strangers auth.Strangers
 	passkeys  sync.Map // of *passkey.Memory, by the URL of the pages
-	apps      sync.Map // of *oauth.Memory, by the URL of the endpoint
+	storages  sync.Map // of *stored, by the name of the storage
 }
 
 func memoryOf[T any](memories *sync.Map, u *url.URL) *T {
@@ -46,7 +46,7 @@ func (h *Handler) serveSignIns() error {
 	if err := h.usePasskeys(); err != nil {
 		return blame("Passkeys", err)
 	}
-	return blame("Storage", storage.Probe(h.config.Storage))
+	return blame("Storage", h.probeStorage())
 }
 
 func blame(field string, err error) error {
@@ -97,7 +97,7 @@ func (h *Handler) serveApps() error {
 			config.Clients = append(config.Clients, client)
 		}
 	}
-	if h.apps, err = oauth.New(config, memoryOf[oauth.Memory](&kept.apps, resource)); err != nil {
+	if h.apps, err = oauth.New(config, memoryOf[oauth.Memory](&h.stored().apps, resource)); err != nil {
 		return err
 	}
 	pages.UseOAuth(h.apps)
