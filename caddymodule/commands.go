@@ -26,6 +26,13 @@ var commands = []caddycmd.Command{
 		CobraFunc: func(cmd *cobra.Command) { action(cmd, serve) },
 	},
 	{
+		Name: "apply", Usage: "PID", Short: "Makes a running server reload its Caddyfile, and fails if it does not",
+		CobraFunc: func(cmd *cobra.Command) {
+			action(cmd, func() error { return apply(cmd.OutOrStdout(), cmd.Flags().Arg(0)) })
+			cmd.Args = cobra.MaximumNArgs(1)
+		},
+	},
+	{
 		Name: "doctor", Usage: "[--dir DIR]", Short: "Checks the variables, the Caddyfile and Hibiscus, and changes nothing",
 		CobraFunc: func(cmd *cobra.Command) {
 			dir := cmd.Flags().String("dir", "", "The folder in which setup ran (default: this one, unless a HIBISCUS_MCP_* variable is set)")

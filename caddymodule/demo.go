@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/caddyserver/caddy/v2"
+	"github.com/caddyserver/caddy/v2/caddyconfig"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/demo"
 )
@@ -19,4 +20,12 @@ func runDemo(ctx context.Context, listen string, once bool, out io.Writer) error
 		Listen: listen, Once: once, Out: out,
 		Serve: load, Stop: caddy.Stop, Invite: invite,
 	})
+}
+
+func load(caddyfile []byte) error {
+	config, _, err := caddyconfig.GetAdapter("caddyfile").Adapt(caddyfile, nil)
+	if err != nil {
+		return err
+	}
+	return caddy.Load(config, true)
 }

@@ -123,6 +123,9 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 	if err != nil {
 		return fmt.Errorf("upstream: %w", err)
 	}
+	if err := h.claimNames(ctx, key, config); err != nil {
+		return err
+	}
 	state, _, err := states.LoadOrNew(key, func() (caddy.Destructor, error) { return sharedState{mcpcore.NewState()}, nil })
 	if err != nil {
 		return err
@@ -134,12 +137,15 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 	// Cleanup would be too late: at exit, Caddy first waits for every open event stream.
 	if server, ok := ctx.Value(caddyhttp.ServerCtxKey).(*caddyhttp.Server); ok {
 		server.RegisterOnShutdown(h.core.Stop)
+		server.RegisterOnShutdown(hurryExit)
+		connections.watch(server)
 	}
 	return h.startWithConfig(ctx)
 }
 
 // Cleanup also runs after a Provision that failed.
 func (h *Handler) Cleanup() error {
+	claims.Delete(h)
 	if h.core != nil {
 		h.core.Stop()
 	}

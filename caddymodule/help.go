@@ -50,8 +50,8 @@ Commands:
 	fmt.Fprint(out, `  version   Prints the versions
 
 It is built on the web server Caddy, whose commands work too: run, validate,
-fmt, adapt, hash-password and others. To reload or stop a server, send it
-SIGUSR1 or SIGTERM. The manual starts at README.md.
+fmt, adapt, hash-password and others. To stop a server, send it SIGTERM.
+The manual starts at README.md.
 `)
 }
 

@@ -65,21 +65,29 @@ func inspect(path string, content []byte) (*doctor.Caddyfile, error) {
 	return file, nil
 }
 
-func readConfig(path string, content []byte) (config *caddy.Config, err error) {
-	adapted, _, err := caddyconfig.GetAdapter("caddyfile").Adapt(content, map[string]any{"filename": path})
+func readConfig(path string, content []byte) (*caddy.Config, error) {
+	config, _, err := adaptCaddyfile(path, content)
+	return config, err
+}
+
+// adaptCaddyfile refuses what Caddy would take for an empty config, which opens its admin endpoint.
+func adaptCaddyfile(path string, content []byte) (config *caddy.Config, warnings []caddyconfig.Warning, err error) {
+	adapted, warnings, err := caddyconfig.GetAdapter("caddyfile").Adapt(content, map[string]any{"filename": path})
 	switch {
 	case errors.Is(err, io.EOF):
-		return nil, fmt.Errorf("%s is empty: start from Caddyfile.example", path)
+		err = fmt.Errorf("%s is empty: start from Caddyfile.example", path)
 	case bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")): // Caddy sees one line, often a comment
-		return nil, fmt.Errorf("%s has lines that end with CR alone: save it with LF or CRLF", path)
+		err = fmt.Errorf("%s has lines that end with CR alone: save it with LF or CRLF", path)
 	case err != nil && !utf8.Valid(content):
-		return nil, fmt.Errorf("%s does not load: save it as UTF-8", path)
+		err = fmt.Errorf("%s does not load: save it as UTF-8", path)
 	case err != nil:
-		return nil, fmt.Errorf("%s does not load: %w", path, err)
+		err = fmt.Errorf("%s does not load: %w", path, err)
 	case string(adapted) == "{}":
-		return nil, fmt.Errorf("%s configures nothing: start from Caddyfile.example, and save it with LF or CRLF", path)
+		err = fmt.Errorf("%s configures nothing: start from Caddyfile.example, and save it with LF or CRLF", path)
+	default:
+		err = json.Unmarshal(adapted, &config)
 	}
-	return config, json.Unmarshal(adapted, &config)
+	return config, warnings, err
 }
 
 // innermost drops the chain of modules through which Caddy has passed an error of ours.

@@ -2,15 +2,11 @@ package caddymodule
 
 import (
 	_ "embed"
-	"errors"
 	"os"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/caddyserver/caddy/v2"
-	"github.com/caddyserver/caddy/v2/caddyconfig"
-	caddycmd "github.com/caddyserver/caddy/v2/cmd"
-	"github.com/spf13/cobra"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 )
 
@@ -29,13 +25,15 @@ func serve() error {
 	if err := setVariables(s.Environ()); err != nil {
 		return err
 	}
-	if s.Caddyfile != "" {
-		return runCaddyfile(s.Caddyfile)
-	}
+	// As Caddy's run does, so that the collector works harder before a container's cap is reached.
+	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)))
+	caddyfile := &source{path: s.Caddyfile}
+	caddy.SetLastConfig(caddyfile.name(), "caddyfile", caddyfile.reload)
 	caddy.TrapSignals()
-	if err := load(exampleCaddyfile); err != nil {
+	if err := caddyfile.load(); err != nil {
 		return err
 	}
+	caddy.Log().Info("serving initial configuration")
 	select {}
 }
 
@@ -46,28 +44,4 @@ func setVariables(variables map[string]string) error {
 		}
 	}
 	return nil
-}
-
-// runCaddyfile is Caddy's own run command, so that SIGUSR1 reloads the file.
-func runCaddyfile(path string) error {
-	// Caddy can misread a file as an empty config, which opens its admin endpoint.
-	if content, err := doctor.ReadCaddyfile(path); err == nil {
-		if _, err := readConfig(path, content); err != nil {
-			return err
-		}
-	}
-	run := new(cobra.Command)
-	caddycmd.Commands()["run"].CobraFunc(run)
-	if err := errors.Join(run.Flags().Set("config", path), run.Flags().Set("adapter", "caddyfile")); err != nil {
-		return err
-	}
-	return run.RunE(run, nil)
-}
-
-func load(caddyfile []byte) error {
-	config, _, err := caddyconfig.GetAdapter("caddyfile").Adapt(caddyfile, nil)
-	if err != nil {
-		return err
-	}
-	return caddy.Load(config, true)
 }

@@ -1,7 +1,6 @@
 package caddymodule
 
 import (
-	"context"
 	"time"
 
 	"github.com/caddyserver/caddy/v2"
@@ -27,14 +26,4 @@ const stateLingers = 2 * time.Minute
 // meanwhile finds the same gate.
 func releaseState(key string) {
 	time.AfterFunc(stateLingers, func() { _, _ = states.Delete(key) }) // Destruct never fails
-}
-
-func init() {
-	// Caddy does not wait for a transfer whose client has left.
-	caddy.OnExit(func(context.Context) {
-		states.Range(func(_, state any) bool {
-			state.(sharedState).Close()
-			return true
-		})
-	})
 }

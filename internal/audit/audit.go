@@ -44,7 +44,7 @@ type Trail struct {
 // NewTrail writes to log and its child "audit", and tells the listeners, which must not block.
 func NewTrail(log *zap.Logger, listeners ...func(Record)) *Trail {
 	t := &Trail{log: log, auditLog: log.Named("audit"), listeners: listeners}
-	t.queue.Lost = func(lines int) { t.auditLog.Error("the log had stalled, and lines were lost", zap.Int("lost", lines)) }
+	t.queue.Lost = func(lines int) { t.auditLog.Error(backlog.LostMessage, zap.Int("lost", lines)) }
 	t.budget.leftOut = func(k kind, count int) {
 		set := fields(Record{Event: k.event, Outcome: k.outcome})
 		t.print(t.auditLog, zap.InfoLevel, k.event, append(set, zap.Int("left_out", count))...)

@@ -51,6 +51,7 @@ var wrongBearer = unauthorized("wrong", "The bearer is wrong.")
 func (g *Guard) Check(ctx context.Context, a Attempt) (Principal, *Refusal) {
 	principal, refusal := g.check(ctx, a)
 	if refusal == nil {
+		Vouch(ctx)
 		return principal, nil
 	}
 	if refusal.Reason != "" {

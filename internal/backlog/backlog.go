@@ -16,6 +16,9 @@ const (
 	maxLines = 10_000
 )
 
+// LostMessage is for the line that [Queue.Lost] writes.
+const LostMessage = "the log had stalled, and lines were lost"
+
 // unwritten counts the lines of all queues.
 var unwritten atomic.Int64
 

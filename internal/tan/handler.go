@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 )
 
 // Path is where Hibiscus posts.
@@ -65,6 +66,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Give any user name, and the secret of tan_handler as the password.", http.StatusUnauthorized)
 		return
 	}
+	auth.Vouch(r.Context())
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		http.Error(w, "The secret is right. Hibiscus posts "+method+" here.", http.StatusMethodNotAllowed)
