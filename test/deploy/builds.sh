@@ -9,7 +9,8 @@ readonly MODULE=github.com/hibiscus-mcp/hibiscus-mcp
 readonly FLAGS=(-trimpath '-tags=nobadger,nomysql,nopgx' '-ldflags=-s -w')
 export CGO_ENABLED=0 SMOKE_SIMULATOR=$WORK/simulator SMOKE_VERSION=$VERSION
 
-quietly() { "$@" >"$WORK/output" 2>&1 || fail "$* failed: $(tail -n 40 "$WORK/output")"; }
+# Builds give way to checks that run meanwhile, and trade memory for time.
+quietly() { GOGC=400 nice "$@" >"$WORK/output" 2>&1 || fail "$* failed: $(tail -n 40 "$WORK/output")"; }
 
 check_xcaddy() {
 	local caddy="$WORK/my caddy" plugin="$WORK/my plugin"
