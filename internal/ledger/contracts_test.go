@@ -13,7 +13,7 @@ type offer struct {
 	percent       int
 	name, purpose string
 	way           way
-	// months is 0 for weekly. With several, each household has one of them.
+	// months is 0 for weekly, and -1 for two-weekly. With several, each household has one of them.
 	months []int
 	// least and most are euros, and negative for income.
 	least, most int
@@ -48,7 +48,7 @@ var (
 		{40, "Turnverein 1894", "Mitgliedsbeitrag", debit, []int{3, 6, 12}, 30, 120, 0, 0},
 		{20, "Musikschule Tonleiter", "Unterricht", debit, monthly, 45, 45, 0, 0},
 		{50, "Musikschule Tonleiter", "Unterricht", debit, monthly, 45, 45, 0, 0},
-		{40, "Kraftwerk Fitness", "Beitrag {month}", debit, []int{1, 1, 1, 0}, 8, 60, 0, 0},
+		{40, "Kraftwerk Fitness", "Beitrag {month}", debit, []int{1, 1, 1, 0, -1}, 8, 60, 0, 0},
 		{30, "Hilfe für Alle e.V.", "Spende", standingOrder, anyTerm, 10, 50, 0, 0},
 		{20, "Lena Beispiel", "Taschengeld", standingOrder, []int{0, 1}, 5, 30, 0, 0},
 		{15, "Maria Putzmunter", "Reinigung", byHand, weekly, 35, 60, 0, 10},
@@ -60,9 +60,11 @@ var (
 		{30, "Domainhafen", "", byCard, yearly, 12, 90, 0, 0},
 		{45, "Paketfuchs", "Premium {invoice}", debit, []int{1, 12}, 8, 90, 0, 0},
 		{60, "", "Kontoführung {period}", bankCharge, []int{1, 3}, 3, 15, 0, 20},
+		{20, "Wasserwerk Auental", "Abschlag Kd {number}", debit, []int{2}, 40, 110, 0, 0},
+		{10, "Gartenhilfe Grün", "Gartenpflege", byHand, []int{-1}, 30, 80, 0, 0},
 		{50, "Mara Beispiel", "Sparrate", standingOrder, monthly, 50, 800, 0, 0},
 	}
-	intervalNames = map[int]string{0: "weekly", 1: "monthly", 3: "quarterly", 6: "half-yearly", 12: "yearly"}
+	intervalNames = map[int]string{-1: "two-weekly", 0: "weekly", 1: "monthly", 2: "two-monthly", 3: "quarterly", 6: "half-yearly", 12: "yearly"}
 )
 
 func (h *household) signContracts() {
@@ -128,14 +130,14 @@ func (h *household) sign(o offer, p party) {
 		direction = -1
 	}
 	lateness := map[way]int{byHand: 6, byCard: 2, byWallet: 2, debit: pick(h.Rand, 0, 0, 0, 4)}[o.way]
-	if months == 0 {
+	if months <= 0 {
 		lateness = min(lateness, 2)
 	}
 	onCard := h.hasCard && o.way == byCard && h.chance(70)
 
 	first := begins.AddDate(0, h.IntN(max(months, 1)), 0)
 	for i := 0; ; i++ {
-		day := first.AddDate(0, 0, 7*i)
+		day := first.AddDate(0, 0, 7*i*(1-months))
 		if months > 0 {
 			endOfMonth := simulator.Day(first.Year(), first.Month()+time.Month(i*months)+1, 0)
 			if months == 1 && due(&newDay, endOfMonth) {

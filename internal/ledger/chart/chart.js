@@ -1,9 +1,10 @@
 // Speaks the view's side of MCP Apps, and shows the result that the host hands over.
 import { outlookView } from "./outlook.js";
 import { summaryView } from "./summary.js";
-import { element, setLocale, words } from "./text.js";
+import { date, element, setLocale, words } from "./text.js";
 
-/** @typedef {import("./summary.js").Summary | import("./outlook.js").Recurring} Result */
+/** @typedef {{fetched_at?: string | null, warning?: string}} Freshness */
+/** @typedef {Freshness & (import("./summary.js").Summary | import("./outlook.js").Recurring)} Result */
 /** @typedef {{theme?: string, locale?: string, styles?: {variables?: Record<string, string | undefined>}}} HostContext */
 /** @typedef {{isError?: boolean, structuredContent?: Result, content?: {text?: string}[]}} ToolResult */
 /** @typedef {{arguments?: Record<string, unknown>}} ToolInput */
@@ -14,6 +15,16 @@ let input = {};
 /** @type {ToolResult | "waiting" | "cancelled"} */
 let outcome = "waiting";
 
+/**
+ * The time is shown as Hibiscus's clock had it.
+ * @param {Freshness} result
+ * @returns {HTMLElement[]}
+ */
+function freshness({ fetched_at, warning }) {
+  const when = fetched_at ? `${date(fetched_at.slice(0, 10), { dateStyle: "medium" })}, ${fetched_at.slice(11, 16)}` : "";
+  return [...(when ? [element("p", "fetched", `${words.fetched} ${when}`)] : []), ...(warning ? [element("p", "warning", warning)] : [])];
+}
+
 /** @returns {HTMLElement[]} */
 function view() {
   if (typeof outcome === "string") return [element("p", "status", words[outcome])];
@@ -23,7 +34,7 @@ function view() {
     /** @type {unknown} */
     const content = outcome.structuredContent ?? JSON.parse(text); // some hosts pass on the text alone
     const result = /** @type {Result} */ (content);
-    return "outlook" in result ? outlookView(result) : summaryView(result, input);
+    return [...("outlook" in result ? outlookView(result) : summaryView(result, input)), ...freshness(result)];
   } catch {
     return [element("p", "status", words.unreadable)];
   }

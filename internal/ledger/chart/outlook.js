@@ -17,7 +17,7 @@ import { date, element, locale, money, words } from "./text.js";
  * @property {number} [unlisted]
  */
 /** @typedef {{from: string, until: string, accounts: Account[]}} Outlook */
-/** @typedef {{counterparty: string, purpose?: string, interval: keyof typeof words.interval, amount: Amount, per_year: Amount, currency?: string, active: boolean}} Series */
+/** @typedef {{counterparty: string, purpose?: string, interval: keyof typeof words.interval, amount: Amount, per_year: Amount, currency?: string, active: boolean, arrears?: Amount}} Series */
 /** @typedef {{count: number, recurring: Series[], outlook: Outlook}} Recurring */
 
 /** @type {(iso: string) => string} */
@@ -118,6 +118,15 @@ function accountView(account, outlook) {
 }
 
 /**
+ * @param {Series} series
+ * @returns {string}
+ */
+function stateOf({ active, arrears, interval }) {
+  if (arrears) return words.arrears;
+  return active ? words.interval[interval] : words.ended;
+}
+
+/**
  * @param {Recurring} result
  * @returns {HTMLElement[]}
  */
@@ -126,9 +135,9 @@ export function outlookView({ recurring, outlook }) {
   const accounts = outlook.accounts.filter(({ payments }) => payments.length > 0).map((account) => accountView(account, outlook));
   const rows = recurring.map((series) => ({
     name: series.counterparty || (series.purpose ?? ""),
-    remark: series.active ? words.interval[series.interval] : words.ended,
+    remark: stateOf(series),
     cells: [series.amount, series.per_year].map((amount) => money(amount, series.currency ?? "EUR")),
-    className: series.active ? "" : "zero",
+    className: series.active || series.arrears ? "" : "zero",
   }));
   const summary = element("summary", "", `${words.recurring} (${rows.length.toLocaleString(locale)})`);
   return [

@@ -4,9 +4,12 @@
 /** @typedef {`${number}`} Amount A decimal string, which Intl formats without rounding. */
 
 export const english = {
-  title: { month: "Income and expenses by month", category: "Income and expenses by category", counterparty: "Income and expenses by counterparty" },
-  key: { month: "Month", category: "Category", counterparty: "Counterparty" },
-  filters: { account_id: "Account", text: "Text", any_text: "Any of", amount: "Amount", category: "Category", min_amount: "Amount from", max_amount: "Amount up to" },
+  title: {
+    year: "Income and expenses by year", month: "Income and expenses by month",
+    category: "Income and expenses by category", counterparty: "Income and expenses by counterparty",
+  },
+  key: { year: "Year", month: "Month", category: "Category", counterparty: "Counterparty" },
+  filters: { account_id: "Account", text: "Text", any_text: "Any of", none_of: "None of", amount: "Amount", category: "Category", min_amount: "Amount from", max_amount: "Amount up to" },
   count: "Bookings", income: "Income", expenses: "Expenses", net: "Net", total: "Total",
   none: "(none)", others: "others", earlier: "earlier months",
   own: "Not included: transfers between own accounts", incoming: "in", outgoing: "out",
@@ -14,15 +17,22 @@ export const english = {
   balance: "Balance", lowest: "Lowest", last: "Expected", change: "Change", payment: "Payment", amount: "Amount", perYear: "Per year",
   source: { order: "order", pending: "pending" }, unlisted: "Smaller payments that are counted, but not listed",
   recurring: "Recurring payments", ended: "ended",
-  interval: { weekly: "weekly", monthly: "monthly", quarterly: "quarterly", "half-yearly": "half-yearly", yearly: "yearly" },
+  interval: {
+    weekly: "weekly", "two-weekly": "every two weeks", monthly: "monthly", "two-monthly": "every two months",
+    quarterly: "quarterly", "half-yearly": "half-yearly", yearly: "yearly",
+  },
+  arrears: "may be in arrears", fetched: "Bookings fetched on", months: "Months",
   waiting: "Adding up …", cancelled: "Cancelled.", empty: "No income or expenses match.", unreadable: "The result cannot be shown as a chart.",
 };
 
 /** @type {typeof english} */
 const german = {
-  title: { month: "Einnahmen und Ausgaben nach Monat", category: "Einnahmen und Ausgaben nach Kategorie", counterparty: "Einnahmen und Ausgaben nach Gegenseite" },
-  key: { month: "Monat", category: "Kategorie", counterparty: "Gegenseite" },
-  filters: { account_id: "Konto", text: "Text", any_text: "Eines von", amount: "Betrag", category: "Kategorie", min_amount: "Betrag ab", max_amount: "Betrag bis" },
+  title: {
+    year: "Einnahmen und Ausgaben nach Jahr", month: "Einnahmen und Ausgaben nach Monat",
+    category: "Einnahmen und Ausgaben nach Kategorie", counterparty: "Einnahmen und Ausgaben nach Gegenseite",
+  },
+  key: { year: "Jahr", month: "Monat", category: "Kategorie", counterparty: "Gegenseite" },
+  filters: { account_id: "Konto", text: "Text", any_text: "Eines von", none_of: "Keines von", amount: "Betrag", category: "Kategorie", min_amount: "Betrag ab", max_amount: "Betrag bis" },
   count: "Buchungen", income: "Einnahmen", expenses: "Ausgaben", net: "Differenz", total: "Summe",
   none: "(ohne)", others: "weitere", earlier: "frühere Monate",
   own: "Nicht enthalten: Umbuchungen zwischen eigenen Konten", incoming: "Eingang", outgoing: "Ausgang",
@@ -30,7 +40,11 @@ const german = {
   balance: "Kontostand", lowest: "Tiefstand", last: "Erwartet", change: "Veränderung", payment: "Zahlung", amount: "Betrag", perYear: "Pro Jahr",
   source: { order: "Auftrag", pending: "vorgemerkt" }, unlisted: "Kleinere Zahlungen, die eingerechnet, aber nicht aufgeführt sind",
   recurring: "Regelmäßige Zahlungen", ended: "beendet",
-  interval: { weekly: "wöchentlich", monthly: "monatlich", quarterly: "vierteljährlich", "half-yearly": "halbjährlich", yearly: "jährlich" },
+  interval: {
+    weekly: "wöchentlich", "two-weekly": "alle zwei Wochen", monthly: "monatlich", "two-monthly": "alle zwei Monate",
+    quarterly: "vierteljährlich", "half-yearly": "halbjährlich", yearly: "jährlich",
+  },
+  arrears: "vielleicht im Rückstand", fetched: "Buchungen abgerufen am", months: "Monate",
   waiting: "Wird berechnet …", cancelled: "Abgebrochen.", empty: "Keine passenden Einnahmen oder Ausgaben.", unreadable: "Das Ergebnis lässt sich nicht als Diagramm zeigen.",
 };
 

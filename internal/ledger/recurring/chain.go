@@ -10,8 +10,8 @@ import (
 type Interval struct {
 	Name    string
 	PerYear int
-	// months is 0 for a week.
-	months int
+	// One of weeks and months is set.
+	weeks, months int
 	// slack is by how many days one step may be off.
 	slack int
 	// fewest is the shortest series.
@@ -19,15 +19,17 @@ type Interval struct {
 }
 
 var intervals = []Interval{
-	{Name: "weekly", PerYear: 52, slack: 3, fewest: 5},
+	{Name: "weekly", PerYear: 52, weeks: 1, slack: 3, fewest: 5},
+	{Name: "two-weekly", PerYear: 26, weeks: 2, slack: 3, fewest: 5},
 	{Name: "monthly", PerYear: 12, months: 1, slack: 7, fewest: 3},
+	{Name: "two-monthly", PerYear: 6, months: 2, slack: 7, fewest: 3},
 	{Name: "quarterly", PerYear: 4, months: 3, slack: 10, fewest: 3},
 	{Name: "half-yearly", PerYear: 2, months: 6, slack: 10, fewest: 2},
 	{Name: "yearly", PerYear: 1, months: 12, slack: 14, fewest: 2},
 }
 
 // Days is the interval's length, with 30 days to a month.
-func (i Interval) Days() int { return max(i.months*evenMonth, week) }
+func (i Interval) Days() int { return i.months*evenMonth + i.weeks*week }
 
 // step gives how many intervals lie between two bookings, and by how many days that is off.
 func (i Interval) step(a, b *entry) (periods, off int) {

@@ -6,7 +6,7 @@ func (c *chain) isSeries(part []*entry) bool {
 		return false
 	}
 	m := c.measure()
-	return m.punctual() && m.longEnough() && m.explains(part) && !c.interleaved()
+	return m.punctual() && m.longEnough() && m.explains(part) && !c.interleaved() && !m.drifts()
 }
 
 // measures counts what speaks for and against a chain.
@@ -74,6 +74,12 @@ func (m measures) punctual() bool {
 		return allows(4, 35)
 	}
 	return allows(3, 5*m.slack+5)
+}
+
+// drifts tells two monthly contracts, due on the 1st and the 15th, from a two-weekly one, which keeps its weekday.
+func (m measures) drifts() bool {
+	days := int(m.last().Date - m.entries[0].Date)
+	return m.weeks > 1 && abs(days-(m.steps+m.missed)*m.Days()) > m.slack
 }
 
 // longEnough asks for more bookings where their amounts say less.

@@ -31,12 +31,14 @@ type Series struct {
 	Members []int
 	Price
 	Schedule
+	// Arrears is the income that has not come in the last half year, if the usual amount was still owed.
+	Arrears sepa.Amount
 }
 
 // Find gives the series among one account's bookings, which are complete up to the day known.
 func Find(bookings []Booking, known hibiscus.Date) []Series {
 	parts := divide(bookings)
-	var found []Series
+	var finished []*chain
 	for _, interval := range intervals {
 		var chains []*chain
 		for _, part := range parts {
@@ -48,13 +50,18 @@ func Find(bookings []Booking, known hibiscus.Date) []Series {
 				continue
 			}
 			c.extend()
-			series := Series{Interval: interval, Price: priceOf(c), Schedule: scheduleOf(c, known)}
-			for _, e := range c.entries {
-				series.Members = append(series.Members, e.index)
-			}
-			c.finished = true
-			found = append(found, series)
+			c.finished, finished = true, append(finished, c)
 		}
+	}
+
+	var found []Series
+	for _, c := range finished {
+		series := Series{Interval: c.Interval, Price: priceOf(c), Schedule: scheduleOf(c, known)}
+		series.Arrears = c.arrears(series, known)
+		for _, e := range c.entries {
+			series.Members = append(series.Members, e.index)
+		}
+		found = append(found, series)
 	}
 	return found
 }

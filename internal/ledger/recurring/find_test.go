@@ -43,6 +43,9 @@ func describe(found []Series) string {
 		if s.Missed {
 			text += " missed"
 		}
+		if s.Arrears != 0 {
+			text += fmt.Sprint(" owes ", s.Arrears)
+		}
 		if s.Active {
 			text += " next " + s.Next().Format("06-01-02")
 		}
@@ -64,19 +67,28 @@ func TestFind(t *testing.T) {
 		bookings []Booking
 		want     string
 	}{
-		"past Easter":           {on("25-11-03 25-12-03 26-01-05 26-02-03 26-03-03", debit), "5 monthly -10.00 next 26-04-07"},
-		"the last bank day":     {on("25-10-31=300000 25-11-28 25-12-31 26-01-30 26-02-27", debit), "5 monthly 3000.00 next 26-03-31"},
-		"the 31st, moved on":    {on("25-10-31 25-12-01 25-12-31 26-02-02 26-03-02", debit), "5 monthly -10.00 next 26-03-31"},
-		"weekly":                {on("26-02-16 26-02-23 26-03-02 26-03-09 26-03-16", debit), "5 weekly -10.00 next 26-03-23"},
-		"quarterly":             {on("25-08-15 25-11-17 26-02-16", debit), "3 quarterly -10.00 next 26-05-15"},
-		"half-yearly":           {on("25-07-01 26-01-02", debit), "2 half-yearly -10.00 next 26-07-01"},
-		"yearly, and dearer":    {on("23-06-01 24-06-03=-1100 25-06-02=-1250", debit), "3 yearly -12.50 was -11.00 next 26-06-01"},
-		"a new price":           {on(spring+"=-1300", debit), "4 monthly -13.00 was -10.00 next 26-04-10"},
-		"a bonus":               {on("25-12-10=2000 26-01-12 26-02-10 26-03-10=4000", debit), "4 monthly 20.00 next 26-04-10"},
-		"a bill that varies":    {on("25-11-10 25-12-10=-1400 26-01-12=-900 26-02-10=-1200 26-03-10=-3000", debit), "5 monthly -12.00 varies next 26-04-10"},
-		"a missed month":        {on("25-10-10 25-11-10 26-01-12 26-02-10 26-03-10", debit), "5 monthly -10.00 next 26-04-10"},
-		"the latest is missing": {on("25-11-10 25-12-10 26-01-12 26-02-10", debit), "4 monthly -10.00 missed next 26-04-10"},
-		"ended":                 {on("25-10-10 25-11-10 25-12-10 26-01-12", debit), "4 monthly -10.00"},
+		"past Easter":        {on("25-11-03 25-12-03 26-01-05 26-02-03 26-03-03", debit), "5 monthly -10.00 next 26-04-07"},
+		"the last bank day":  {on("25-10-31=300000 25-11-28 25-12-31 26-01-30 26-02-27", debit), "5 monthly 3000.00 next 26-03-31"},
+		"the 31st, moved on": {on("25-10-31 25-12-01 25-12-31 26-02-02 26-03-02", debit), "5 monthly -10.00 next 26-03-31"},
+		"weekly":             {on("26-02-16 26-02-23 26-03-02 26-03-09 26-03-16", debit), "5 weekly -10.00 next 26-03-23"},
+		"two-weekly":         {on("26-01-16 26-01-30 26-02-13 26-02-27 26-03-13", debit), "5 two-weekly -10.00 next 26-03-27"},
+		"two-monthly":        {on("25-10-15=-6400 25-12-15 26-02-16", debit), "3 two-monthly -64.00 next 26-04-15"},
+		"the 1st and the 15th": {on("25-10-01 25-10-15 25-11-03 25-11-17 25-12-01 25-12-15 26-01-02 26-01-15 26-02-02 26-02-16 26-03-02 26-03-16", debit),
+			"6 monthly -10.00 next 26-04-01; 6 monthly -10.00 next 26-04-15"},
+		"two rents are missing":  {on("25-10-01=71000 25-11-03 25-12-01 26-01-02", debit), "4 monthly 710.00 owes 1420.00"},
+		"a part of the rent":     {on("25-12-01=71000 26-01-02 26-02-02 26-03-02=40000", debit), "4 monthly 400.00 was 710.00 owes 310.00 next 26-04-01"},
+		"the rest came later":    {on("25-11-03=71000 25-12-01 26-01-02=40000 26-01-19=31000 26-02-02=71000 26-03-02", debit), "5 monthly 710.00 next 26-04-01"},
+		"a rent was left out":    {on("25-10-01=71000 25-11-03 25-12-01 26-02-02 26-03-02", debit), "5 monthly 710.00 owes 710.00 next 26-04-01"},
+		"a tenant left long ago": {on("25-01-02=71000 25-02-03 25-03-03 25-04-01", debit), "4 monthly 710.00"},
+		"quarterly":              {on("25-08-15 25-11-17 26-02-16", debit), "3 quarterly -10.00 next 26-05-15"},
+		"half-yearly":            {on("25-07-01 26-01-02", debit), "2 half-yearly -10.00 next 26-07-01"},
+		"yearly, and dearer":     {on("23-06-01 24-06-03=-1100 25-06-02=-1250", debit), "3 yearly -12.50 was -11.00 next 26-06-01"},
+		"a new price":            {on(spring+"=-1300", debit), "4 monthly -13.00 was -10.00 next 26-04-10"},
+		"a bonus":                {on("25-12-10=2000 26-01-12 26-02-10 26-03-10=4000", debit), "4 monthly 20.00 next 26-04-10"},
+		"a bill that varies":     {on("25-11-10 25-12-10=-1400 26-01-12=-900 26-02-10=-1200 26-03-10=-3000", debit), "5 monthly -12.00 varies next 26-04-10"},
+		"a missed month":         {on("25-10-10 25-11-10 26-01-12 26-02-10 26-03-10", debit), "5 monthly -10.00 next 26-04-10"},
+		"the latest is missing":  {on("25-11-10 25-12-10 26-01-12 26-02-10", debit), "4 monthly -10.00 missed next 26-04-10"},
+		"ended":                  {on("25-10-10 25-11-10 25-12-10 26-01-12", debit), "4 monthly -10.00"},
 		"two contracts": {slices.Concat(on(spring, debit), on(spring, with(debit, func(b *Booking) { b.Amount = -25_00 }))),
 			"4 monthly -10.00 next 26-04-10; 4 monthly -25.00 next 26-04-10"},
 		"two that take turns": {on("24-01-02 24-07-01=-9000 25-01-02=-1000 25-07-01=-9000 26-01-02=-1000", debit),

@@ -23,7 +23,7 @@ func groupByParty(entries []*entry) []*group {
 		if e.Amount < 0 {
 			sign = "-"
 		}
-		ids := []string{strings.Join(plainWords(e.Name), " "), e.IBAN, e.Creditor}
+		ids := []string{strings.Join(PlainWords(e.Name), " "), e.IBAN, e.Creditor}
 		firstIDs[i] = sign + cmp.Or(cmp.Or(ids...), e.Name)
 		for _, id := range ids {
 			if a, b := root(sign+id), root(firstIDs[i]); id != "" && a != b {
@@ -65,8 +65,8 @@ func groupByText(party *group) {
 func groupByRenaming(entries []*entry) {
 	var byName, byPurpose, byBoth groups
 	for _, e := range entries {
-		purpose := strings.Join(plainWords(e.Purpose), " ")
-		if name := plainWords(e.Name); len(name) > 0 {
+		purpose := strings.Join(PlainWords(e.Purpose), " ")
+		if name := PlainWords(e.Name); len(name) > 0 {
 			e.renamed = append(e.renamed, byName.add(key{word: name[0], amount: e.Amount}, e), byBoth.add(key{word: name[0] + " " + purpose}, e))
 		}
 		if purpose != "" {

@@ -8,14 +8,14 @@ import (
 
 // Schedule says when a series is due.
 type Schedule struct {
-	// Active is false once a weekly or monthly series has missed two payments, or another series one.
+	// Active is false once a series of up to a month has missed two payments, or another series one.
 	Active bool
 	// Missed marks an active series whose latest payment has not come.
 	Missed bool
 
 	rule
-	// next is the week or month of the next payment.
-	next int
+	// next is the week or month of the next payment, and every how many of those one comes.
+	next, every int
 }
 
 // rule gives the day of a payment from its week or month.
@@ -81,15 +81,15 @@ func ruleOf(c *chain) (best rule) {
 }
 
 func scheduleOf(c *chain, known hibiscus.Date) Schedule {
-	s := Schedule{rule: ruleOf(c)}
+	s := Schedule{rule: ruleOf(c), every: c.weeks + c.months}
 	last, _ := s.nearest(c.last())
-	s.next = last + max(c.months, 1)
+	s.next = last + s.every
 	grace := hibiscus.Date(c.slack)
 	if c.months > 1 {
 		grace = evenMonth
 	}
 	if c.months <= 1 && s.date(s.next)+grace < known {
-		s.next, s.Missed = s.next+1, true
+		s.next, s.Missed = s.next+s.every, true
 	}
 	s.Active = s.date(s.next)+grace >= known
 	s.Missed = s.Missed && s.Active
@@ -101,7 +101,7 @@ func (s Schedule) Next() hibiscus.Date { return s.date(s.next) }
 
 // Until gives the days of the payments from Next up to a day.
 func (s Schedule) Until(last hibiscus.Date) (days []hibiscus.Date) {
-	for period := s.next; s.Active && s.date(period) <= last; period += max(s.months, 1) {
+	for period := s.next; s.Active && s.date(period) <= last; period += s.every {
 		days = append(days, s.date(period))
 	}
 	return days

@@ -28,7 +28,8 @@ func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDi
 // isPlain leaves out numbers, months, legal forms and abbreviations.
 func isPlain(word string) bool { return len(word) > 2 && !hasDigit(word) && !fillers[word] }
 
-func plainWords(text string) []string {
+// PlainWords are the words of a text in lower case that say what it is about.
+func PlainWords(text string) []string {
 	return slices.DeleteFunc(words(text), func(word string) bool { return !isPlain(word) })
 }
 
