@@ -25,7 +25,7 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: tooManyCalls}}}, nil
 		}
 		env := tools.Env{
-			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &c.load().reads, Trail: h.trail,
+			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &c.load().reads, Trail: h.trail, Link: h.linkFile,
 			Transfers: &h.state.transfers, Payer: c.payer(),
 		}
 		env.Payer.Tool, env.Payer.Approvals = t.Name, c.approvals()

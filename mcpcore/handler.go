@@ -12,6 +12,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
@@ -32,6 +33,8 @@ type Handler struct {
 	apps      *oauth.Server // nil without OAuth
 	push      *push.Site    // nil without the pages, or without Storage
 	trail     *audit.Trail
+	// linkFile is nil without the owner's pages.
+	linkFile func(ledger.File) string
 
 	stopped context.Context
 	stop    context.CancelFunc

@@ -37,6 +37,9 @@ func (h *Handler) serveOwner() error {
 		}
 		h.addRoute(func(path string) bool { return strings.TrimSuffix(path, "/") == tan.Path }, handler.ServeHTTP)
 	}
+	if !config.Passthrough { // there the pages have no password for Hibiscus
+		h.linkFile = h.approvals.OfferDownloads(&h.state.downloads, h.hibiscus.WithPassword(config.Password))
+	}
 	h.addRoute(h.approvals.Serves, func(w http.ResponseWriter, r *http.Request) { h.approvals.Serve(w, r, config.SignedIn(r)) })
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -24,6 +25,7 @@ type State struct {
 	loads     sync.Map // of *load, by client
 	bearers   auth.Memory
 	signIns   signIns
+	downloads owner.Downloads
 	// server is built at the first request, which keeps the start quick.
 	server *sdk
 	build  sync.Once

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
@@ -33,8 +35,9 @@ func TestListTransactions(t *testing.T) {
 	_, client := newRigWithBookings(t, everything())
 	const rent = `{"count":1,"total":"-1090.00","currency":"EUR","transactions":[{"id":"1","account_id":"1","date":"2025-01-01","amount":"-1090.00",` +
 		`"counterparty":"Hausverwaltung Sörgel","iban":"DE10999500000000002002","purpose":"Miete","category":"Wohnen"}],"next_cursor":null}`
-	if got := client.Call("list_transactions", mcptest.Args{"text": "MIETE", "category": nil, "cursor": "", "toolCallId": "7"}).Text; got != rent {
-		t.Errorf("got %s", got)
+	got := client.Call("list_transactions", mcptest.Args{"text": "MIETE", "category": nil, "cursor": "", "toolCallId": "7"}).Expect("fetched_at~T00:00:00+")
+	if strings.Replace(got.Text, `"fetched_at":"`+got.Get("fetched_at")+`",`, "", 1) != rent {
+		t.Errorf("got %s", got.Text)
 	}
 	client.Call("list_transactions", mcptest.Args{"from": "31.01.2025", "to": "2025-03-01"}).Expect("count=2", "total=-0.30")
 	client.Call("list_transactions", mcptest.Args{"min_amount": 0}).Expect("count=2", "total=3750.00")
@@ -90,7 +93,7 @@ func TestMoneyQuestionsKeepToTheClientsAccounts(t *testing.T) {
 	r.sim.SetAddresses([]simulator.Address{{Name: "Sparen", IBAN: simulator.SavingsIBAN}})
 	client.Call("list_transactions", nil).Expect("count=5", "transactions.1.own_transfer=true", "transactions.1.iban=")
 	client.Call("summarize_transactions", nil).Expect("expenses=-1090.30", "own_transfers.net=-750.00")
-	client.Call("list_payees", nil).Expect("count=0")
+	client.Call("list_payees", nil).Expect("count=1", "payees.0.iban="+simulator.LandlordIBAN, "payees.0.source=history")
 }
 
 func TestMoneyQuestionsNeedTheirScope(t *testing.T) {
@@ -134,7 +137,7 @@ func TestAmountAndAnyText(t *testing.T) {
 	client.Call("list_transactions", mcptest.Args{"amount": "-750,00"}).Expect("count=2", "total=0.00")
 	client.Call("summarize_transactions", mcptest.Args{"any_text": []any{"frischemarkt", 4711}}).
 		Expect("count=2", "any_text.0.count=2", "any_text.0.total=-0.30", "any_text.1.text=4711", "any_text.1.count=0")
-	client.Call("list_transactions", mcptest.Args{"any_text": slices.Repeat([]string{"a"}, 51)}).ExpectError("any_text", "at most 50")
+	client.Call("list_transactions", mcptest.Args{"any_text": slices.Repeat([]string{"a"}, 201)}).ExpectError("any_text", "at most 200")
 }
 
 func TestABalanceHidesAHiddenIBANInItsComment(t *testing.T) {
@@ -145,4 +148,23 @@ func TestABalanceHidesAHiddenIBANInItsComment(t *testing.T) {
 	accounts[0].Comment = "Rest auf DE44-9995-0000-0000-0010-02"
 	r.sim.SetAccounts(accounts)
 	r.Open().Call("get_balance", nil).Expect("count=1", "accounts.0.kommentar=Rest auf …")
+}
+
+func TestTheBalanceOnAPastDay(t *testing.T) {
+	r := newRig(t, everything())
+	client, today := r.Open(), r.sim.Today()
+	var last simulator.Transaction
+	for _, last = range r.sim.Transactions() {
+		if last.AccountID == "1" && last.Date.Before(today.AddDate(0, 0, -40)) {
+			break
+		}
+	}
+	on := last.Date.Format(time.DateOnly)
+	client.Call("get_balance", mcptest.Args{"on": on}).Expect("accounts.0.balance="+sepa.Amount(last.Balance).String(), "accounts.0.as_of="+on,
+		"accounts.0.available=null", "accounts.0.saldo="+mcptest.Absent, "accounts.0.note="+mcptest.Absent, "accounts.2.balance=null", "fetched_at~T")
+	client.Call("get_balance", mcptest.Args{"on": today.Format(time.DateOnly)}).Expect("accounts.0.balance=2847.13")
+	client.Call("get_balance", mcptest.Args{"on": today.AddDate(0, 0, 2).Format(time.DateOnly)}).ExpectError("on:", "list_recurring")
+	if got := client.Call("get_balance", mcptest.Args{"on": "Silvester"}).ExpectError().Text; !strings.HasPrefix(got, "on: ") {
+		t.Errorf("got %s", got)
+	}
 }

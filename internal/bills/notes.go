@@ -137,7 +137,7 @@ func (c *comparison) stranger() Note {
 	note := Note{Code: NewPayee}
 	for _, t := range c.Incoming {
 		// A payer writes the text, so an IBAN that stands only there shows nothing.
-		if t.Amount > 0 && t.Date > note.Date && c.bill.IBAN.ShownAs(t.IBAN, t.BankCode) && !saysReturn(t) {
+		if t.Amount > 0 && t.Date > note.Date && c.bill.IBAN.ShownAs(t.IBAN, t.BankCode) && !SaysReturn(t) {
 			note = Note{Code: MoneyCameFrom, Date: t.Date, Amount: t.Amount}
 		}
 	}

@@ -26,7 +26,8 @@ func bankSaysReturn(t hibiscus.Transaction) bool {
 	return t.Returned || returnKind.MatchString(Fold(t.Kind)) || bankText.MatchString(Fold(t.Purpose))
 }
 
-func saysReturn(t hibiscus.Transaction) bool {
+// SaysReturn reports whether a booking calls itself money that was sent back.
+func SaysReturn(t hibiscus.Transaction) bool {
 	return bankSaysReturn(t) || returnText.MatchString(Fold(t.Purpose))
 }
 
@@ -85,7 +86,7 @@ func sentBack(t hibiscus.Transaction, outgoing []Payment, candidates []int) (ind
 }
 
 func tieOf(t hibiscus.Transaction, p Payment) tie {
-	back, says := OfBooking(t), saysReturn(t)
+	back, says := OfBooking(t), SaysReturn(t)
 	anonymous := back.IBAN == "" && back.Name == ""
 	fromPayee := SamePayee(p, back) || says && SameName(p.Name, t.Name+" "+t.Purpose)
 	if !fromPayee && !anonymous && !bankSaysReturn(t) {

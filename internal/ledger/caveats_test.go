@@ -23,7 +23,7 @@ func TestSubAccountsThatShareAnIBAN(t *testing.T) {
 	for f, want := range map[*Filter]OwnTransfers{
 		{}: {3, 100_00, -130_00, -30_00}, {Account: 4}: {1, 100_00, 0, 100_00}, {Account: 1, To: l.Today - 1}: {1, 0, -100_00, -100_00},
 	} {
-		if got := must(l.Summarize(t.Context(), *f, "")); got.OwnTransfers != want {
+		if got := must(l.Summarize(t.Context(), *f, "", 0, "")); got.OwnTransfers != want {
 			t.Errorf("%+v gives %s", f, asJSON(got))
 		}
 	}
@@ -37,11 +37,11 @@ func TestPendingBookingsAreNamedWhereHibiscusCanTell(t *testing.T) {
 	if !page.Transactions[0].Pending || page.Transactions[1].Pending || !strings.HasSuffix(page.Note, "in the figures: 1, together -49.99.") {
 		t.Errorf("got %s", asJSON(page))
 	}
-	if got := must(l.Summarize(t.Context(), Filter{Text: "Kino"}, "")); got.Note != "" {
+	if got := must(l.Summarize(t.Context(), Filter{Text: "Kino"}, "", 0, "")); got.Note != "" {
 		t.Errorf("without a pending match, the note is %q", got.Note)
 	}
 	sim.HideREST(true)
-	if got := must(l.Summarize(t.Context(), Filter{}, "")); got.Net != -54_99 || got.Note != "" {
+	if got := must(l.Summarize(t.Context(), Filter{}, "", 0, "")); got.Net != -54_99 || got.Note != "" {
 		t.Errorf("got %s", asJSON(got))
 	}
 }
@@ -50,7 +50,7 @@ func TestAnOddBookingIsNamedAndTheRestIsRead(t *testing.T) {
 	for field, raw := range map[string]string{"datum": "20277-01-15", "betrag": "", "konto_id": ""} {
 		l, sim := open(t, booking{ID: 7, Cents: -1_00}, booking{ID: 8, Cents: -2_00, AccountID: simulator.SavingsID})
 		sim.SetField(simulator.ListTransactions, "8", field, raw)
-		page, summary := must(l.List(t.Context(), Filter{}, 0, "")), must(l.Summarize(t.Context(), Filter{}, ""))
+		page, summary := must(l.List(t.Context(), Filter{}, 0, "")), must(l.Summarize(t.Context(), Filter{}, "", 0, ""))
 		for _, note := range []string{page.Note, summary.Note, must(l.Recurring(t.Context(), 0, 0)).Outlook.Note} {
 			if !strings.Contains(note, "for them: 1, with ids such as [8]") || page.Count != 1 || summary.Net != -1_00 {
 				t.Errorf("with an odd %s: %d bookings, a net of %s, and the note %q", field, page.Count, summary.Net, note)
@@ -77,12 +77,12 @@ func TestACardsSettlementIsPointedOut(t *testing.T) {
 		{Account: 5}:                "Account 5 is a card account",
 		{Account: 1}:                "", {Text: "Hotel"}: "", {Text: "abrechnung"}: "",
 	} {
-		if got := must(l.Summarize(t.Context(), *f, "")).Note; !strings.Contains(got, want) || (got == "") != (want == "") {
+		if got := must(l.Summarize(t.Context(), *f, "", 0, "")).Note; !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%+v gives %q, want %q", f, got, want)
 		}
 	}
 	l.Client = &policy.Client{AccountIDs: []hibiscus.ID{1, 2}}
-	if got := must(l.Summarize(t.Context(), Filter{}, "")).Note; got != "" {
+	if got := must(l.Summarize(t.Context(), Filter{}, "", 0, "")).Note; got != "" {
 		t.Errorf("a hidden card account shows in %q", got)
 	}
 }

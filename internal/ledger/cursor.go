@@ -11,20 +11,24 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 )
 
 // cursor is a place in a listing. It needs no state on the server, and grants
 // nothing: the client's limits are applied anew to every page.
 type cursor struct {
 	// Date and ID are those of the last row shown, so new rows cannot shift the place.
+	// A summary's cursor has neither, and its Count is that of the groups shown.
 	Date hibiscus.Date
 	ID   hibiscus.ID
 	// MaxID keeps later bookings out, so that the pages add up to Count and Total.
 	MaxID hibiscus.ID
 	Count uint32
 	Total sepa.Amount
-	// ByWords is set if the first page found the text only word by word.
-	ByWords bool
+	// Rank is how well the first page's matches fit.
+	Rank ranking
+	// Since is the oldest day that the first page had time for, or zero.
+	Since hibiscus.Date
 }
 
 var (
@@ -37,22 +41,24 @@ const (
 	maxCursorText = 100
 )
 
-// write gives the fields, a check of the filter, and a check of both.
-func (c cursor) write(f Filter) string {
+// question is what a cursor belongs to. groupBy is empty for a list.
+type question struct {
+	Filter
+	groupBy GroupBy
+}
+
+// write gives the fields, a check of the question, and a check of both.
+func (c cursor) write(q question) string {
 	var data []byte
-	var byWords int64
-	if c.ByWords {
-		byWords = 1
-	}
-	for _, field := range []int64{int64(c.Date), int64(c.ID), int64(c.MaxID), int64(c.Count), int64(c.Total), byWords} {
+	for _, field := range []int64{int64(c.Date), int64(c.ID), int64(c.MaxID), int64(c.Count), int64(c.Total), int64(c.Rank.text), int64(c.Rank.anyText), int64(c.Since)} {
 		data = binary.AppendVarint(data, field)
 	}
-	data = append(data, f.checksum()...)
+	data = append(data, q.checksum()...)
 	return base64.RawURLEncoding.EncodeToString(append(data, checksum(data)...))
 }
 
 // readCursor gives the zero cursor for no text.
-func readCursor(text string, f Filter) (cursor, error) {
+func readCursor(text string, q question) (cursor, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return cursor{}, nil
 	}
@@ -64,7 +70,7 @@ func readCursor(text string, f Filter) (cursor, error) {
 	if err != nil || end < checkBytes || !bytes.Equal(data[end:], checksum(data[:end])) {
 		return cursor{}, errBadCursor
 	}
-	if !bytes.HasSuffix(data[:end], f.checksum()) {
+	if !bytes.HasSuffix(data[:end], q.checksum()) {
 		return cursor{}, errOtherFilter
 	}
 	fields := bytes.NewReader(data)
@@ -72,25 +78,36 @@ func readCursor(text string, f Filter) (cursor, error) {
 		field, _ := binary.ReadVarint(fields) // a bad one fails the comparison below
 		return field
 	}
-	c := cursor{Date: hibiscus.Date(next()), ID: hibiscus.ID(next()), MaxID: hibiscus.ID(next()), Count: uint32(next()), Total: sepa.Amount(next()), ByWords: next() == 1}
-	if c.write(f) != text || !c.within(f) {
+	c := cursor{
+		Date: hibiscus.Date(next()), ID: hibiscus.ID(next()), MaxID: hibiscus.ID(next()), Count: uint32(next()), Total: sepa.Amount(next()),
+		Rank: ranking{fitness(next()), fitness(next())}, Since: hibiscus.Date(next()),
+	}
+	if c.write(q) != text || !c.within(q) {
 		return cursor{}, errBadCursor
 	}
 	return c, nil
 }
 
 // within checks the values that are sent to Hibiscus, since a client can forge a cursor.
-func (c cursor) within(f Filter) bool {
-	_, dateErr := hibiscus.ParseDate(c.Date.String())
-	_, idErr := hibiscus.ParseID(c.MaxID.String())
-	return dateErr == nil && idErr == nil && c.Date >= f.From && (f.To == 0 || c.Date <= f.To)
+func (c cursor) within(q question) bool {
+	isDay := func(d hibiscus.Date) bool {
+		_, err := hibiscus.ParseDate(d.String())
+		return err == nil && d >= q.From && (q.To == 0 || d <= q.To)
+	}
+	if _, err := hibiscus.ParseID(c.MaxID.String()); err != nil {
+		return false
+	}
+	if q.groupBy != "" {
+		return c.Date == 0 && c.Since == 0
+	}
+	return isDay(c.Date) && (c.Since == 0 || isDay(c.Since) && c.Since <= c.Date)
 }
 
-// checksum is the same for all spellings of one filter.
-func (f Filter) checksum() []byte {
-	text := fmt.Appendf(nil, "%d %d %d %v %v %v", f.Account, f.From, f.To, f.Min, f.Max, f.Amount)
-	for _, phrase := range append([]string{f.Text, f.Category}, f.AnyText...) {
-		text = fmt.Appendf(text, " %q", fold(visible(phrase)))
+// checksum is the same for all spellings of one question.
+func (q question) checksum() []byte {
+	text := fmt.Appendf(nil, "%d %d %d %v %v %v %t %s", q.Account, q.From, q.To, q.Min, q.Max, q.Amount, q.Unmatched, q.groupBy)
+	for _, phrase := range append([]string{q.Text, q.Category}, q.AnyText...) {
+		text = fmt.Appendf(text, " %q", bills.Fold(visible(phrase)))
 	}
 	return checksum(text)
 }

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ const (
 	// MaxText is the most characters that a text or category to look for can have.
 	MaxText = 200
 	// MaxPhrases is the most entries of Filter.AnyText.
-	MaxPhrases = 50
+	MaxPhrases = 200
 )
 
 // none stands for a missing category or counterparty, in groups and in Filter.Category.
@@ -26,10 +27,12 @@ type Filter struct {
 	Account hibiscus.ID
 	// From and To limit the booking date, both ends included.
 	From, To hibiscus.Date
-	// Text is a part of one of a booking's texts. If no booking has it, all of its words will do.
+	// Text is looked for as whole words. If no booking has those, a part of a word will do, and then its words apart.
 	Text string
 	// AnyText has phrases of which a booking needs one. Their numbers must be whole: "RE-1" is not in "RE-12".
 	AnyText []string
+	// Unmatched asks for the bookings that have none of those phrases.
+	Unmatched bool
 	// Amount is wanted with either sign.
 	Amount *sepa.Amount
 	// Min and Max limit the signed amount, both ends included.
@@ -68,6 +71,8 @@ func (f Filter) check() error {
 	switch {
 	case len(f.AnyText) > MaxPhrases:
 		return fmt.Errorf("any_text has %d phrases; give at most %d in one call", len(f.AnyText), MaxPhrases)
+	case f.Unmatched && len(f.AnyText) == 0:
+		return errors.New("unmatched needs any_text: give the phrases that the bookings must not have, or leave unmatched out")
 	case f.To != 0 && f.From > f.To:
 		return fmt.Errorf("from (%s) is after to (%s); swap them", f.From, f.To)
 	case f.Min != nil && f.Max != nil && *f.Min > *f.Max:

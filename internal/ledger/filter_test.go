@@ -55,7 +55,7 @@ func TestAGuessedCategoryBringsTheRealOnes(t *testing.T) {
 	for f, want := range map[*Filter]string{
 		{Category: "groceries"}: "[(none) Lebensmittel Miete]", {Category: "miete", Text: "nothing"}: "[]", {}: "[]",
 	} {
-		if got := fmt.Sprint(must(l.Summarize(t.Context(), *f, ByMonth)).KnownCategories); got != want {
+		if got := fmt.Sprint(must(l.Summarize(t.Context(), *f, ByMonth, 0, "")).KnownCategories); got != want {
 			t.Errorf("%+v gives %s, want %s", f, got, want)
 		}
 	}

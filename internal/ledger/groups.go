@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 )
 
-// The most groups that a summary has, the folded one included.
+// The most groups that a summary has unless it is told otherwise, the folded one included.
 const (
-	maxGroups = 30
-	maxMonths = 144
+	DefaultGroups = 30
+	maxMonths     = 144
 )
 
 const monthLayout = "2006-01"
@@ -29,27 +30,28 @@ type Group struct {
 type tally map[string]*Group
 
 func (t tally) add(key string, sums Sums) {
-	folded := fold(key)
+	folded := bills.Fold(key)
 	if t[folded] == nil {
 		t[folded] = &Group{Key: shorten(key, maxLabel)}
 	}
 	t[folded].add(sums)
 }
 
-// bySize gives the groups that moved the most money, and folds the rest into a last one.
-func (t tally) bySize() []Group {
-	groups := make([]Group, 0, len(t))
+// bySize gives the groups that moved the most money after the skipped ones, and
+// folds the rest into a last one. listed does not count that.
+func (t tally) bySize(skipped, limit int) (groups []Group, listed int) {
+	groups = make([]Group, 0, len(t))
 	for _, group := range t {
 		groups = append(groups, *group)
 	}
 	slices.SortFunc(groups, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(b.Income-b.Expenses, a.Income-a.Expenses), strings.Compare(a.Key, b.Key))
 	})
-	if len(groups) <= maxGroups {
-		return groups
+	if groups = groups[skipped:]; len(groups) <= cmp.Or(limit, DefaultGroups) {
+		return groups, len(groups)
 	}
-	const kept = maxGroups - 1
-	return slices.Concat(groups[:kept], []Group{foldGroups("(%d others)", groups[kept:])})
+	listed = cmp.Or(limit, DefaultGroups-1)
+	return slices.Concat(groups[:listed], []Group{foldGroups("(%d others)", groups[listed:])}), listed
 }
 
 // byMonth gives every month of the period asked for, oldest first. Where those

@@ -27,13 +27,23 @@ type Ledger struct {
 	// Reads must be shared by all Ledgers of that client.
 	Reads *inflight.Limiter
 	Today hibiscus.Date
+	// Link gives the address at which the owner gets a file. It is nil without the owner's pages.
+	Link func(File) string
 }
 
 var errTooSlow = fmt.Errorf("%w. It could not be read within %.0f seconds: ask about a shorter period (from, to) or one account (account_id), or try again later.",
 	&hibiscus.Error{Problem: hibiscus.ErrTimeout}, timeLimit.Seconds())
 
-// ask works on a question when its turn has come, and within the time limit.
-func ask[T any](ctx context.Context, l Ledger, answer func(context.Context, *reader) (T, error)) (result T, err error) {
+// withAdvice is for a question that lacks the arguments which errTooSlow names.
+func withAdvice(err error, advice string) error {
+	if errors.Is(err, errTooSlow) {
+		return fmt.Errorf("%w. %s, or try again later.", &hibiscus.Error{Problem: hibiscus.ErrTimeout}, advice)
+	}
+	return err
+}
+
+// inTurn works on a question when its turn has come, and within the time limit.
+func inTurn(ctx context.Context, l Ledger, work func(context.Context) error) (err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, errTooSlow)
 	defer cancel()
 	defer func() {
@@ -43,12 +53,20 @@ func ask[T any](ctx context.Context, l Ledger, answer func(context.Context, *rea
 	}()
 	release, err := l.Reads.Acquire(ctx)
 	if err != nil {
-		return result, err
+		return err
 	}
 	defer release()
-	accounts, err := l.Hibiscus.Accounts(ctx)
-	if err != nil {
-		return result, err
-	}
-	return answer(ctx, newReader(l, accounts))
+	return work(ctx)
+}
+
+// ask answers a question in its turn, with a reader of the accounts as they are then.
+func ask[T any](ctx context.Context, l Ledger, answer func(context.Context, *reader) (T, error)) (result T, err error) {
+	err = inTurn(ctx, l, func(ctx context.Context) error {
+		accounts, err := l.Hibiscus.Accounts(ctx)
+		if err == nil {
+			result, err = answer(ctx, newReader(l, accounts))
+		}
+		return err
+	})
+	return result, err
 }

@@ -71,11 +71,11 @@ func TestBadQuestionsDoNotReachHibiscus(t *testing.T) {
 		"category is longer than 200":   {Category: long},
 	} {
 		wantError(t, errorOf(l.List(ctx, f, 0, "")), words)
-		wantError(t, errorOf(l.Summarize(ctx, f, "")), words)
+		wantError(t, errorOf(l.Summarize(ctx, f, "", 0, "")), words)
 	}
 	wantError(t, errorOf(l.List(ctx, Filter{}, MaxLimit+1, "")), "limit must be from 1 to 500")
 	wantError(t, errorOf(l.List(ctx, Filter{}, -1, "")), "limit must be from 1 to 500")
-	wantError(t, errorOf(l.Summarize(ctx, Filter{}, "week")), "choose month")
+	wantError(t, errorOf(l.Summarize(ctx, Filter{}, "week", 0, "")), "choose month")
 	wantError(t, errorOf(l.Payees(ctx, long)), "text is longer")
 	if calls := sim.Calls(simulator.AnyEndpoint); len(calls) > 0 {
 		t.Errorf("Hibiscus got %v", calls)
@@ -85,7 +85,7 @@ func TestBadQuestionsDoNotReachHibiscus(t *testing.T) {
 func TestOneMonthReadsOnlyThatMonth(t *testing.T) {
 	l, sim := open(t, simulator.ManyTransactions(3650, today)...)
 	f := Filter{Account: 1, From: day("2026-03-01"), To: day("2026-03-31"), Text: "x", Category: "Miete", Min: new(sepa.Amount(-5))}
-	must(l.Summarize(t.Context(), f, ByMonth))
+	must(l.Summarize(t.Context(), f, ByMonth, 0, ""))
 	if got, want := sim.Stats().Rows, 31+len(sim.Accounts()); got != want {
 		t.Errorf("read %d rows, want %d", got, want)
 	}
@@ -101,7 +101,7 @@ func TestAFailureGivesNoPartialSum(t *testing.T) {
 			sim.Inject(simulator.ListTransactions, simulator.TruncatedReply, simulator.Once)
 		}
 	})
-	if summary, err := l.Summarize(t.Context(), Filter{}, ByMonth); !errors.Is(err, hibiscus.ErrNonsense) {
+	if summary, err := l.Summarize(t.Context(), Filter{}, ByMonth, 0, ""); !errors.Is(err, hibiscus.ErrNonsense) {
 		t.Errorf("got a count of %d and error %v", summary.Count, err)
 	}
 }
@@ -121,7 +121,7 @@ func TestAQuestionThatWaitsItsTurnEndsInTime(t *testing.T) {
 			must(l.Reads.Acquire(t.Context()))
 		}
 		start := time.Now()
-		if _, err := l.Summarize(t.Context(), Filter{}, ByMonth); !errors.Is(err, errTooSlow) || time.Since(start) != timeLimit {
+		if _, err := l.Summarize(t.Context(), Filter{}, ByMonth, 0, ""); !errors.Is(err, errTooSlow) || time.Since(start) != timeLimit {
 			t.Errorf("got %v after %v", err, time.Since(start))
 		}
 		cancelled, cancel := context.WithCancel(t.Context())

@@ -2,82 +2,112 @@ package ledger
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+)
+
+// PhraseTotal is the matches of one phrase of Filter.AnyText.
+type PhraseTotal struct {
+	Text     string        `json:"text"`
+	Count    int           `json:"count"`
+	Total    sepa.Amount   `json:"total"`
+	LastDate hibiscus.Date `json:"last_date,omitempty"`
+	Shared   sepa.Amount   `json:"shared_total,omitempty" jsonschema:"The part of total that other phrases have too. It was paid once, for all of them."`
+	Reversed bool          `json:"reversed,omitempty" jsonschema:"A payment with this phrase was reversed or sent back."`
+	InBatch  sepa.Amount   `json:"in_batches,omitempty" jsonschema:"Its entries in batches that were sent. They are not in total if the bank booked a batch as one sum."`
+	Similar  int           `json:"similar,omitempty" jsonschema:"Bookings that are not counted: they have its words apart, or have it inside a longer word or number."`
+}
+
+const (
+	maxPhraseEcho  = 60
+	maxNamedShares = 5
 )
 
 // matches keeps the facts about the matches that Findings tell.
 type matches struct {
-	*reader
-	accounts   []hibiscus.Account
-	currencies map[hibiscus.ID]string
-	phrases    []phrase
+	currency string
+	// mixed is set if there is a second currency.
+	mixed   bool
+	pending Sums
 
-	count       int
-	inCurrency  string
-	totals      []PhraseTotal
-	pendingSums Sums
-	settlements *settlements
+	totals []PhraseTotal
+	// shares has a sentence on each of the first bookings that fit several phrases.
+	shares []string
+	shared int
 }
 
-func newMatches(r *reader, accounts []hibiscus.Account, match *matcher) *matches {
-	m := &matches{reader: r, accounts: accounts, currencies: map[hibiscus.ID]string{}, phrases: match.anyText, settlements: newSettlements(accounts, r.visible)}
-	for _, account := range accounts {
-		m.currencies[account.ID] = currencyOf(account)
-	}
-	for _, p := range m.phrases {
+func newMatches(match *matcher) *matches {
+	m := new(matches)
+	for _, p := range match.anyText {
 		m.totals = append(m.totals, PhraseTotal{Text: shorten(p.text, maxPhraseEcho)})
 	}
 	return m
 }
 
-// see looks at every booking that is read, match or not.
-func (m *matches) see(t Transaction, v verdict, texts []spelling) {
-	m.settlements.see(t)
-	if v.anyText = true; v != passesAll {
-		return
+func (m *matches) add(t Transaction, currency string) {
+	m.currency = cmp.Or(m.currency, currency)
+	m.mixed = m.mixed || currency != m.currency
+	if t.Pending {
+		m.pending.add(sumsOf(t.Amount))
 	}
-	for i, p := range m.phrases {
-		if p.wholeNumbers = false; m.totals[i].Count == 0 && (p.in(texts) || p.wordsIn(texts)) {
-			m.totals[i].Similar++
+}
+
+func (m *matches) pendingNote() string {
+	if m.pending.Count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Pending bookings, which the bank may still change or drop, are in the figures: %d, together %s.", m.pending.Count, m.pending.Net)
+}
+
+// addPhrases counts a booking for each of the phrases.
+func (m *matches) addPhrases(t Transaction, phrases []int) {
+	var names []string
+	for _, i := range phrases {
+		total := &m.totals[i]
+		total.Count, total.Total, total.LastDate = total.Count+1, total.Total+t.Amount, max(total.LastDate, t.Date)
+		if len(phrases) > 1 {
+			total.Shared += t.Amount
+			names = append(names, fmt.Sprintf("%q", total.Text))
 		}
 	}
+	if count(&m.shared, names != nil); names != nil && len(m.shares) < maxNamedShares {
+		m.shares = append(m.shares, fmt.Sprintf("%s share one booking of %s on %s", firstOf(names, 2*maxNamedShares), t.Amount, t.Date))
+	}
 }
 
-// add counts a match, and marks it if it is pending.
-func (m *matches) add(ctx context.Context, t *Transaction, texts []spelling) error {
-	its := m.currencies[t.Account]
-	if m.inCurrency = cmp.Or(m.inCurrency, its); its != m.inCurrency {
-		return fmt.Errorf("The matches are in different currencies, which are never added up. Ask again with one account_id: %s.", m.choices())
+// phraseTotals adds what the other bookings say of each phrase.
+func (m *matches) phraseTotals(others otherFits) []PhraseTotal {
+	totals := slices.Clone(m.totals)
+	for i := range totals {
+		totals[i].Similar, totals[i].Reversed = others.alike[i]-totals[i].Count, others.reversed[i]
 	}
-	m.count++
-	m.settlements.match(*t)
-	if t.Pending = m.isPending(ctx, *t); t.Pending {
-		m.pendingSums.add(sumsOf(t.Amount))
-	}
-	for i, p := range m.phrases {
-		if total := &m.totals[i]; p.in(texts) {
-			total.Count, total.Total, total.Similar = total.Count+1, total.Total+t.Amount, 0
-		}
-	}
-	return nil
+	return totals
 }
 
-func (m *matches) currency() string {
-	if m.inCurrency == "" && len(m.accounts) > 0 {
-		return currencyOf(m.accounts[0])
+// phraseNote says what the totals' rarer fields mean, where they occur.
+func (m *matches) phraseNote(totals []PhraseTotal) string {
+	var notes []string
+	if m.shared > 0 {
+		notes = append(notes, fmt.Sprintf("Bookings that fit several phrases: %d. Each was paid once, yet is in the total of each phrase (shared_total), "+
+			"so do not add those up: %s.", m.shared, strings.Join(m.shares, "; ")))
 	}
-	return cmp.Or(m.inCurrency, defaultCurrency)
+	if slices.ContainsFunc(totals, func(p PhraseTotal) bool { return p.Reversed }) {
+		notes = append(notes, "Where a phrase has reversed, a payment was reversed or sent back: pass it as text, with no amounts, to see what is left.")
+	}
+	if slices.ContainsFunc(totals, func(p PhraseTotal) bool { return p.Similar > 0 }) {
+		notes = append(notes, "similar counts bookings that were left out: they have a phrase's words apart, or have it inside a longer word or number.")
+	}
+	return strings.Join(notes, " ")
 }
 
-// caveats says why the sums may mislead.
-func (m *matches) caveats() string {
-	note := m.settlements.note()
-	if m.pendingSums.Count > 0 {
-		note += fmt.Sprintf(" Pending bookings, which the bank may still change or drop, are in the figures: %d, together %s.", m.pendingSums.Count, m.pendingSums.Net)
+// firstOf lists the first of some names, and says how many follow.
+func firstOf(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
-	return strings.TrimSpace(note)
+	return strings.Join(names, ", ")
 }

@@ -40,27 +40,28 @@ func newNearMisses(m *matcher) *nearMisses {
 	return &nearMisses{matcher: m, textAsAmount: abs(amount), withWord: make([]int, min(len(m.text.words), maxNamedWords)), otherCategories: map[string]bool{}}
 }
 
-func (n *nearMisses) see(t Transaction, v verdict, texts []spelling) {
+func (n *nearMisses) see(t Transaction, v verdict) {
 	n.searched++
 	n.booked = period{from: t.Date, to: max(n.booked.to, t.Date)}
 	if n.categoryFound = n.categoryFound || v.category; !n.categoryFound && len(n.otherCategories) < maxKnownCategories {
 		n.otherCategories[shorten(cmp.Or(t.Category, none), maxLabel)] = true
 	}
-	switch v {
-	case verdict{amount: true, text: true, anyText: true}:
-		n.otherCategory++
-	case verdict{category: true, text: true, anyText: true}:
+	switch hasText := v.text != absent; {
+	case v.anyText == absent && !n.Unmatched:
+	case v.amount && hasText:
+		count(&n.otherCategory, !v.category)
+	case v.category && hasText:
 		n.otherAmount++
 		count(&n.otherSign, n.inAmounts(-t.Amount))
 		if n.Amount != nil && (n.closest.ID == 0 || n.distance(t) < n.distance(n.closest)) {
 			n.closest = t
 		}
-	case verdict{category: true, amount: true, anyText: true}:
+	case v.category && v.amount:
 		n.otherText++
 		count(&n.textIsAmount, n.textAsAmount != 0 && abs(t.Amount) == n.textAsAmount)
-		count(&n.textIsCategory, n.text.in(spellAll(t.Category)))
+		count(&n.textIsCategory, t.Category != "" && n.search.in(texts{t.Category}).text(n.text) > wordsApart)
 		for i := range n.withWord {
-			count(&n.withWord[i], n.text.words[i].in(texts))
+			count(&n.withWord[i], v.found.wordHits(n.text)[i] != absent)
 		}
 	}
 }
@@ -91,18 +92,15 @@ func (n *nearMisses) note(accounts []hibiscus.Account) string {
 // scope says what was searched.
 func (n *nearMisses) scope(accounts []hibiscus.Account) string {
 	var named []string
-	for _, account := range accounts[:min(len(accounts), maxNamedAccounts)] {
-		named = append(named, fmt.Sprintf("%s (last synced: %s)", account.ID, cmp.Or(account.AsOf.String(), "never")))
+	for _, account := range accounts {
+		named = append(named, account.ID.String())
 	}
-	if len(accounts) > len(named) {
-		named = append(named, "and more")
-	}
-	where := "Accounts: " + cmp.Or(strings.Join(named, ", "), "none") + "."
+	where := "Accounts: " + cmp.Or(firstOf(named, maxNamedAccounts), "none") + "."
 	if n.searched == 0 {
 		return "Hibiscus has no booking at all for this period. " + where
 	}
 	fields := ""
-	if n.text.text != "" || len(n.anyText) > 0 {
+	if n.hasText() {
 		fields = ", by name, IBAN, purpose, kind and references"
 	}
 	return fmt.Sprintf("Bookings searched: %d, dated %s to %s%s. %s", n.searched, n.booked.from, n.booked.to, fields, where)
@@ -118,10 +116,10 @@ func (n *nearMisses) near() (near []string) {
 	add(n.textIsAmount, "with the text as their amount (ask with amount)")
 	add(n.textIsCategory, "with the text in their category (ask with category)")
 	for i, bookings := range n.withWord {
-		add(bookings, fmt.Sprintf("with the word %.40q alone", n.text.words[i].text))
+		add(bookings, fmt.Sprintf("with the word %.40q alone", n.text.words[i]))
 	}
 	// Failing the only filter that there is, is no near miss.
-	byText, byAmount, byCategory := n.text.text != "" || len(n.anyText) > 0, n.Amount != nil || n.Min != nil || n.Max != nil, n.category != ""
+	byText, byAmount, byCategory := n.hasText(), n.Amount != nil || n.Min != nil || n.Max != nil, n.category != ""
 	if n.closest.ID != 0 && (byText || byCategory || 10*n.distance(n.closest) <= *n.Amount) {
 		near = append(near, fmt.Sprintf("the closest amount is %s, on %s", n.closest.Amount, n.closest.Date))
 	}

@@ -8,7 +8,13 @@ import (
 	"sort"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger/recurring"
 )
+
+// neverDue is the date of the orders that are held, or wait for approval. No sync sends them.
+var neverDue, _ = hibiscus.ParseDate("2199-12-31")
 
 // comingOrders gives, by account, the orders that its balance does not hold yet.
 // One to another of the owner's accounts comes twice: as going out and as coming in.
@@ -17,7 +23,7 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 	if err != nil {
 		return nil, nil, err
 	}
-	coming, booked, odd := map[hibiscus.ID][]Payment{}, map[hibiscus.ID]bool{}, 0
+	coming, booked, odd, held := map[hibiscus.ID][]Payment{}, map[hibiscus.ID]bool{}, 0, false
 	for _, order := range orders {
 		from := slices.IndexFunc(r.visible, func(a hibiscus.Account) bool { return a.ID == order.Account })
 		if from < 0 {
@@ -27,15 +33,21 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 			count(&odd, !order.Executed)
 			continue
 		}
+		if order.Due == neverDue {
+			held = true
+			continue
+		}
 		payer, shown := r.visible[from], r.view.Order(order)
 		// isBooked finds a booking that no other order has taken.
 		isBooked := func(account hibiscus.ID, p Payment) bool {
+			ordered := bills.OfOrder(shown)
+			ordered.Name, ordered.IBAN = p.Counterparty, sepa.IBAN(p.iban)
 			bookings := history[account]
 			for _, t := range bookings[sort.Search(len(bookings), func(i int) bool { return bookings[i].Date <= p.Date+transitDays }):] {
 				if t.Date < p.Date {
 					break
 				}
-				if t.Amount == p.Amount && (t.IBAN == p.iban || t.IBAN == "") && !booked[t.ID] {
+				if t.Amount == p.Amount && !booked[t.ID] && bills.SamePayee(ordered, t.payment()) && !bills.ToldApart(ordered, t.payment()) {
 					booked[t.ID] = true
 					return true
 				}
@@ -45,6 +57,7 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 		add := func(account hibiscus.ID, p Payment) {
 			if !isBooked(account, p) && (!order.Executed || order.Due >= payer.AsOf) {
 				p.Counterparty, p.Source = shorten(r.text(p.Counterparty), maxSeriesText), "order"
+				p.about = recurring.PlainWords(bills.Fold(shown.Purpose))
 				coming[account] = append(coming[account], p)
 			}
 		}
@@ -52,6 +65,9 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 		if own := r.own[string(order.IBAN)]; len(own) == 1 && own[0] != order.Account {
 			add(own[0], Payment{Date: order.Due, Counterparty: payer.Holder, Amount: order.Amount, iban: string(payer.IBAN)})
 		}
+	}
+	if held {
+		notes = append(notes, "Orders that are held or wait for approval are left out.")
 	}
 	if odd > 0 {
 		notes = append(notes, fmt.Sprintf("Left out, because Hibiscus holds no readable date or amount for them: %d unsent orders.", odd))
@@ -61,14 +77,14 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 
 // readOrders gives the recently sent orders, and then the unsent ones, with the entries of unsent batches.
 func (r *reader) readOrders(ctx context.Context) (orders []hibiscus.Order, notes []string, err error) {
-	recent, err := r.hibiscus.Orders(ctx, hibiscus.OrderFilter{From: r.today - 2*transitDays})
+	recent, err := r.Hibiscus.Orders(ctx, hibiscus.OrderFilter{From: r.Today - 2*transitDays})
 	if errors.Is(err, hibiscus.ErrNotShared) {
 		return nil, []string{"Orders are left out: Hibiscus does not share the service sepaueberweisung."}, nil
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	unsent, err := r.hibiscus.UnsentOrders(ctx)
+	unsent, err := r.Hibiscus.UnsentOrders(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +94,7 @@ func (r *reader) readOrders(ctx context.Context) (orders []hibiscus.Order, notes
 	})
 	orders = append(orders, unsent...)
 
-	batches, err := r.hibiscus.Batches(ctx)
+	batches, err := r.Hibiscus.Batches(ctx)
 	if errors.Is(err, hibiscus.ErrNotShared) {
 		return orders, []string{"Batches are left out: Hibiscus does not share the service sepasammelueberweisung."}, nil
 	}

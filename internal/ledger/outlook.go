@@ -7,6 +7,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 )
 
 const estimateNote = "An estimate from the recurring payments and the orders in Hibiscus, without everyday spending and without the overdraft."
@@ -47,17 +48,22 @@ type Payment struct {
 	Source       string        `json:"source,omitempty" jsonschema:"order, or pending for an announced booking. Left out for a series."`
 
 	iban string
+	// about has the words of an order's purpose.
+	about []string
 }
 
-// payments gives what is expected on one account up to a day, earliest first.
-func (r *reader) payments(series []Series, orders []Payment, history []Transaction, until hibiscus.Date) []Payment {
+// payments gives what is expected on one account, earliest first. No series counts before the period.
+func (r *reader) payments(series []Series, orders []Payment, history []Transaction, p period) []Payment {
 	var expected []expectation
+	until := p.to
 	for i, s := range series {
 		if s.Missed && s.Amount > 0 { // do not count on it
 			continue
 		}
 		for _, day := range s.schedule.Until(until + hibiscus.Date(s.days)) {
-			expected = append(expected, expectation{&series[i], day})
+			if day >= p.from {
+				expected = append(expected, expectation{&series[i], day})
+			}
 		}
 	}
 	all := slices.Clone(orders)
@@ -75,7 +81,7 @@ func (r *reader) payments(series []Series, orders []Payment, history []Transacti
 		}
 	}
 	for i := range all {
-		all[i].Date = max(all[i].Date, r.today)
+		all[i].Date = max(all[i].Date, r.Today)
 	}
 	all = slices.DeleteFunc(all, func(p Payment) bool { return p.Date > until })
 	slices.SortStableFunc(all, func(a, b Payment) int { return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.Amount, b.Amount)) })
@@ -91,14 +97,15 @@ type expectation struct {
 // paidBy gives the index of the expected payment that an order stands for, or -1.
 func paidBy(order Payment, expected []expectation) int {
 	const mostDaysApart = 45
-	best, name := -1, fold(order.Counterparty)
+	best, name := -1, bills.Fold(order.Counterparty)
 	misfit := func(e expectation) (sepa.Amount, hibiscus.Date) {
 		return abs(e.Amount - order.Amount), abs(e.day - order.Date)
 	}
 	for i, e := range expected {
 		amount, days := misfit(e)
 		// An order beside a direct debit is another bill, unless it is for the very same sum.
-		sameBill := amount == 0 || !e.DirectDebit && (e.Amount < 0) == (order.Amount < 0) && (e.Varies || 4*amount <= abs(e.Amount))
+		nearSum := (e.Amount < 0) == (order.Amount < 0) && (e.Varies || 4*amount <= abs(e.Amount))
+		sameBill := amount == 0 || nearSum && !e.DirectDebit && !aboutOtherThings(e.about, order.about)
 		sameParty := e.IBAN != "" && e.IBAN == order.iban || e.name != "" && e.name == name
 		if !sameParty || !sameBill || int(days) > min(e.days*2/3, mostDaysApart) {
 			continue
@@ -113,6 +120,14 @@ func paidBy(order Payment, expected []expectation) int {
 	return best
 }
 
+// aboutOtherThings reports whether each purpose has a word that the other lacks, as two taxes have.
+func aboutOtherThings(a, b []string) bool {
+	hasMore := func(these, those []string) bool {
+		return slices.ContainsFunc(these, func(word string) bool { return !slices.Contains(those, word) })
+	}
+	return hasMore(a, b) && hasMore(b, a)
+}
+
 func (r *reader) outlookOf(account hibiscus.Account, series []Series, payments []Payment) AccountOutlook {
 	o := AccountOutlook{
 		Account: account.ID, Label: shorten(r.text(account.Label), maxSeriesText), Currency: currencyOf(account),
@@ -124,7 +139,7 @@ func (r *reader) outlookOf(account hibiscus.Account, series []Series, payments [
 		}
 	}
 	if o.Balance != nil {
-		o.Lowest, o.LowestDate, o.Last = o.Balance, r.today, o.Balance
+		o.Lowest, o.LowestDate, o.Last = o.Balance, r.Today, o.Balance
 	}
 	for i, p := range o.Payments {
 		if o.Change += p.Amount; o.Balance == nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 )
 
 // transitDays is how far apart the two bookings of one transfer may be dated.
@@ -28,6 +29,15 @@ func (r *reader) accountsNamedBy(t hibiscus.Transaction) []hibiscus.ID {
 	return r.own[nationalName(string(t.IBAN), t.BankCode)]
 }
 
+// holdsOneOf reports whether an account's holder also holds one of the others. A
+// relative's account may be in Hibiscus too, and money from there is income.
+func (r *reader) holdsOneOf(account hibiscus.ID, others []hibiscus.ID) bool {
+	return slices.ContainsFunc(others, func(other hibiscus.ID) bool {
+		a, b := r.byID[account].Holder, r.byID[other].Holder
+		return a == b || a == "" || b == "" || bills.SameName(a, b)
+	})
+}
+
 // subAccountMoves knows the transfers of a period between sub-accounts that share one IBAN.
 type subAccountMoves struct {
 	*reader
@@ -42,12 +52,12 @@ type subAccountMoves struct {
 func (m *subAccountMoves) isOwnTransfer(ctx context.Context, t hibiscus.Transaction) (bool, error) {
 	named := m.accountsNamedBy(t)
 	if !slices.Contains(named, t.Account) {
-		return named != nil, nil
+		return m.holdsOneOf(t.Account, named), nil
 	}
 	if len(named) == 1 {
 		return false, nil
 	}
-	if kind := fold(t.Kind); strings.Contains(kind, "umbuchung") || strings.Contains(kind, "uebertrag") {
+	if kind := bills.Fold(t.Kind); strings.Contains(kind, "umbuchung") || strings.Contains(kind, "uebertrag") {
 		return true, nil
 	}
 	if m.paired[t.IBAN] == nil {
@@ -63,11 +73,11 @@ func (m *subAccountMoves) pair(ctx context.Context, iban sepa.IBAN, accounts []h
 	if m.from != 0 {
 		filter.From = m.from - transitDays
 	}
-	if m.to != 0 && m.to < m.today {
+	if m.to != 0 && m.to < m.Today {
 		filter.To = m.to + transitDays
 	}
 	paired, single := map[hibiscus.ID]bool{}, map[sepa.Amount][]hibiscus.Transaction{}
-	for t, err := range m.hibiscus.Transactions(ctx, filter) {
+	for t, err := range m.Hibiscus.Transactions(ctx, filter) {
 		if err != nil {
 			return err
 		}

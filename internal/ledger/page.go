@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
@@ -14,11 +15,15 @@ const (
 	MaxLimit     = 500
 )
 
+var errLimit = fmt.Errorf("limit must be from 1 to %d; next_cursor leads to further rows", MaxLimit)
+
 // Page is some of the matches of a filter, newest first.
 type Page struct {
-	Count int         `json:"count" jsonschema:"Of all matches, on all pages."`
-	Total sepa.Amount `json:"total" jsonschema:"The sum of all matches, own transfers included: a decimal such as -1234.50."`
+	Count        int           `json:"count" jsonschema:"Of all matches, on all pages."`
+	Total        sepa.Amount   `json:"total" jsonschema:"The sum of all matches, own transfers included: a decimal such as -1234.50."`
+	SearchedFrom hibiscus.Date `json:"searched_from,omitempty" jsonschema:"Comes if there was time only for the bookings from this day on. No figure holds older ones."`
 	Findings
+	DownloadURL  string        `json:"download_url,omitempty" jsonschema:"All matches as a CSV file, for the signed-in owner. On the first page, if the server has the owner's pages."`
 	Transactions []Transaction `json:"transactions" jsonschema:"One page, newest first. Expenses are negative."`
 	NextCursor   *string       `json:"next_cursor" jsonschema:"Pass it as cursor for more rows. It is null on the last page."`
 }
@@ -27,13 +32,13 @@ type Page struct {
 // for the first page, and then the NextCursor of the page before.
 func (l Ledger) List(ctx context.Context, f Filter, limit int, cursorText string) (Page, error) {
 	if limit = cmp.Or(limit, DefaultLimit); limit < 1 || limit > MaxLimit {
-		return Page{}, fmt.Errorf("limit must be from 1 to %d; next_cursor leads to further rows", MaxLimit)
+		return Page{}, errLimit
 	}
 	f, leftOut, err := f.checked()
 	if err != nil {
 		return Page{}, err
 	}
-	from, err := readCursor(cursorText, f)
+	from, err := readCursor(cursorText, question{Filter: f})
 	if err != nil {
 		return Page{}, err
 	}
@@ -42,38 +47,61 @@ func (l Ledger) List(ctx context.Context, f Filter, limit int, cursorText string
 	return page, err
 }
 
+// pageRows collects a page. For the first one it also sums up all matches.
+type pageRows struct {
+	limit      int
+	from, next cursor
+	rows       []Transaction
+	more       bool
+}
+
+func (p *pageRows) reset() { p.next, p.rows, p.more = p.from, []Transaction{}, false }
+
+func (p *pageRows) add(t Transaction) bool {
+	switch {
+	case t.Date == p.from.Date && t.ID >= p.from.ID:
+		return true
+	case len(p.rows) < p.limit:
+		p.rows = append(p.rows, t)
+		p.next.Date, p.next.ID = t.Date, t.ID
+	default:
+		p.more = true
+	}
+	if p.from != (cursor{}) {
+		return !p.more
+	}
+	p.next.Count, p.next.Total, p.next.MaxID = p.next.Count+1, p.next.Total+t.Amount, max(p.next.MaxID, t.ID)
+	return true
+}
+
 // page reads all matches for the first page. For a later one it starts at the
 // cursor's day and stops when the page is full.
 func (r *reader) page(ctx context.Context, f Filter, limit int, from cursor) (Page, error) {
-	first, next, more := from == cursor{}, from, false
-	rows := []Transaction{}
-	findings, err := r.scan(ctx, f, from, func(t Transaction) bool {
-		switch {
-		case t.Date == from.Date && t.ID >= from.ID:
-			return true
-		case len(rows) < limit:
-			rows = append(rows, t)
-			next.Date, next.ID = t.Date, t.ID
-		default:
-			more = true
-		}
-		if first {
-			next.Count, next.Total, next.MaxID = next.Count+1, next.Total+t.Amount, max(next.MaxID, t.ID)
-		}
-		return first || !more
-	})
+	s, err := r.newScan(f, from)
+	if err != nil {
+		return Page{}, err
+	}
+	first := from == cursor{}
+	s.newestWillDo = first && f.From == 0
+	found := &pageRows{limit: limit, from: from}
+	found.reset()
+	findings, err := s.run(ctx, found)
 	if err != nil {
 		return Page{}, err
 	}
 
-	page := Page{Count: int(next.Count), Total: next.Total, Findings: findings, Transactions: rows}
-	if more {
-		next.ByWords = findings.byWords
-		page.NextCursor = new(next.write(f))
+	next, rows := found.next, found.rows
+	next.Rank, next.Since = s.at.Rank, s.at.Since
+	page := Page{Count: int(next.Count), Total: next.Total, SearchedFrom: next.Since, Findings: findings, Transactions: rows}
+	if found.more {
+		page.NextCursor = new(next.write(question{Filter: f}))
 	}
-	wanted := newMatcher(f, from)
+	if first && page.Count > 0 && r.Link != nil {
+		page.DownloadURL = r.Link(File{client: r.Client, filter: f, rank: next.Rank})
+	}
 	for i := range rows {
-		rows[i].dropIdleDetails(wanted.hits)
+		rows[i].Reversed = r.reversed[rows[i].ID]
+		rows[i].dropIdleDetails(s.match.hits)
 	}
 	if fitRows(rows, max(limit, DefaultLimit)) {
 		page.AddNote("Long texts were cut at " + ellipsis + " to keep the page small. A lower limit leaves them more room.")

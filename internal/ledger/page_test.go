@@ -45,7 +45,7 @@ func TestCursorsAreChecked(t *testing.T) {
 		wantError(t, errorOf(l.List(t.Context(), other, 1, good)), "belongs to other filters")
 	}
 	bad := []string{"2", "null", "ä", good + "A", strings.Repeat(good, 1000),
-		cursor{}.write(f), cursor{Date: 1 << 30, ID: 1, MaxID: 1}.write(f), cursor{Date: l.Today, ID: 1, MaxID: 1 << 40}.write(f)}
+		cursor{}.write(question{Filter: f}), cursor{Date: 1 << 30, ID: 1, MaxID: 1}.write(question{Filter: f}), cursor{Date: l.Today, ID: 1, MaxID: 1 << 40}.write(question{Filter: f})}
 	for i := range good {
 		bad = append(bad, good[:i+1]+good[i:], good[:i]+good[i+1:], good[:i]+string(good[i]^1)+good[i+1:])
 	}

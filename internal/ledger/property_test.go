@@ -117,7 +117,7 @@ func checkSummary(t *testing.T, l Ledger, f Filter, by GroupBy, want []booking) 
 		}
 		return b.Category
 	}
-	got, own := must(l.Summarize(t.Context(), f, by)), plainSum(want, isOwn)
+	got, own := must(l.Summarize(t.Context(), f, by, 0, "")), plainSum(want, isOwn)
 	checkPhrases(t, f, got.AnyText, want)
 	want = slices.DeleteFunc(slices.Clone(want), isOwn)
 	if got.Sums != plainSum(want, func(booking) bool { return true }) || got.OwnTransfers != (OwnTransfers{own.Count, own.Income, own.Expenses, own.Net}) {

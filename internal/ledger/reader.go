@@ -16,12 +16,15 @@ import (
 
 // reader reads bookings for one call, as the client may see them.
 type reader struct {
-	hibiscus *hibiscus.Client
-	view     policy.View
-	today    hibiscus.Date
-	visible  []hibiscus.Account
-	// own has the owner's accounts by IBAN and by national number.
-	own map[string][]hibiscus.ID
+	Ledger
+	view    policy.View
+	visible []hibiscus.Account
+	// own has the owner's accounts by IBAN and by national number, and byID has all of them.
+	own   map[string][]hibiscus.ID
+	byID  map[hibiscus.ID]hibiscus.Account
+	cards map[hibiscus.ID]bool
+	// reversed has the bookings read so far that were undone, and those that undid them.
+	reversed map[hibiscus.ID]bool
 	// pending has the pending bookings of each account that was asked about.
 	pending map[hibiscus.ID][]hibiscus.ID
 	// odd has the bookings that were left out because they cannot be read.
@@ -30,10 +33,11 @@ type reader struct {
 
 func newReader(l Ledger, accounts []hibiscus.Account) *reader {
 	r := &reader{
-		hibiscus: l.Hibiscus, view: l.Client.View(accounts), today: l.Today,
-		own: map[string][]hibiscus.ID{}, pending: map[hibiscus.ID][]hibiscus.ID{}, odd: map[hibiscus.ID]bool{},
+		Ledger: l, view: l.Client.View(accounts), own: map[string][]hibiscus.ID{}, byID: map[hibiscus.ID]hibiscus.Account{},
+		cards: map[hibiscus.ID]bool{}, reversed: map[hibiscus.ID]bool{}, pending: map[hibiscus.ID][]hibiscus.ID{}, odd: map[hibiscus.ID]bool{},
 	}
 	for _, account := range accounts {
+		r.byID[account.ID], r.cards[account.ID] = account, isCardAccount(account)
 		if r.view.Sees(account.ID) {
 			r.visible = append(r.visible, account)
 		}
@@ -48,8 +52,27 @@ func newReader(l Ledger, accounts []hibiscus.Account) *reader {
 	return r
 }
 
-// bookings yields those of the accounts, newest first.
+// bookings yields those of the accounts, newest first. An error comes only after a whole day.
 func (r *reader) bookings(ctx context.Context, accounts []hibiscus.Account, f hibiscus.TransactionFilter) iter.Seq2[Transaction, error] {
+	return func(yield func(Transaction, error) bool) {
+		undone := reversals{paired: r.reversed}
+		for day, err := range r.days(ctx, accounts, f) {
+			if err != nil {
+				yield(Transaction{}, err)
+				return
+			}
+			undone.see(day)
+			for _, t := range day {
+				if !yield(t, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// days yields the bookings of each day that has any. It uses one slice for all of them.
+func (r *reader) days(ctx context.Context, accounts []hibiscus.Account, f hibiscus.TransactionFilter) iter.Seq2[[]Transaction, error] {
 	f.KeepOdd = true
 	if len(accounts) == 1 {
 		f.Account = accounts[0].ID
@@ -58,14 +81,15 @@ func (r *reader) bookings(ctx context.Context, accounts []hibiscus.Account, f hi
 	for _, account := range accounts {
 		chosen[account.ID] = true
 	}
-	return func(yield func(Transaction, error) bool) {
+	return func(yield func([]Transaction, error) bool) {
 		if len(accounts) == 0 {
 			return
 		}
+		var day []Transaction
 		moves := subAccountMoves{reader: r, period: period{f.From, f.To}}
-		for booking, err := range r.hibiscus.Transactions(ctx, f) {
+		for booking, err := range r.Hibiscus.Transactions(ctx, f) {
 			if err != nil {
-				yield(Transaction{}, err)
+				yield(nil, err)
 				return
 			}
 			if !chosen[booking.Account] && booking.Account != 0 { // an unreadable account may be any
@@ -75,11 +99,21 @@ func (r *reader) bookings(ctx context.Context, accounts []hibiscus.Account, f hi
 				r.odd[booking.ID] = true
 				continue
 			}
+			if len(day) > 0 && day[0].Date != booking.Date {
+				if !yield(day, nil) {
+					return
+				}
+				day = day[:0]
+			}
 			t := r.show(booking)
-			t.OwnTransfer, err = moves.isOwnTransfer(ctx, booking)
-			if !yield(t, err) {
+			if t.OwnTransfer, err = moves.isOwnTransfer(ctx, booking); err != nil {
+				yield(nil, err)
 				return
 			}
+			day = append(day, t)
+		}
+		if len(day) > 0 {
+			yield(day, nil)
 		}
 	}
 }
@@ -98,19 +132,20 @@ func (r *reader) oddNote() string {
 const (
 	// pendingDays is how long a booking may stay pending.
 	pendingDays = 14
-	pendingWait = 5 * time.Second
+	// asideWait is the time for a read that only adds to an answer.
+	asideWait = 5 * time.Second
 )
 
 // isPending is false also where Hibiscus cannot tell.
 func (r *reader) isPending(ctx context.Context, t Transaction) bool {
-	if t.Date < r.today-pendingDays {
+	if t.Date < r.Today-pendingDays {
 		return false
 	}
 	ids, asked := r.pending[t.Account]
 	if !asked {
-		ctx, cancel := context.WithTimeout(ctx, pendingWait)
+		ctx, cancel := context.WithTimeout(ctx, asideWait)
 		defer cancel()
-		ids, _ = r.hibiscus.PendingBookings(ctx, t.Account, pendingDays+1)
+		ids, _ = r.Hibiscus.PendingBookings(ctx, t.Account, pendingDays+1)
 		r.pending[t.Account] = ids
 	}
 	return slices.Contains(ids, t.ID)

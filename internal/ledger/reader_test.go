@@ -20,7 +20,7 @@ func TestOwnTransfersStandApart(t *testing.T) {
 		booking{Cents: -4_90, IBAN: simulator.CheckingIBAN},         // a fee
 		booking{Cents: 3_00},
 	)
-	got := must(l.Summarize(t.Context(), Filter{}, ByCategory))
+	got := must(l.Summarize(t.Context(), Filter{}, ByCategory, 0, ""))
 	if got.Sums != (Sums{3, 3_00, -5_90, -2_90}) || got.OwnTransfers != (OwnTransfers{3, 750_00, -770_00, -20_00}) {
 		t.Errorf("got %s", asJSON(got))
 	}
@@ -33,12 +33,12 @@ func TestCurrenciesAreNeverAddedUp(t *testing.T) {
 	sim.SetAccounts(accounts)
 
 	const choices = `account_id: 1 ("Girokonto", EUR), 2 ("Tagesgeld & Rücklagen", USD), 3 (`
-	wantError(t, errorOf(l.Summarize(t.Context(), Filter{}, ByMonth)), choices)
+	wantError(t, errorOf(l.Summarize(t.Context(), Filter{}, ByMonth, 0, "")), choices)
 	wantError(t, errorOf(l.List(t.Context(), Filter{}, 1, "")), choices)
 	for f, want := range map[*Filter]string{
 		{Account: 2}: "USD -2.00", {Text: "broker"}: "USD -2.00", {Text: "miete"}: "EUR -1.00", {Account: 2, Text: "miete"}: "USD 0.00",
 	} {
-		if got := must(l.Summarize(t.Context(), *f, ByMonth)); fmt.Sprint(got.Currency, " ", got.Net) != want {
+		if got := must(l.Summarize(t.Context(), *f, ByMonth, 0, "")); fmt.Sprint(got.Currency, " ", got.Net) != want {
 			t.Errorf("%+v gives %s, want %s", f, asJSON(got), want)
 		}
 	}
@@ -57,7 +57,7 @@ func TestAHiddenAccountAppearsNowhere(t *testing.T) {
 	l.Client = &policy.Client{AccountIDs: []hibiscus.ID{1, 3}}
 	ctx := t.Context()
 
-	summary := must(l.Summarize(ctx, Filter{}, ByCounterparty))
+	summary := must(l.Summarize(ctx, Filter{}, ByCounterparty, 0, ""))
 	if summary.Sums != (Sums{2, 0, -3_00, -3_00}) || summary.OwnTransfers != (OwnTransfers{2, 0, -770_00, -770_00}) {
 		t.Errorf("got %s", asJSON(summary))
 	}
@@ -69,12 +69,12 @@ func TestAHiddenAccountAppearsNowhere(t *testing.T) {
 	hiddenID, unknownID := errorOf(l.List(ctx, Filter{Account: 2}, 0, "")), errorOf(l.List(ctx, Filter{Account: 99}, 0, ""))
 	wantError(t, hiddenID, unknownID.Error())
 
-	said := []any{summary, must(l.List(ctx, Filter{}, 0, "")), must(l.Summarize(ctx, Filter{}, ByCategory)),
+	said := []any{summary, must(l.List(ctx, Filter{}, 0, "")), must(l.Summarize(ctx, Filter{}, ByCategory, 0, "")),
 		must(l.List(ctx, Filter{Category: "?"}, 0, "")), must(l.Payees(ctx, "")), hiddenID.Error()}
 	accounts := sim.Accounts()
 	accounts[2].Currency = "CHF"
 	sim.SetAccounts(accounts)
-	said = append(said, errorOf(l.Summarize(ctx, Filter{}, ByMonth)).Error())
+	said = append(said, errorOf(l.Summarize(ctx, Filter{}, ByMonth, 0, "")).Error())
 	for _, secret := range []string{"1002", "DE44", "GEHEIM", "TAGESGELD"} {
 		if all := asJSON(said); strings.Contains(strings.ToUpper(all), secret) {
 			t.Errorf("%s is in %s", secret, all)

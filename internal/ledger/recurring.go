@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,7 +27,8 @@ type Recurring struct {
 	Count     int      `json:"count" jsonschema:"Of all series, also those not listed."`
 	Recurring []Series `json:"recurring" jsonschema:"Active ones first, largest first."`
 	Outlook   Outlook  `json:"outlook"`
-	Note      string   `json:"note,omitempty" jsonschema:"Tells of series that are not listed."`
+	Freshness
+	Note string `json:"note,omitempty" jsonschema:"Tells of series that are not listed."`
 }
 
 // Recurring looks at one account or, for zero, at all. A zero until is DefaultOutlookDays on.
@@ -39,10 +39,7 @@ func (l Ledger) Recurring(ctx context.Context, account hibiscus.ID, until hibisc
 	result, err := ask(ctx, l, func(ctx context.Context, r *reader) (Recurring, error) {
 		return r.recurring(ctx, account, until, l.Client.Has(policy.Balance))
 	})
-	if errors.Is(err, errTooSlow) { // its advice names arguments that this question lacks
-		err = fmt.Errorf("%w. Ask about one account (account_id), or try again later.", &hibiscus.Error{Problem: hibiscus.ErrTimeout})
-	}
-	return result, err
+	return result, withAdvice(err, "Ask about one account (account_id)")
 }
 
 func (r *reader) recurring(ctx context.Context, account hibiscus.ID, until hibiscus.Date, withBalances bool) (Recurring, error) {
@@ -50,8 +47,9 @@ func (r *reader) recurring(ctx context.Context, account hibiscus.ID, until hibis
 	if err != nil {
 		return Recurring{}, err
 	}
+	fetched := r.askFetches(ctx, accounts)
 	history := map[hibiscus.ID][]Transaction{}
-	for t, err := range r.bookings(ctx, accounts, hibiscus.TransactionFilter{From: r.today - historyDays}) {
+	for t, err := range r.bookings(ctx, accounts, hibiscus.TransactionFilter{From: r.Today - historyDays}) {
 		if err != nil {
 			return Recurring{}, err
 		}
@@ -63,14 +61,21 @@ func (r *reader) recurring(ctx context.Context, account hibiscus.ID, until hibis
 		return Recurring{}, err
 	}
 
-	result := Recurring{Recurring: []Series{}, Outlook: Outlook{From: r.today, Until: until, Accounts: []AccountOutlook{}}}
-	for _, account := range accounts {
-		series := r.seriesOf(account, history[account.ID])
+	result := Recurring{Recurring: []Series{}, Outlook: Outlook{From: r.Today, Until: until, Accounts: []AccountOutlook{}}}
+	fetches := fetched()
+	result.Freshness = r.freshness(ctx, fetches, 0)
+	for _, fetch := range fetches {
+		account, bookings := fetch.account, history[fetch.account.ID]
+		known := fetch.day()
+		if len(bookings) > 0 {
+			known = max(known, bookings[0].Date)
+		}
+		series := r.seriesOf(account, bookings, min(known, r.Today))
 		result.Recurring = append(result.Recurring, series...)
 		if !withBalances {
 			account.Balance = nil
 		}
-		payments := r.payments(series, orders[account.ID], history[account.ID], until)
+		payments := r.payments(series, orders[account.ID], bookings, period{to: until, from: heldByBalance(account, known)})
 		if account.Balance != nil || len(series)+len(payments) > 0 {
 			result.Outlook.Accounts = append(result.Outlook.Accounts, r.outlookOf(account, series, payments))
 		}
@@ -83,6 +88,15 @@ func (r *reader) recurring(ctx context.Context, account hibiscus.ID, until hibis
 	result.Count = len(result.Recurring)
 	result.fit()
 	return result, nil
+}
+
+// heldByBalance gives the day before which the payments of a series are in the
+// balance though their bookings were not fetched, or zero if those are as new as it is.
+func heldByBalance(account hibiscus.Account, known hibiscus.Date) hibiscus.Date {
+	if known >= account.AsOf {
+		return 0
+	}
+	return account.AsOf
 }
 
 // fit leaves out the least telling rows until the result is small enough. No figure changes.
@@ -100,7 +114,7 @@ func (result *Recurring) fit() {
 		room -= len(outlook.Accounts[i].Payments)
 	}
 
-	room = maxRecurring - noteRoom - jsonSize(outlook)
+	room = maxRecurring - noteRoom - jsonSize(outlook) - jsonSize(result.Freshness)
 	for i, series := range result.Recurring {
 		if room -= jsonSize(series) + 1; room < 0 {
 			active := slices.DeleteFunc(slices.Clone(result.Recurring[i:]), func(s Series) bool { return !s.Active })

@@ -170,3 +170,38 @@ func TestRecurringStaysSmallAndReadsThreeYears(t *testing.T) {
 		t.Errorf("read %d rows, want %d", read, want)
 	}
 }
+
+func TestAnotherTaxIsNotTheMonthlyOne(t *testing.T) {
+	var vat []booking
+	for i, b := range everyMonth(18, booking{Name: "Finanzamt", IBAN: simulator.IBAN(7)}) {
+		b.Cents, b.Purpose = int64(-800_00-i*i*10_00), []string{fmt.Sprintf("StNr 026/123/45678 USt-Vorauszahlung %02d/2026", i+1)}
+		vat = append(vat, b)
+	}
+	for purpose, want := range map[string]string{
+		"StNr 026/123/45678 ESt-Vorauszahlung II/2026": "16.6. -900.00 order, 18.6. -840.00",
+		"USt 06/2026": "16.6. -900.00 order",
+	} {
+		l, sim := openHousehold(t, vat...)
+		sim.AddOrder(simulator.Order{Name: "Finanzamt", IBAN: simulator.IBAN(7), Cents: 900_00, Purpose: purpose, Due: today.AddDate(0, 0, 1)})
+		if got := paymentsOf(must(l.Recurring(t.Context(), 1, day("2026-06-19"))).Outlook.Accounts[0]); got != want {
+			t.Errorf("%s: got %s, want %s", purpose, got, want)
+		}
+	}
+}
+
+func TestAHeldOrderIsNoComingPayment(t *testing.T) {
+	l, sim := openHousehold(t)
+	sim.AddOrder(simulator.Order{Name: rent.Name, IBAN: rent.IBAN, Cents: 1000_00, Due: simulator.Day(2199, 12, 31)})
+	got := must(l.Recurring(t.Context(), 1, day("2026-06-22"))).Outlook
+	if paymentsOf(got.Accounts[0]) != "22.6. -1000.00, 22.6. -80.00" || !strings.Contains(got.Note, "held or wait for approval") {
+		t.Errorf("got %s", asJSON(got))
+	}
+}
+
+func TestATenantWhoIsBehindMayBeInArrears(t *testing.T) {
+	l, _ := openHousehold(t, everyMonth(3, booking{Cents: 710_00, Name: "Mieter"})[:4]...)
+	got := must(l.Recurring(t.Context(), 1, 0)).Recurring
+	if tenant := got[2]; tenant.Arrears != 1420_00 || tenant.Note != arrearsNote || strings.Count(asJSON(got), `"arrears"`) != 1 {
+		t.Errorf("got %s", asJSON(got))
+	}
+}

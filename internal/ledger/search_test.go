@@ -23,7 +23,7 @@ func TestWhatBanksPrintIsFoundAsPeopleTypeIt(t *testing.T) {
 		booking{Name: "C & A Süd"},
 	)
 	for text, want := range map[string][]int{
-		"Gartenmarkt": {1}, "kassel": {1}, "Café": {2}, "H&M": {3}, "H & M": {3}, "McDonald’s": {5, 4}, "mcdonalds": {4},
+		"Gartenmarkt": {1}, "kassel": {1}, "Café": {2}, "H&M": {3}, "H & M": {3}, "McDonald’s": {5, 4}, "mcdonalds": {5, 4},
 		"Stadtwerke Strom": {6}, "strom, stadtwerke": {6}, "Stadtwerke Wasser": nil, "creperie lodz": {8}, "Yoga Januar": {8},
 		"Bäckerei": {9}, "Öl": nil, "RE\u20112026\u20110815": {9}, "C&A Sud": {10}, "'": nil,
 	} {
@@ -46,7 +46,7 @@ func TestWordsAreTriedOnlyIfThePhraseIsNowhere(t *testing.T) {
 		t.Errorf("a part of a number counts as a word: %s", asJSON(page))
 	}
 	sim.AddTransactions(booking{Date: today.AddDate(-1, 0, 0), Cents: -5, Name: "Stadtwerke Strom GmbH"})
-	if summary := must(l.Summarize(t.Context(), f, "")); summary.Net != -5 || summary.Note != "" {
+	if summary := must(l.Summarize(t.Context(), f, "", 0, "")); summary.Net != -5 || summary.Note != "" {
 		t.Errorf("got %s", asJSON(summary))
 	}
 	if payees := must(l.Payees(t.Context(), "Stadtwerke Strom")); payees.Count != 1 || payees.Note != byWordsNote {
@@ -79,7 +79,7 @@ func TestRowsShowTheDetailsThatAddSomething(t *testing.T) {
 		}
 	}
 	sim.SetTransactions([]booking{gardenCentre})
-	if got := must(l.Summarize(t.Context(), Filter{}, ByCounterparty)).Groups[0].Key; got != "Gartenmarkt Lindner" {
+	if got := must(l.Summarize(t.Context(), Filter{}, ByCounterparty, 0, "")).Groups[0].Key; got != "Gartenmarkt Lindner" {
 		t.Errorf("the card payment is grouped under %q", got)
 	}
 }
@@ -90,37 +90,37 @@ func TestAnyTextCountsEachPhrase(t *testing.T) {
 		booking{Cents: -7_00, Purpose: []string{"RE-31"}}, booking{Cents: -1_00, Name: "Maler", Purpose: []string{"Flur"}},
 	)
 	got := must(l.List(t.Context(), Filter{AnyText: []string{"re-1", "RE-2", " ", "RE-3", "Maler Flur", "RE-4"}}, 0, ""))
-	want := []PhraseTotal{{"re-1", 1, -10_00, 0}, {"RE-2", 2, -15_00, 0}, {"RE-3", 0, 0, 1}, {"Maler Flur", 0, 0, 1}, {"RE-4", 0, 0, 0}}
+	want := []PhraseTotal{
+		{Text: "re-1", Count: 1, Total: -10_00, LastDate: l.Today, Shared: -10_00}, {Text: "RE-2", Count: 2, Total: -15_00, LastDate: l.Today, Shared: -10_00},
+		{Text: "RE-3", Similar: 1}, {Text: "Maler Flur", Similar: 1}, {Text: "RE-4"},
+	}
 	if got.Count != 2 || got.Total != -15_00 || !slices.Equal(got.AnyText, want) {
 		t.Errorf("got %s", asJSON(got))
 	}
-	wantError(t, errorOf(l.List(t.Context(), Filter{AnyText: slices.Repeat([]string{"a"}, MaxPhrases+1)}, 0, "")), "at most 50")
+	wantError(t, errorOf(l.List(t.Context(), Filter{AnyText: slices.Repeat([]string{"a"}, MaxPhrases+1)}, 0, "")), "at most 200")
 }
 
 func TestAnEmptyAnswerSaysWhatWasSearchedAndWhatNearlyMatched(t *testing.T) {
-	l, sim := open(t,
+	l, _ := open(t,
 		booking{Cents: -71_40, Name: "Eichenblatt", Category: "Versicherungen", Date: simulator.Day(2026, 5, 10)},
 		booking{Cents: -86_00, Name: "Stadtwerke", Purpose: []string{"Strom"}},
 	)
-	accounts := sim.Accounts()
-	accounts[0].BalanceDate = today
-	sim.SetAccounts(accounts)
 	amount := func(cents sepa.Amount) *sepa.Amount { return &cents }
 	for f, want := range map[*Filter]string{
 		{Text: "Kino"}: "Nothing matches. Bookings searched: 2, dated 2026-05-10 to 2026-06-15, by name, IBAN, purpose, kind and references. " +
-			"Accounts: 1 (last synced: 2026-06-15).",
-		{From: day("2026-06-16")}:                        "Hibiscus has no booking at all for this period. Accounts: 1 (last synced: 2026-06-15).",
+			"Accounts: 1.",
+		{From: day("2026-06-16")}:                        "Hibiscus has no booking at all for this period. Accounts: 1.",
 		{Min: amount(71_40), Max: amount(71_40)}:         "Near misses: 1 with the other sign (expenses are negative; amount takes either).",
 		{Text: "71,40"}:                                  "Near misses: 1 with the text as their amount (ask with amount).",
 		{Text: "Versicherung"}:                           "Near misses: 1 with the text in their category (ask with category).",
 		{Text: "Stadtwerke Gas"}:                         `Near misses: 1 with the word "Stadtwerke" alone.`,
 		{Amount: amount(74_10)}:                          "Near misses: the closest amount is -71.40, on 2026-05-10.",
-		{Amount: amount(5)}:                              "2026-06-15).",
+		{Amount: amount(5)}:                              "Accounts: 1.",
 		{Amount: amount(86_00), Text: "Eichenblatt"}:     "-71.40, on 2026-05-10; 1 with another amount; 1 with another text.",
 		{Category: "Versicherungen", Text: "Stadtwerke"}: "Near misses: 1 with another text; 1 in another category.",
 	} {
 		f.Account = 1
-		page, summary := must(l.List(t.Context(), *f, 0, "")), must(l.Summarize(t.Context(), *f, ""))
+		page, summary := must(l.List(t.Context(), *f, 0, "")), must(l.Summarize(t.Context(), *f, "", 0, ""))
 		if page.Count != 0 || !strings.HasSuffix(page.Note, want) || summary.Note != page.Note {
 			t.Errorf("%+v gives %q, want it to end in %q", f, page.Note, want)
 		}

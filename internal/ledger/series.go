@@ -7,6 +7,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger/recurring"
 )
 
@@ -16,7 +17,7 @@ type Series struct {
 	IBAN           string        `json:"iban"`
 	Account        hibiscus.ID   `json:"account_id"`
 	Purpose        string        `json:"purpose,omitempty"`
-	Interval       string        `json:"interval" jsonschema:"weekly, monthly, quarterly, half-yearly or yearly."`
+	Interval       string        `json:"interval" jsonschema:"weekly, two-weekly, monthly, two-monthly, quarterly, half-yearly or yearly."`
 	Amount         sepa.Amount   `json:"amount" jsonschema:"The present price. Expenses are negative."`
 	Currency       string        `json:"currency,omitempty" jsonschema:"Comes if it is not EUR."`
 	Varies         bool          `json:"varies,omitempty" jsonschema:"There is no fixed price; amount is the median of the last five."`
@@ -30,11 +31,15 @@ type Series struct {
 	Active         bool          `json:"active" jsonschema:"False if it has stopped."`
 	Missed         bool          `json:"missed,omitempty" jsonschema:"The latest payment has not come, so it may have ended."`
 	OwnTransfer    bool          `json:"own_transfer,omitempty"`
+	Arrears        sepa.Amount   `json:"arrears,omitempty" jsonschema:"Income that has not come in the last half year, if the usual amount was still owed."`
+	Note           string        `json:"note,omitempty"`
 
 	schedule recurring.Schedule
 	// days is the length of the interval, and name the folded counterparty.
 	days int
 	name string
+	// about has the words that its latest purposes have in common.
+	about []string
 }
 
 const (
@@ -45,28 +50,25 @@ const (
 	longestSilence = 62
 )
 
-// seriesOf finds the series among one account's bookings, which come newest first.
-func (r *reader) seriesOf(account hibiscus.Account, bookings []Transaction) (found []Series) {
-	if len(bookings) == 0 {
-		return nil
-	}
-	onCard := isCardAccount(account)
+// seriesOf finds the series among one account's bookings, which come newest
+// first, and are complete up to the day known.
+func (r *reader) seriesOf(account hibiscus.Account, bookings []Transaction, known hibiscus.Date) (found []Series) {
 	plain := make([]recurring.Booking, len(bookings))
 	for i, t := range bookings {
 		plain[i] = recurring.Booking{
-			Date: t.Date, Amount: t.Amount, Name: fold(t.party()), IBAN: t.IBAN, Purpose: fold(t.Purpose),
-			Mandate: t.MandateID, Creditor: t.CreditorID, Card: t.card || onCard && t.Amount < 0, DirectDebit: t.directDebit,
+			Date: t.Date, Amount: t.Amount, Name: bills.Fold(t.party()), IBAN: t.IBAN, Purpose: bills.Fold(t.Purpose),
+			Mandate: t.MandateID, Creditor: t.CreditorID, Card: t.card || t.onCardAccount && t.Amount < 0, DirectDebit: t.directDebit,
 		}
 		switch b := &plain[i]; {
-		case b.Name == "" && b.Card && t.Purpose != "": // card accounts give the merchant as the purpose
+		case b.Name == "" && b.Card && t.Purpose != "":
 			b.Name = b.Purpose
 		case b.Name == "" && b.IBAN == "":
-			b.Name = fold(t.Kind)
+			b.Name = bills.Fold(t.Kind)
 		}
 	}
-	known := min(r.today, max(account.AsOf, bookings[0].Date, r.today-longestSilence))
 
-	for _, s := range recurring.Find(plain, known) {
+	silent := known < r.Today-longestSilence
+	for _, s := range recurring.Find(plain, max(known, r.Today-longestSilence)) {
 		last := bookings[s.Members[len(s.Members)-1]]
 		row := Series{
 			Counterparty: shorten(cmp.Or(last.party(), last.Kind), maxSeriesText), IBAN: shorten(last.IBAN, maxIBAN), Account: account.ID,
@@ -75,7 +77,10 @@ func (r *reader) seriesOf(account hibiscus.Account, bookings []Transaction) (fou
 			Count: len(s.Members), LastDate: last.Date, DirectDebit: last.directDebit, Active: s.Active, Missed: s.Missed, OwnTransfer: last.OwnTransfer,
 			schedule: s.Schedule, days: s.Interval.Days(),
 		}
-		row.name = fold(row.Counterparty)
+		row.name, row.about = bills.Fold(row.Counterparty), commonWords(plain, s.Members)
+		if s.Arrears > 0 && !last.OwnTransfer && !silent {
+			row.Arrears, row.Note = s.Arrears, arrearsNote
+		}
 		if last.party() != last.Counterparty { // the card processor's IBAN and time stamp say nothing
 			row.IBAN, row.Purpose = "", ""
 		}
@@ -83,17 +88,32 @@ func (r *reader) seriesOf(account hibiscus.Account, bookings []Transaction) (fou
 			row.Currency = currency
 		}
 		if s.Active {
-			row.NextDate = max(s.Next(), r.today)
+			row.NextDate = max(s.Next(), r.Today)
 		}
 		found = append(found, row)
 	}
 	return found
 }
 
-// sortSeries puts the active ones first, the largest of them first, and then those that ended last.
+const arrearsNote = "This may be arrears, not an end or a new price: payments are missing or short."
+
+// commonWords gives the words that the purposes of the last few members have in common.
+func commonWords(bookings []recurring.Booking, members []int) (common []string) {
+	const few = 3
+	for i, member := range members[max(0, len(members)-few):] {
+		words := recurring.PlainWords(bookings[member].Purpose)
+		if i == 0 {
+			common = words
+		}
+		common = slices.DeleteFunc(common, func(word string) bool { return !slices.Contains(words, word) })
+	}
+	return common
+}
+
+// sortSeries puts the active ones and those in arrears first, the largest of them first, and then those that ended last.
 func sortSeries(all []Series) {
 	endOf := func(s Series) hibiscus.Date {
-		if s.Active {
+		if s.Active || s.Arrears > 0 {
 			return math.MaxInt32
 		}
 		return s.LastDate

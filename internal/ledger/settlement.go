@@ -60,6 +60,11 @@ func (s *settlements) see(t Transaction) {
 	}
 }
 
+func (s *settlements) reset() {
+	clear(s.matched)
+	clear(s.matchesIn)
+}
+
 func (s *settlements) match(t Transaction) {
 	if len(s.cards) > 0 && !t.OwnTransfer {
 		s.matched[t.ID], s.matchesIn[t.Account] = true, true

@@ -55,52 +55,107 @@ type Summary struct {
 	OwnTransfers OwnTransfers `json:"own_transfers" jsonschema:"Bookings between the user's own accounts. They are in no other figure."`
 	GroupBy      GroupBy      `json:"group_by"`
 	Groups       []Group      `json:"groups" jsonschema:"Months oldest first, other groups largest first."`
+	NextCursor   string       `json:"next_cursor,omitempty" jsonschema:"Pass it as cursor for the groups that the last one stands for."`
 }
 
-// Summarize adds up the matches, by month unless by says otherwise.
-func (l Ledger) Summarize(ctx context.Context, f Filter, by GroupBy) (Summary, error) {
+// Summarize adds up the matches, by month unless by says otherwise. limit and
+// cursorText are those of the groups, as [Ledger.List] has them for rows.
+func (l Ledger) Summarize(ctx context.Context, f Filter, by GroupBy, limit int, cursorText string) (Summary, error) {
 	if by = cmp.Or(by, ByMonth); !slices.Contains([]GroupBy{ByMonth, ByCategory, ByCounterparty}, by) {
 		return Summary{}, fmt.Errorf("group_by %.40q is not known; choose month, category or counterparty", by)
+	}
+	if limit < 0 || limit > MaxLimit {
+		return Summary{}, errLimit
 	}
 	f, leftOut, err := f.checked()
 	if err != nil {
 		return Summary{}, err
 	}
-	summary, err := ask(ctx, l, func(ctx context.Context, r *reader) (Summary, error) { return r.summarize(ctx, f, by) })
+	from, err := readCursor(cursorText, question{f, by})
+	if err != nil {
+		return Summary{}, err
+	}
+	summary, err := ask(ctx, l, func(ctx context.Context, r *reader) (Summary, error) {
+		return r.summarize(ctx, question{f, by}, limit, from)
+	})
 	summary.AddNote(leftOut)
 	return summary, err
 }
 
-func (r *reader) summarize(ctx context.Context, f Filter, by GroupBy) (Summary, error) {
-	var all, own Sums
-	var booked period
-	groups := tally{}
-	findings, err := r.scan(ctx, f, cursor{}, func(t Transaction) bool {
-		booked = period{from: t.Date, to: max(booked.to, t.Date)}
-		if t.OwnTransfer {
-			own.add(sumsOf(t.Amount))
-		} else {
-			all.add(sumsOf(t.Amount))
-			groups.add(by.key(t), sumsOf(t.Amount))
-		}
-		return true
-	})
+// totals collects a summary.
+type totals struct {
+	by                 GroupBy
+	all, own, reversed Sums
+	groups             tally
+	booked             period
+	// reversals wait until it is known whether what they undo is in the period.
+	reversals []Transaction
+}
+
+func (s *totals) reset() { *s = totals{by: s.by, groups: tally{}} }
+
+func (s *totals) add(t Transaction) bool {
+	s.booked = period{from: t.Date, to: max(s.booked.to, t.Date)}
+	if t.reversal {
+		s.reversals = append(s.reversals, t)
+	} else {
+		s.count(t)
+	}
+	return true
+}
+
+func (s *totals) count(t Transaction) {
+	switch sums := sumsOf(t.Amount); {
+	case t.OwnTransfer:
+		s.own.add(sums)
+	case t.Reversed:
+		s.reversed.add(sums)
+	default:
+		s.all.add(sums)
+		s.groups.add(s.by.key(t), sums)
+	}
+}
+
+func (r *reader) summarize(ctx context.Context, q question, limit int, from cursor) (Summary, error) {
+	s, err := r.newScan(q.Filter, cursor{MaxID: from.MaxID})
 	if err != nil {
 		return Summary{}, err
 	}
+	found := &totals{by: q.groupBy}
+	found.reset()
+	findings, err := s.run(ctx, found)
+	if err != nil {
+		return Summary{}, err
+	}
+	for _, t := range found.reversals {
+		t.Reversed = r.reversed[t.ID]
+		found.count(t)
+	}
+	if undone := found.reversed; undone.Count > 0 {
+		findings.AddNote(fmt.Sprintf("Bookings that were reversed (Storno) or sent back, and their reversals, are neither income nor expenses: "+
+			"%d are left out, with %s in and %s out.", undone.Count, undone.Income, undone.Expenses))
+	}
 
-	asked := period{from: cmp.Or(f.From, booked.from), to: cmp.Or(f.To, booked.to)}
-	if f.From != 0 && f.To == 0 { // "since March" runs up to now
-		asked.to = max(booked.to, r.today, f.From)
+	booked, own := found.booked, found.own
+	asked := period{from: cmp.Or(q.From, booked.from), to: cmp.Or(q.To, booked.to)}
+	if q.From != 0 && q.To == 0 { // "since March" runs up to now
+		asked.to = max(booked.to, r.Today, q.From)
 	}
 	summary := Summary{
-		Findings: findings, From: asked.from, To: asked.to, Sums: all, GroupBy: by,
+		Findings: findings, From: asked.from, To: asked.to, Sums: found.all, GroupBy: q.groupBy,
 		OwnTransfers: OwnTransfers{Count: own.Count, Incoming: own.Income, Outgoing: own.Expenses, Net: own.Net},
 	}
-	if by == ByMonth {
-		summary.Groups = groups.byMonth(asked, booked)
-	} else {
-		summary.Groups = groups.bySize()
+	if q.groupBy == ByMonth {
+		summary.Groups = found.groups.byMonth(asked, booked)
+		return summary, nil
+	}
+	skipped := min(int(from.Count), len(found.groups))
+	if skipped > 0 {
+		summary.AddNote(fmt.Sprintf("The %d largest groups were on the pages before. The totals hold them too.", skipped))
+	}
+	var listed int
+	if summary.Groups, listed = found.groups.bySize(skipped, limit); listed < len(summary.Groups) {
+		summary.NextCursor = cursor{MaxID: s.maxID, Count: uint32(skipped + listed)}.write(q)
 	}
 	return summary, nil
 }

@@ -1,10 +1,11 @@
 package ledger
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -22,54 +23,25 @@ func visible(text string) string {
 			return -1
 		}
 		return r
-	}, text))
+	}, mended(text)))
 	if strings.Contains(text, "  ") {
 		return strings.Join(strings.Fields(text), " ")
 	}
 	return strings.TrimSpace(text)
 }
 
-var (
-	umlauts     = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue")
-	plainLetter = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d")
-)
+var misreadLetter = regexp.MustCompile(`Ã[\x{80}-\x{bf}„–œŸ‰]`)
 
-// fold gives one spelling for what people type and what banks print: "Müller"
-// and "MUELLER", "Café" and "CAFE", "H&M" and "H+M", "McDonald’s" and "MCDONALDS".
-func fold(text string) string { return spell(text).folded }
-
-// spelling is a folded text. bare has "muller", as card terminals print it.
-type spelling struct{ folded, bare string }
-
-func spell(text string) spelling {
-	ascii := true
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case r == '&':
-			return '+'
-		case r == '\'', r == '`':
-			return -1
-		case r < utf8.RuneSelf:
-			return unicode.ToLower(r)
-		case strings.ContainsRune("’‘‚´ʼ′", r):
-			return -1
-		case unicode.Is(unicode.Dash, r):
-			return '-'
-		}
-		ascii = false
-		return unicode.ToLower(unicode.ToUpper(r))
-	}, text)
-	if ascii {
-		return spelling{text, text}
+// mended gives "Müller" for "MÃ¼ller": UTF-8 that a bank took for Latin-1 or Windows-1252.
+func mended(text string) string {
+	if !strings.Contains(text, "Ã") {
+		return text
 	}
-	return spelling{withoutAccents(umlauts.Replace(text)), withoutAccents(text)}
-}
-
-func withoutAccents(text string) string {
-	return plainLetter.Replace(strings.Map(func(r rune) rune {
-		if r >= utf8.RuneSelf && unicode.Is(unicode.Mn, r) {
-			return -1
+	return misreadLetter.ReplaceAllStringFunc(text, func(pair string) string {
+		second := []rune(pair)[1]
+		if asByte, ok := charmap.Windows1252.EncodeRune(second); ok {
+			second = rune(asByte)
 		}
-		return r
-	}, norm.NFD.String(text)))
+		return string('À' + second - 0x80)
+	})
 }

@@ -15,6 +15,7 @@ var tables = []table{
 	frameTexts,
 	signInTexts,
 	appTexts,
+	downloadTexts,
 }
 
 var texts = func() table {

@@ -11,6 +11,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -21,6 +22,9 @@ type Env struct {
 	Hibiscus *hibiscus.Client
 	Reads    *inflight.Limiter
 	Trail    *audit.Trail
+
+	// Link gives the address at which the owner gets a file. It is nil without the owner's pages.
+	Link func(ledger.File) string
 
 	Transfers *transfer.Service
 	// Payer is the caller as Transfers needs it.

@@ -4,17 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
 var getBalance = &Tool{
 	Name:  "get_balance",
 	Title: "Get account balances",
-	Description: "Lists the user's bank accounts in Hibiscus with their ids and balances. Call it without arguments to see all of them. " +
-		"A balance is that of the last sync with the bank, so say its as_of date. A null balance is unknown, not zero. available includes the overdraft.",
+	Description: "Lists the user's accounts with their ids and balances. " +
+		"Say a balance's as_of date. null is unknown, not zero. available includes the overdraft.",
 	Scopes: []policy.Scope{policy.Balance},
 	input:  func() input { return new(balanceInput) },
 	output: outputSchema[balances],
@@ -23,17 +27,20 @@ var getBalance = &Tool{
 type balanceInput struct {
 	account hibiscus.ID
 	iban    sepa.IBAN
+	on      hibiscus.Date
 }
 
 func (in *balanceInput) params() []param {
 	return []param{
-		idParam(&in.account, "account_id", "Only the account with this id."),
-		parsedParam(&in.iban, "iban", "Only the account with this IBAN.", sepa.ParseIBAN),
+		idParam(&in.account, "account_id", "Default: all."),
+		parsedParam(&in.iban, "iban", "Only this account.", sepa.ParseIBAN),
+		dateParam(&in.on, "on", "A past day, YYYY-MM-DD: the balances at its end."),
 	}
 }
 
 func (*balanceInput) failed(_ *call, err error) (any, error) {
-	if _, ok := errors.AsType[argumentError](err); ok {
+	wrong, _ := errors.AsType[argumentError](err)
+	if slices.ContainsFunc(wrong, func(problem string) bool { return !strings.HasPrefix(problem, "on:") }) {
 		err = fmt.Errorf("%w: %w", errNoAccount, err)
 	}
 	return nil, err
@@ -44,6 +51,7 @@ var errNoAccount = errors.New("No matching Hibiscus account found")
 type balances struct {
 	Count    int          `json:"count"`
 	Accounts []accountRow `json:"accounts" jsonschema:"Each also has Hibiscus's own fields, such as id, bezeichnung (its label), name (its holder) and iban."`
+	ledger.Freshness
 }
 
 type accountRow struct {
@@ -51,6 +59,7 @@ type accountRow struct {
 	Available *sepa.Amount  `json:"available" jsonschema:"What can be spent, the overdraft included, or null if the bank does not say."`
 	Currency  *string       `json:"currency"`
 	AsOf      hibiscus.Date `json:"as_of" jsonschema:"The day of the balance, or null if the account was never synced."`
+	Note      string        `json:"note,omitempty" jsonschema:"With on: why the balance is unknown or not certain."`
 	fields    map[string]any
 }
 
@@ -60,12 +69,17 @@ func (a accountRow) MarshalJSON() ([]byte, error) {
 }
 
 func (in *balanceInput) run(ctx context.Context, c *call) (any, error) {
+	today := c.ledger().Today
+	if in.on > today {
+		return nil, fmt.Errorf("on: %s is after today (%s); list_recurring estimates a balance ahead", in.on, today)
+	}
 	accounts, err := c.Hibiscus.Accounts(ctx)
 	if err != nil {
 		return nil, err
 	}
 	view := c.Client.View(accounts)
 	var rows []accountRow
+	var asked []hibiscus.Account
 	var budget rowBudget
 	for _, a := range accounts {
 		if view.Sees(a.ID) && (in.account == 0 || in.account == a.ID) && (in.iban == "" || in.iban == a.IBAN) {
@@ -76,11 +90,26 @@ func (in *balanceInput) run(ctx context.Context, c *call) (any, error) {
 			if a.Currency != "" {
 				row.Currency = &a.Currency
 			}
-			rows = append(rows, row)
+			rows, asked = append(rows, row), append(asked, a)
 		}
 	}
 	if rows == nil {
 		return nil, errNoAccount
 	}
-	return balances{Count: len(rows), Accounts: rows}, nil
+	result := balances{Count: len(rows), Accounts: rows}
+	if in.on == 0 || in.on == today {
+		return result, nil
+	}
+	past, fresh, err := c.ledger().BalancesOn(ctx, accounts, asked, in.on)
+	for i, balance := range past {
+		rows[i].turnBack(balance)
+	}
+	result.Freshness = fresh
+	return result, err
+}
+
+// turnBack drops Hibiscus's own figures, which are today's.
+func (a *accountRow) turnBack(past ledger.PastBalance) {
+	a.Balance, a.Available, a.AsOf, a.Note, a.fields = past.Balance, nil, past.Day, past.Note, maps.Clone(a.fields)
+	maps.DeleteFunc(a.fields, func(name string, _ any) bool { return strings.HasPrefix(name, "saldo") })
 }

@@ -12,8 +12,8 @@ import (
 var listRecurring = &Tool{
 	Name:  "list_recurring",
 	Title: "List recurring payments",
-	Description: "Finds subscriptions, contracts and regular income in the last three years' bookings, and estimates each balance ahead from them and the unsent orders. " +
-		"Use it for \"what subscriptions do I have?\" and \"will my balance last until payday?\". " + strangersText,
+	Description: "Finds subscriptions, contracts and regular income, with new prices and arrears, and estimates each balance ahead: " +
+		"\"will it last until payday?\". " + strangersText,
 	Scopes: []policy.Scope{policy.Transactions},
 	input:  func() input { return new(recurringInput) },
 	output: outputSchema[ledger.Recurring],
@@ -27,8 +27,8 @@ type recurringInput struct {
 
 func (in *recurringInput) params() []param {
 	return []param{
-		idParam(&in.account, "account_id", "Default: all accounts."),
-		dateParam(&in.until, "until", fmt.Sprintf("The outlook's last day, YYYY-MM-DD, within a year. Default: %d days on.", ledger.DefaultOutlookDays)),
+		idParam(&in.account, "account_id", "Default: all."),
+		dateParam(&in.until, "until", fmt.Sprintf("The outlook's last day, within a year. Default: %d days on.", ledger.DefaultOutlookDays)),
 	}
 }
 

@@ -106,14 +106,6 @@ func TestFind(t *testing.T) {
 	}
 }
 
-func TestEaster(t *testing.T) {
-	for _, sunday := range strings.Fields("24-03-31 25-04-20 26-04-05 27-03-28 38-04-25 49-04-18") {
-		if got := easter(timeOf(day(sunday)).Year()); got != day(sunday) {
-			t.Errorf("got %s, want %s", got, sunday)
-		}
-	}
-}
-
 func TestNoBookingIsInTwoSeries(t *testing.T) {
 	found := 0
 	for seed := range uint64(200) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 )
 
 // Schedule says when a series is due.
@@ -32,7 +33,7 @@ func (r rule) date(period int) hibiscus.Date {
 	if r.months > 0 {
 		d = dateIn(period, r.day)
 	}
-	for r.shift != 0 && !isBankDay(d) {
+	for r.shift != 0 && !bills.IsBankDay(d) {
 		d += r.shift
 	}
 	return d

@@ -1,0 +1,94 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+)
+
+// otherFits counts the bookings by how well they fit the texts of a filter, so
+// that a result can say what it has left out.
+type otherFits struct {
+	*matcher
+	// sums has all that pass the rest of the filter.
+	sums map[ranking]*Sums
+	// alike and reversed have an entry for each phrase of any_text.
+	alike    []int
+	reversed []bool
+	// longWords are the first that have a text inside them.
+	longWords []string
+}
+
+func newOtherFits(m *matcher) otherFits {
+	return otherFits{matcher: m, sums: map[ranking]*Sums{}, alike: make([]int, len(m.anyText)), reversed: make([]bool, len(m.anyText))}
+}
+
+func (o *otherFits) see(t Transaction, v verdict) {
+	if !o.hasText() || v.text == absent {
+		return
+	}
+	for i, fit := range v.phrases { // a return has the other sign, and often another category
+		o.reversed[i] = o.reversed[i] || fit == wholeWords && (t.reversal || t.Reversed)
+	}
+	if !v.category || !v.amount {
+		return
+	}
+	rank := ranking{v.text, v.anyText}
+	if o.sums[rank] == nil {
+		o.sums[rank] = new(Sums)
+	}
+	o.sums[rank].add(sumsOf(t.Amount))
+	if v.text == insideWord && v.anyText != absent {
+		o.addLongWord(o.text, v)
+	}
+	for i, fit := range v.phrases {
+		if count(&o.alike[i], fit != absent); fit == insideWord && v.anyText == insideWord {
+			o.addLongWord(o.anyText[i], v)
+		}
+	}
+}
+
+func (o *otherFits) addLongWord(p phrase, v verdict) {
+	if len(o.longWords) == maxNamedWords {
+		return
+	}
+	if word := fmt.Sprintf("%.30q", v.found.wordAround(p)); word != `""` && !slices.Contains(o.longWords, word) {
+		o.longWords = append(o.longWords, word)
+	}
+}
+
+// unmatched sums up what fits text as well as any booking does, and no phrase.
+func (o *otherFits) unmatched(best ranking) *Sums {
+	if len(o.anyText) == 0 {
+		return nil
+	}
+	if best == (ranking{}) {
+		for rank := range o.sums {
+			best = ranking{max(best.text, rank.text), wholeWords}
+		}
+	}
+	unmatched := new(Sums)
+	for rank, sums := range o.sums {
+		if rank.text == best.text && rank.below(best) {
+			unmatched.add(*sums)
+		}
+	}
+	return unmatched
+}
+
+// note tells of the bookings that were left out for having a text only inside a word.
+func (o *otherFits) note(best ranking) string {
+	var left Sums
+	for rank, sums := range o.sums {
+		if rank.below(best) && rank.anyText != absent && (rank.text == insideWord || rank.anyText == insideWord) {
+			left.add(*sums)
+		}
+	}
+	if left.Count == 0 || o.Unmatched {
+		return ""
+	}
+	note := fmt.Sprintf("Left out, because they have the text only as a part of a word or number: %d, together %s.", left.Count, left.Net)
+	if len(o.longWords) > 0 {
+		note += " To include them, add their words to any_text, such as " + firstOf(o.longWords, maxNamedWords) + "."
+	}
+	return note
+}
