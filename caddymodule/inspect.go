@@ -59,7 +59,8 @@ func inspect(path string, content []byte) (*doctor.Caddyfile, error) {
 			return nil, fmt.Errorf("%s does not load: %w", path, err)
 		}
 		handler.Enrolled, err = enrolled(handler, file.Storage)
-		file.StorageErr = cmp.Or(file.StorageErr, err)
+		damaged, unread := damagedFiles(handler, file.Storage)
+		file.Damaged, file.StorageErr = append(file.Damaged, damaged...), cmp.Or(file.StorageErr, err, unread)
 		file.Handlers = append(file.Handlers, handler)
 	}
 	return file, nil

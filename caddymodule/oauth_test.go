@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth/oauthtest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey/passkeytest"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
@@ -200,5 +202,52 @@ func TestAStorageThatCannotBeWrittenStopsTheStart(t *testing.T) {
 	printed, err := product(t, []string{"HIBISCUS_MCP_CADDYFILE=" + caddyfile, "HIBISCUS_MCP_PORT=" + freePort(t), "HIBISCUS_STORE_PASSWORD=x"}, "serve").CombinedOutput()
 	if err == nil || !strings.Contains(string(printed), notAFolder) || !strings.Contains(string(printed), "storage file_system /data") {
 		t.Errorf("%v: %s", err, printed)
+	}
+}
+
+func TestDamagedFilesAreNamedAndTheServerRuns(t *testing.T) {
+	t.Parallel()
+	sim, storage := newSimulator(t, simulator.Options{}), t.TempDir()
+	caddyfile := withApps(storage, appsHandler("", "", "anna", "passkeys"))
+	s := start(t, sim, caddyfile)
+	client := &http.Client{Transport: tunnel{to: &s}}
+	owner := passkeytest.NewBrowser(client.Transport, publicSite).Enrol(enrolmentLink(s, "anna"))
+	if err := oauthtest.Claude(client).Connect(publicSite+"/mcp", owner, publicSite+"/approve"); err != nil {
+		t.Fatal(err)
+	}
+	s.stop()
+	files, _ := filepath.Glob(storage + "/hibiscus_mcp/*/*/*.json")
+	for _, file := range files {
+		if err := os.Truncate(file, 50); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s = start(t, sim, caddyfile)
+	if owner.Open(publicSite + "/approve").Confirm().Shows("is damaged"); owner.Err != nil || len(files) != 2 {
+		t.Fatal(owner.Err, files)
+	}
+	// Doctor would ask the public site, so only its view of the storage is taken.
+	public, _ := url.Parse(publicSite + "/mcp")
+	damaged, err := damagedFiles(doctor.Handler{Passkeys: true, Pages: &doctor.Route{URL: public}, OAuth: &doctor.Route{URL: public}}, storage)
+	s.stop()
+	for _, file := range files {
+		if want := filepath.Base(file) + " is damaged"; !strings.Contains(s.logged(), want) || !strings.Contains(fmt.Sprint(damaged), want) {
+			t.Errorf("%s is not named: %v, %v\n%s", file, damaged, err, s.logged())
+		}
+	}
+}
+
+func TestAnOwnerWhoIsRemovedAndAddedAgainIsSignedOut(t *testing.T) {
+	t.Parallel()
+	caddyfile := withApps(t.TempDir(), strings.NewReplacer("oauth "+publicSite+"/mcp", "", "apps\n", "token_sha256 "+strings.Repeat("a", 64)+"\n").
+		Replace(appsHandler("", "", "anna", "passkeys")))
+	s := start(t, newSimulator(t, simulator.Options{}), caddyfile)
+	owner := passkeytest.NewBrowser(tunnel{to: &s}, publicSite).Enrol(enrolmentLink(s, "anna"))
+	s.reload(caddyfile)
+	owner.Open(publicSite + "/approve/passkeys").Shows("Your passkeys")
+	s.reload(strings.Replace(caddyfile, "approve anna", "approve ben", 1))
+	s.reload(caddyfile)
+	if owner.Open(publicSite + "/approve/passkeys").Shows("Sign in with a passkey").Confirm().Shows("Your passkeys"); owner.Err != nil {
+		t.Error(owner.Err)
 	}
 }

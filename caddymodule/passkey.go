@@ -12,10 +12,12 @@ import (
 	"github.com/caddyserver/caddy/v2"
 	"github.com/caddyserver/certmagic"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/qr"
 )
 
 // printPasskeyLinks prints a link for each host name on which the owner may have
@@ -53,7 +55,7 @@ func printPasskeyLinks(out io.Writer, name, path string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "%s\n\n", link)
+		fmt.Fprintf(out, "%s\n\n%s\n", link, qr.Text(link))
 	}
 	switch {
 	case owners == nil:
@@ -84,4 +86,28 @@ func invite(folder, pages, name string) (string, error) {
 		return "", err
 	}
 	return passkey.Invite(&certmagic.FileStorage{Path: folder}, address, name)
+}
+
+// damagedFiles names those of a handler's passkeys and grants that cannot be used.
+func damagedFiles(h doctor.Handler, folder string) (damaged []error, err error) {
+	if folder == "" {
+		return nil, nil
+	}
+	storage := &certmagic.FileStorage{Path: folder}
+	if h.Passkeys {
+		site, err := passkey.New(h.Pages.URL, h.Owners, storage, new(passkey.Memory))
+		if err != nil {
+			return nil, err
+		}
+		damaged = site.Damaged()
+	}
+	if h.OAuth == nil {
+		return damaged, nil
+	}
+	resource, err := owner.ParseEndpointURL(h.OAuth.URL.String())
+	if err != nil {
+		return nil, err
+	}
+	grants, err := oauth.Damaged(storage, resource)
+	return append(damaged, grants...), err
 }

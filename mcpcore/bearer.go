@@ -50,7 +50,7 @@ func (h *Handler) authenticate(w http.ResponseWriter, r *http.Request, open *ses
 	case http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", "60")
 	case http.StatusUnauthorized:
-		w.Header().Set("WWW-Authenticate", h.challenge(c.bearer != ""))
+		w.Header().Set("WWW-Authenticate", h.challenge(r.URL.Path, c.bearer != ""))
 		secret := "the token that the owner of this server gave you"
 		if h.config.Passthrough {
 			secret = "Hibiscus's master password"

@@ -12,6 +12,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
@@ -26,8 +27,9 @@ type Handler struct {
 	state    *State
 	hibiscus *hibiscus.Client
 	guard    *auth.Guard
+	passkeys *passkey.Site
 	// challenge gives the WWW-Authenticate of a 401.
-	challenge func(bearerWasSent bool) string
+	challenge func(path string, bearerWasSent bool) string
 	routes    []route
 	approvals *owner.Pages  // nil if there are none
 	apps      *oauth.Server // nil without OAuth
@@ -72,7 +74,7 @@ func New(config Config, state *State) (_ *Handler, err error) {
 	if err := h.openTrail(); err != nil {
 		return nil, err
 	}
-	h.guard, h.challenge = h.newGuard(), func(bool) string { return "Bearer" }
+	h.guard, h.challenge = h.newGuard(), func(string, bool) string { return "Bearer" }
 	if config.Approvals != "" {
 		if err := h.serveOwner(); err != nil {
 			return nil, err

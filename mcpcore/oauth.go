@@ -65,10 +65,13 @@ func (h *Handler) usePasskeys() error {
 	}
 	pages, kept := h.approvals, &h.state.signIns
 	site, err := passkey.New(pages.URL, pages.Owners, h.config.Storage, memoryOf[passkey.Memory](&kept.passkeys, pages.URL))
-	if err == nil {
-		pages.UsePasskeys(site, &kept.strangers, h.config.ClientIP)
+	if err != nil {
+		return err
 	}
-	return err
+	h.passkeys = site
+	h.trail.Damaged(site.Damaged()...)
+	pages.UsePasskeys(site, &kept.strangers, h.config.ClientIP)
+	return nil
 }
 
 func (h *Handler) serveApps() error {
@@ -100,7 +103,7 @@ func (h *Handler) serveApps() error {
 	if h.apps, err = oauth.New(config, memoryOf[oauth.Memory](&h.stored().apps, resource)); err != nil {
 		return err
 	}
-	pages.UseOAuth(h.apps)
+	pages.UseOAuth(h.apps, h.ownersCaller().Hibiscus.Accounts)
 	h.routes = slices.Insert(h.routes, 0, route{h.apps.Serves, h.apps.ServeHTTP}) // the pages may have a path above these
 	h.guard.Kinds = slices.Insert(h.guard.Kinds, 0, auth.Authenticator(h.apps))
 	h.challenge = h.apps.Challenge
@@ -114,5 +117,8 @@ func (h *Handler) Start() {
 	h.startPush()
 	if h.apps != nil {
 		h.apps.Start()
+	}
+	if h.passkeys != nil {
+		h.passkeys.Start()
 	}
 }

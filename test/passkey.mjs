@@ -7,7 +7,7 @@
  * @typedef {object} Device
  * @property {(isUserVerified: boolean) => Promise<unknown>} verifies Sets whether it knows the finger.
  * @property {() => Promise<Passkey[]>} passkeys
- * @property {(passkeys: Passkey[]) => Promise<unknown>} add Takes another device's, as a sync would.
+ * @property {(passkeys: Passkey[]) => Promise<unknown>} add Takes another device's in place of its own, as a sync would.
  */
 
 /**
@@ -24,7 +24,10 @@ export async function addPasskeyDevice(page) {
   return {
     verifies: (isUserVerified) => session.send("WebAuthn.setUserVerified", { ...device, isUserVerified }),
     passkeys: async () => (await session.send("WebAuthn.getCredentials", device)).credentials,
-    add: (passkeys) => Promise.all(passkeys.map((credential) => session.send("WebAuthn.addCredential", { ...device, credential }))),
+    async add(passkeys) {
+      await session.send("WebAuthn.clearCredentials", device);
+      for (const credential of passkeys) await session.send("WebAuthn.addCredential", { ...device, credential });
+    },
   };
 }
 

@@ -10,3 +10,11 @@ func (t *Trail) StorageFailed(err error) {
 	}
 	t.Write(failed)
 }
+
+// Damaged names stored files that cannot be used. Each disables one passkey or grant.
+func (t *Trail) Damaged(files ...error) {
+	for _, err := range files {
+		t.log.Error("a passkey or a connected app does not work", zap.Error(err))
+		t.Write(Record{Event: "storage", Outcome: "damaged"})
+	}
+}

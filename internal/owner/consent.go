@@ -22,22 +22,24 @@ func (a apps) request(v *visit) *oauth.Request {
 	request, err := a.server.Authorize(v.r.Context(), v.Owner, v.r.URL.RawQuery)
 	if fault, ok := errors.AsType[*oauth.Fault](err); ok {
 		v.Notice = &notice{Tone: bad, Title: v.T("consent.fault"), Lines: []string{
-			v.T("consent.fault_what") + fault.Description + ".",
+			v.T("consent.fault_what", fault.Description),
 			v.T("consent.fault_cure"),
 		}}
-		v.show(http.StatusBadRequest, "back", fault.Back)
+		v.show(http.StatusBadRequest, "fault", fault)
 	} else if err != nil {
 		showNotAwaited(v)
 	}
 	return request
 }
 
+// showNotAwaited keeps the request in the address, and only there. So the owner
+// can take it up in this tab, and no later "Connect an app" meets a stranger's.
 func showNotAwaited(v *visit) {
 	v.Notice = &notice{Tone: doubt, Title: v.T("consent.not_awaited"), Lines: []string{
 		v.T("consent.not_awaited_how"),
 		v.T("consent.not_awaited_warning"),
 	}}
-	v.show(http.StatusForbidden, "back", "")
+	v.show(http.StatusForbidden, "not-awaited", nil)
 }
 
 func (a apps) showConsent(v *visit) {
@@ -50,6 +52,20 @@ func (a apps) ask(v *visit, request *oauth.Request) {
 	v.Trail.Write(request.Record("asked"))
 	v.Title = v.T("consent.title")
 	v.show(http.StatusOK, "consent", request)
+}
+
+// answer takes the forms on the way to the consent, and that of the consent itself.
+func (a apps) answer(v *visit) {
+	v.allowPopup()
+	switch form := v.r.PostForm; {
+	case form.Has("mine"):
+		v.Title = v.T("consent.choose")
+		v.show(http.StatusOK, "choose-client", appList{Clients: a.server.Clients()})
+	case !form.Has("connect"):
+		a.decide(v)
+	case a.await(v):
+		v.comeAgain()
+	}
 }
 
 // decide answers with a page that leads on by itself. A redirect would be
@@ -79,6 +95,7 @@ func (a apps) allow(v *visit, request *oauth.Request) {
 	if !v.confirmed(fmt.Sprintf("connect %q %q", request.Client.Name, v.r.URL.RawQuery), what) {
 		return
 	}
+	request.Passkey = v.confirmedBy
 	back, err := a.server.Allow(request)
 	if err != nil {
 		showNotAwaited(v)

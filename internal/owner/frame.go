@@ -66,6 +66,8 @@ type visit struct {
 	// session is nil, and Pass empty, unless the visit has proved a sign-in by passkey.
 	session *passkey.Session
 	Pass    string
+	// confirmedBy is the id of the passkey that has confirmed the visit's form.
+	confirmedBy string
 
 	// Title is the heading, unless there is a Notice.
 	Title  string

@@ -48,6 +48,8 @@ type Pages struct {
 
 	// guard is nil where the server in front signs the owners in.
 	guard guard
+	// apps is nil without OAuth.
+	apps *apps
 	// more are the pages besides the start page and those of the requests.
 	more []page
 }

@@ -32,11 +32,21 @@ function encodeAnswer(credential, parts) {
   return JSON.stringify({ id, rawId: id, type, response: /** @type {unknown} */ (Object.fromEntries(fields)) });
 }
 
+/**
+ * A sign-in page may lie open for longer than its challenge lasts, so it asks for a new one.
+ * @type {(signal: AbortSignal) => Promise<string>}
+ */
+async function freshOptions(signal) {
+  const reply = await fetch(location.href, { method: "POST", body: new URLSearchParams({ open_page: "" }), signal }).catch(() => null);
+  const page = new DOMParser().parseFromString((await reply?.text()) ?? "", "text/html");
+  return page.getElementById("passkey")?.dataset.options ?? optionsText;
+}
+
 /** @type {(signal: AbortSignal) => Promise<string>} */
 async function getAnswer(signal) {
   if (answerField === "secret") return location.hash.slice(1);
   /** @type {unknown} */
-  const options = JSON.parse(optionsText);
+  const options = JSON.parse(answerField === "sign_in" ? await freshOptions(signal) : optionsText);
   if (answerField === "credential") {
     const { challenge, user, excludeCredentials, ...rest } = /** @type {CreationOptions} */ (options);
     const publicKey = { ...rest, challenge: toBytes(challenge), user: { ...user, id: toBytes(user.id) }, excludeCredentials: toDescriptors(excludeCredentials) };

@@ -2,10 +2,12 @@ package owner
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
@@ -39,6 +41,8 @@ func (g *passkeys) change(v *visit) {
 		g.site.SignOut(v.w, v.r)
 		g.record(v, "signed_out", v.Owner)
 		v.redirect("")
+	case form.Has("sign_out_everywhere"):
+		g.signOutEverywhere(v)
 	case form.Has("add"):
 		g.add(v)
 	case form.Has("remove"):
@@ -46,6 +50,26 @@ func (g *passkeys) change(v *visit) {
 	default:
 		v.refuse(noDecision)
 	}
+}
+
+func (g *passkeys) signOutEverywhere(v *visit) {
+	err := errors.Join(g.site.SignOutEverywhere(v.Owner), v.cutOff())
+	g.record(v, "signed_out_everywhere", v.Owner)
+	if v.storageFailed(err) {
+		return
+	}
+	g.site.SignOut(v.w, v.r)
+	v.Owner, v.admitted, v.Pass = "", false, ""
+	v.Notice = &notice{Tone: good, Title: v.T("passkeys.signed_out"), Lines: []string{v.T("passkeys.signed_out_what")}}
+	v.show(http.StatusOK, "signed-out", v.apps != nil)
+}
+
+// cutOff ends what a lost device may have begun, besides its session.
+func (v *visit) cutOff() error {
+	if v.apps != nil {
+		v.apps.server.Interrupt(v.Owner)
+	}
+	return nil
 }
 
 // add gives a link like the command's, since the new passkey is mostly for another device.
@@ -56,6 +80,7 @@ func (g *passkeys) add(v *visit) {
 	if link, err := g.site.Invite(v.Owner); !v.storageFailed(err) {
 		g.record(v, "invited", v.Owner)
 		v.Title = v.T("passkeys.link_title")
+		v.Script = copyScript
 		v.show(http.StatusOK, "link", link)
 	}
 }
@@ -65,17 +90,63 @@ func (g *passkeys) remove(v *visit, id string) {
 	if v.storageFailed(err) {
 		return
 	}
-	if i := slices.IndexFunc(all, func(p *passkey.Passkey) bool { return p.ID() == id }); i >= 0 {
-		what := phrase("passkeys.remove_what", v.NameOf(all[i]), v.Clock(all[i].Added))
-		if len(all) == 1 {
-			what = lang.Join(what, phrase("passkeys.remove_last"))
-		}
-		if !v.confirmed("remove "+id, what) || v.storageFailed(g.site.Remove(v.Owner, id)) {
+	i := slices.IndexFunc(all, func(p *passkey.Passkey) bool { return p.ID() == id })
+	if i < 0 {
+		v.redirect(passkeysPath)
+		return
+	}
+	// The apps come first: the removal may end this very session.
+	form, connected := v.r.PostForm, v.appsOf(all[i])
+	if connected != nil && !form.Has("apps_shown") {
+		v.Title = v.T("passkeys.remove_title", v.NameOf(all[i]))
+		v.show(http.StatusOK, "remove-passkey", removal{id, connected})
+		return
+	}
+	ticked := slices.DeleteFunc(connected, func(c oauth.Connection) bool { return !slices.Contains(form["app"], c.ID) })
+	if !v.confirmed(fmt.Sprintf("remove %s %q", id, form["app"]), v.removalInWords(all[i], len(all) == 1, ticked)) {
+		return
+	}
+	for _, c := range ticked {
+		if v.apps.server.Disconnect(v.Owner, c.ID) != nil {
+			v.showNotSaved(c.ID)
 			return
 		}
-		g.record(v, "removed", v.Owner)
 	}
+	if v.storageFailed(v.cutOff()) || v.storageFailed(g.site.Remove(v.Owner, id)) {
+		return
+	}
+	g.record(v, "removed", v.Owner)
 	v.redirect(passkeysPath)
+}
+
+// removal is a passkey's id, and the apps that can go with it.
+type removal struct {
+	ID   string
+	Apps []oauth.Connection
+}
+
+// appsOf gives the apps that a passkey has connected, or may have.
+func (v *visit) appsOf(p *passkey.Passkey) (list []oauth.Connection) {
+	if v.apps == nil {
+		return nil
+	}
+	for _, c := range v.apps.server.Connections() {
+		if c.Passkey == p.ID() || c.Passkey == "" && c.Owner == p.Owner && !c.Connected.Before(p.Added) {
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+func (v *visit) removalInWords(p *passkey.Passkey, last bool, apps []oauth.Connection) lang.Text {
+	what := phrase("passkeys.remove_what", v.NameOf(p), v.Clock(p.Added))
+	for _, c := range apps {
+		what = lang.Join(what, phrase("passkeys.remove_app", v.AppName(c.App)))
+	}
+	if last {
+		what = lang.Join(what, phrase("passkeys.remove_last"))
+	}
+	return what
 }
 
 // NameOf gives a passkey's name, also if the owner gave it none.

@@ -117,7 +117,7 @@ func (v *visit) withPass(address string) string {
 	return u.String()
 }
 
-// comeAgain leads to this very page, now that the owner is signed in.
+// comeAgain leads to this very page, with its query.
 func (v *visit) comeAgain() {
 	v.allowPopup()
 	v.w.Header().Set("Location", v.withPass(v.Here()))

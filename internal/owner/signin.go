@@ -69,6 +69,9 @@ func (g *passkeys) welcomes(v *visit) bool {
 func (g *passkeys) signIn(v *visit) {
 	p, err := g.site.Check(passkey.Action{}, v.r.PostForm.Get("sign_in"))
 	switch {
+	case errors.Is(err, storage.ErrDamaged):
+		v.Trail.Damaged(err)
+		g.showSignIn(v, phrase("signin.damaged"))
 	case v.storageFailed(err):
 	case err != nil:
 		g.record(v, "refused", "")
@@ -98,6 +101,7 @@ func (g *passkeys) confirmed(v *visit, exactly string, what lang.Text) bool {
 			if v.session != nil { // else the server in front has signed the owner in
 				g.begin(v, p)
 			}
+			v.confirmedBy = p.ID()
 			g.record(v, "confirmed", v.Owner)
 			return true
 		}

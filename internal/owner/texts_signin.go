@@ -8,6 +8,9 @@ var signInTexts = table{
 	"signin.button":        lang.New("Sign in with a passkey", "Mit Passkey anmelden"),
 	"signin.confirm":       lang.New("Confirm", "Bestätigen"),
 	"signin.confirm_title": lang.New("Confirm with your passkey", "Mit Passkey bestätigen"),
+	"signin.damaged": lang.New(
+		"This passkey's file on the server is damaged. Use another passkey, or add a new one as described below.",
+		"Die Datei dieses Passkeys auf dem Server ist beschädigt. Nehmen Sie einen anderen, oder fügen Sie wie unten beschrieben einen neuen hinzu."),
 	"signin.failed": lang.New(
 		"No passkey was used. Try again. If you came from an app's own browser, open this page in Safari, Chrome or Firefox.",
 		"Es wurde kein Passkey verwendet. Versuchen Sie es erneut. Falls Sie im Browser einer App sind, öffnen Sie diese Seite in Safari, Chrome oder Firefox."),
@@ -31,10 +34,18 @@ var signInTexts = table{
 		"Passkeys work only at this address, and with a certificate that this device trusts:",
 		"Passkeys gehen nur unter dieser Adresse, und mit einem Zertifikat, dem dieses Gerät vertraut:"),
 
-	"passkeys.add":        lang.New("Add a passkey", "Passkey hinzufügen"),
-	"passkeys.add_what":   lang.New("Make a link that adds a passkey", "Einen Link erzeugen, der einen Passkey hinzufügt"),
-	"passkeys.added":      lang.New("Added:", "Hinzugefügt:"),
+	"passkeys.add":           lang.New("Add a passkey", "Passkey hinzufügen"),
+	"passkeys.add_what":      lang.New("Make a link that adds a passkey", "Einen Link erzeugen, der einen Passkey hinzufügt"),
+	"passkeys.added":         lang.New("Added:", "Hinzugefügt:"),
+	"passkeys.app_connected": lang.New("Connected: %s", "Verbunden: %s"),
+	"passkeys.apps_stay": lang.New(
+		"Connected apps keep their access until you disconnect them:",
+		"Verbundene Apps behalten ihren Zugang, bis Sie sie trennen:"),
 	"passkeys.current":    lang.New("You are signed in with this one.", "Mit diesem sind Sie angemeldet."),
+	"passkeys.disconnect": lang.New("Disconnect %s", "%s trennen"),
+	"passkeys.its_apps": lang.New(
+		"Apps that were connected with this passkey keep their access without it. If the device is lost, disconnect them too.",
+		"Apps, die mit diesem Passkey verbunden wurden, behalten ihren Zugang auch ohne ihn. Wenn das Gerät verloren ist, trennen Sie auch sie."),
 	"passkeys.last_used":  lang.New("Last used:", "Zuletzt benutzt:"),
 	"passkeys.link":       lang.New("Passkeys and sign-out", "Passkeys und Abmelden"),
 	"passkeys.link_here":  lang.New("Open it on this device", "Auf diesem Gerät öffnen"),
@@ -45,14 +56,24 @@ var signInTexts = table{
 	"passkeys.none": lang.New(
 		"You have none. On the server, run “hibiscus-mcp passkey” with your name.",
 		"Sie haben keinen. Führen Sie auf dem Server „hibiscus-mcp passkey“ mit Ihrem Namen aus."),
-	"passkeys.remove": lang.New("Remove", "Entfernen"),
+	"passkeys.perhaps":       lang.New("It is not known with which passkey.", "Mit welchem Passkey, ist nicht bekannt."),
+	"passkeys.remove":        lang.New("Remove", "Entfernen"),
+	"passkeys.remove_app":    lang.New("Disconnect “%s”.", "„%s“ trennen."),
+	"passkeys.remove_button": lang.New("Remove the passkey", "Passkey entfernen"),
 	"passkeys.remove_last": lang.New(
 		"It is your last: you will need a new link from the server.",
 		"Es ist Ihr letzter: Sie brauchen dann einen neuen Link vom Server."),
-	"passkeys.remove_named": lang.New("Remove", "Entfernen:"),
-	"passkeys.remove_what":  lang.New("Remove “%s”, added %s.", "„%s“ entfernen, hinzugefügt %s."),
-	"passkeys.sign_out":     lang.New("Sign out", "Abmelden"),
-	"passkeys.title":        lang.New("Your passkeys", "Ihre Passkeys"),
+	"passkeys.remove_named":        lang.New("Remove", "Entfernen:"),
+	"passkeys.remove_title":        lang.New("Remove “%s”?", "„%s“ entfernen?"),
+	"passkeys.remove_what":         lang.New("Remove “%s”, added %s.", "„%s“ entfernen, hinzugefügt %s."),
+	"passkeys.sign_in_again":       lang.New("Sign in again", "Erneut anmelden"),
+	"passkeys.sign_out":            lang.New("Sign out", "Abmelden"),
+	"passkeys.sign_out_everywhere": lang.New("Sign out everywhere", "Überall abmelden"),
+	"passkeys.signed_out":          lang.New("You are signed out everywhere", "Sie sind überall abgemeldet"),
+	"passkeys.signed_out_what": lang.New(
+		"Each device needs a passkey to get in again.",
+		"Jedes Gerät braucht einen Passkey, um wieder hereinzukommen."),
+	"passkeys.title": lang.New("Your passkeys", "Ihre Passkeys"),
 
 	"enrol.bad_link": lang.New("This link does not work", "Dieser Link gilt nicht"),
 	"enrol.bad_link_why": lang.New(
@@ -63,8 +84,8 @@ var signInTexts = table{
 	"enrol.has_one":  lang.New("This device has one of your passkeys already.", "Dieses Gerät hat schon einen Ihrer Passkeys."),
 	"enrol.name":     lang.New("Name of this device (optional)", "Name dieses Geräts (freiwillig)"),
 	"enrol.not_accepted": lang.New(
-		"The new passkey was not accepted. This page may have been open for over five minutes. Try again.",
-		"Der neue Passkey wurde nicht angenommen. Vielleicht war diese Seite über fünf Minuten offen. Versuchen Sie es erneut."),
+		"The new passkey was not accepted. Try again.",
+		"Der neue Passkey wurde nicht angenommen. Versuchen Sie es erneut."),
 	"enrol.purpose": lang.New(
 		"With it you sign in and approve payments by fingerprint, face or PIN.",
 		"Damit melden Sie sich an und geben Zahlungen frei, per Fingerabdruck, Gesicht oder PIN."),

@@ -3,14 +3,13 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { after, test } from "node:test";
 import { startMock } from "../clients/gateway.mjs";
-import { openPhone, startEnrolled, startServer } from "../clients/phone.mjs";
+import { launchPhones, openPhone, startEnrolled, startServer, testBothSchemes } from "../clients/phone.mjs";
 import { addPasskeyDevice, allowApp, awaitApp, enrol, headline, press, signIn } from "../passkey.mjs";
-import { launchChromium } from "../stack.mjs";
 import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const browser = await launchChromium();
+const browser = await launchPhones();
 after(() => browser.close());
 
 const verifier = "v".repeat(43);
@@ -19,6 +18,21 @@ const verifier = "v".repeat(43);
 async function photograph(page, name) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
   await screenshots(page, `passkey-${name}`);
+}
+
+/** @type {(page: Page, address: string) => Promise<void>} Checks the Copy button, and that a QR code is drawn. */
+async function copies(page, address) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await press(page, "Copy");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), address);
+  assert.ok(await page.getByRole("img", { name: "QR code" }).evaluate((image) => image instanceof HTMLImageElement && image.naturalWidth > 20));
+}
+
+/** @type {(request: URL, back: URL) => Promise<string>} Fetches the tokens as the app would, and gives the code. */
+async function redeem(request, back) {
+  const form = { grant_type: "authorization_code", code: back.searchParams.get("code") ?? "", code_verifier: verifier, client_id: request.searchParams.get("client_id") ?? "" };
+  assert.equal((await fetch(`${request.origin}/oauth/token`, { method: "POST", body: new URLSearchParams(form) })).status, 200);
+  return form.code;
 }
 
 /** @type {(server: {pagesUrl: string}, name: string, redirect: string) => Promise<URL>} Registers an app, and gives its request. */
@@ -32,7 +46,7 @@ async function requestOf({ pagesUrl }, name, redirect) {
   return new URL(`${pagesUrl}/authorize?${query.toString()}`);
 }
 
-test("a link enrols once; sign-out and sign-in; a lost phone is removed from the new one", async (t) => {
+testBothSchemes("a link enrols once; sign-out and sign-in; a lost phone is removed from the new one", async (t) => {
   const server = await startServer(t);
   const [{ page: lost, device }, { page }] = [await openPhone(t, browser), await openPhone(t, browser)];
   const link = server.link();
@@ -44,7 +58,7 @@ test("a link enrols once; sign-out and sign-in; a lost phone is removed from the
   await headline(page, "This link does not work");
   await photograph(page, "used-link");
 
-  await press(lost, "Sign out");
+  await press(lost, "Sign out$");
   await headline(lost, "Sign in");
   await device.verifies(false);
   await press(lost, "Sign in");
@@ -63,7 +77,7 @@ test("a link enrols once; sign-out and sign-in; a lost phone is removed from the
   await server.keptNone();
 });
 
-test("adding a passkey needs the passkey, and a device is not enrolled twice", async (t) => {
+testBothSchemes("adding a passkey needs the passkey, and a device is not enrolled twice", async (t) => {
   const { server, page, device } = await startEnrolled(t, browser);
   await device.verifies(false);
   await press(page, "Add a passkey");
@@ -73,6 +87,7 @@ test("adding a passkey needs the passkey, and a device is not enrolled twice", a
   await press(page, "Confirm");
   const link = await page.locator("pre").innerText();
   await photograph(page, "link");
+  await copies(page, link);
   await page.getByRole("link", { name: "Open it on this device" }).click();
   await press(page, "Create passkey");
   await page.getByText("This device has one of your passkeys already.").waitFor();
@@ -80,7 +95,7 @@ test("adding a passkey needs the passkey, and a device is not enrolled twice", a
   await server.keptNone(new URL(link).hash.slice(1));
 });
 
-test("a stranger's link connects nothing, and an app's name is text", async (t) => {
+testBothSchemes("a stranger's link connects nothing, and an app's name is text", async (t) => {
   const { server, page } = await startEnrolled(t, browser);
   const { url: app } = await startMock(t, (_, reply) => reply.end("Done"));
   const request = await requestOf(server, `<b>Claude</b>\u202e${"W".repeat(80)}`, `${app}/callback?from=app`);
@@ -92,6 +107,7 @@ test("a stranger's link connects nothing, and an app's name is text", async (t) 
   await photograph(page, "apps-empty");
   await awaitApp(page, server.pagesUrl);
   await photograph(page, "awaited");
+  await copies(page, server.mcpUrl);
   await page.goto(request.href);
   for (const text of ["<b>Claude</b>WWW", "Name not verified.", "A program on this device", "Pays up to €50.00 at a time without asking you", "At most €2,000.00 a day"]) {
     await page.getByText(text).waitFor();
@@ -100,10 +116,9 @@ test("a stranger's link connects nothing, and an app's name is text", async (t) 
   await press(page, "Deny");
   await page.waitForURL(/error=access_denied/);
 
-  const { searchParams: back } = await allowApp(page, request.href);
-  assert.deepEqual(["from", "state", "iss"].map((name) => back.get(name)), ["app", "a b&c='d';", request.origin]);
-  const form = { grant_type: "authorization_code", code: back.get("code") ?? "", code_verifier: verifier, client_id: request.searchParams.get("client_id") ?? "" };
-  assert.equal((await fetch(`${request.origin}/oauth/token`, { method: "POST", body: new URLSearchParams(form) })).status, 200);
+  const back = await allowApp(page, request.href);
+  assert.deepEqual(["from", "state", "iss"].map((name) => back.searchParams.get(name)), ["app", "a b&c='d';", request.origin]);
+  const code = await redeem(request, back);
   await page.goto(request.href);
   await headline(page, "You have not started to connect an app"); // one app for each start
 
@@ -111,10 +126,10 @@ test("a stranger's link connects nothing, and an app's name is text", async (t) 
   await german.goto(`${server.pagesUrl}/apps`);
   await german.getByText("Name nicht geprüft").waitFor();
   await photograph(german, "apps-german");
-  await server.keptNone(form.code);
+  await server.keptNone(code);
 });
 
-test("an app's popup stays tied to it through sign-in, consent and passkey", async (t) => {
+testBothSchemes("an app's popup stays tied to it through sign-in, consent and passkey", async (t) => {
   const server = await startServer(t);
   const { page } = await openPhone(t, browser);
   const { url: app } = await startMock(t, (request, reply) => {
@@ -138,7 +153,7 @@ test("an app's popup stays tied to it through sign-in, consent and passkey", asy
   await page.waitForFunction(() => document.title === "told");
 });
 
-test("what the browser sends to another port opens no page", async (t) => {
+testBothSchemes("what the browser sends to another port opens no page", async (t) => {
   const { server, page } = await startEnrolled(t, browser);
   /** @type {string[]} */
   const addresses = [];
@@ -164,6 +179,7 @@ test("what the browser sends to another port opens no page", async (t) => {
 
   const { name, value } = (await page.context().cookies())[0] ?? assert.fail("no cookie");
   assert.equal(cookie, `${name}=${value}`, "its session is still open");
+  assert.equal(name.startsWith("__Host-"), server.pagesUrl.startsWith("https:"));
   const visited = addresses.filter((address) => address.startsWith(server.pagesUrl));
   assert.ok(visited.some((address) => address.includes("pass=")));
   for (const address of new Set(visited)) {
@@ -177,4 +193,63 @@ test("what the browser sends to another port opens no page", async (t) => {
   await page.goto(`${server.pagesUrl}/passkeys`);
   await headline(page, "Your passkeys");
   await server.keptNone(await page.evaluate(() => localStorage.getItem("hibiscus-mcp-key") ?? ""));
+});
+
+test("the app comes first, and the owner gets through; then the phone is lost, and its passkey synced to the next", async (t) => {
+  const { server, page: lost, device } = await startEnrolled(t, browser);
+  const { url: app } = await startMock(t, (_, reply) => reply.end("Done"));
+  const request = await requestOf(server, "Assistant", `${app}/callback`);
+  await lost.goto(request.href);
+  await press(lost, "I have just added it myself");
+  await headline(lost, "Which rights should the app have?");
+  await photograph(lost, "choose");
+  await press(lost, "Connect an app");
+  await press(lost, "Allow");
+  await lost.waitForURL(/code=/);
+  await redeem(request, new URL(lost.url()));
+  await lost.goto(server.pagesUrl);
+  await lost.getByText("Signed in as").waitFor();
+
+  const { page, device: next } = await openPhone(t, browser);
+  await next.add(await device.passkeys());
+  await enrol(page, server.link(), "New phone");
+  await press(page, "Remove Phone");
+  assert.ok(await page.getByLabel("Disconnect Assistant").isChecked());
+  await photograph(page, "remove");
+  await press(page, "Remove the passkey");
+  await headline(page, "Your passkeys");
+  await press(page, "Sign out everywhere");
+  await headline(page, "You are signed out everywhere");
+  await photograph(page, "signed-out");
+  await headline(lost, "Sign in");
+  await page.getByRole("link", { name: "Apps" }).click();
+  await signIn(page);
+  await page.getByText("No app is connected.").waitFor();
+});
+
+test("open pages outlast a restart, and a sign-in in another tab", async (t) => {
+  const [server, { page, device }] = await Promise.all([startServer(t), openPhone(t, browser)]);
+  await page.goto(server.link());
+  await headline(page, "Add a passkey for mara");
+  await server.restart();
+  await press(page, "Create passkey");
+  await press(page, "Sign out$");
+  await headline(page, "Sign in");
+  await server.restart(); // which ends its challenge, as five minutes do
+  await signIn(page);
+
+  await page.goto(`${server.pagesUrl}/apps`);
+  const second = await page.context().newPage();
+  const sameDevice = await addPasskeyDevice(second);
+  await sameDevice.add(await device.passkeys());
+  await second.goto(`${server.pagesUrl}/passkeys`);
+  await press(second, "Sign out$");
+  await headline(page, "Sign in");
+  await signIn(second);
+  await device.add(await sameDevice.passkeys());
+  await signIn(page);
+  await press(page, "Connect an app");
+  await headline(page, "Paste this address into your app");
+  await second.getByRole("link", { name: "Apps" }).click();
+  await headline(second, "Paste this address into your app");
 });

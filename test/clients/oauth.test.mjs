@@ -4,20 +4,20 @@ import { execFileSync, spawn } from "node:child_process";
 import { on } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { after, test } from "node:test";
+import { after } from "node:test";
 import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { allowApp, awaitApp, headline, press, signIn } from "../passkey.mjs";
-import { freePort, launchChromium } from "../stack.mjs";
+import { freePort } from "../stack.mjs";
 import { startMock, tempFolder } from "./gateway.mjs";
-import { startEnrolled } from "./phone.mjs";
+import { launchPhones, startEnrolled, testBothSchemes } from "./phone.mjs";
 import { fenceOption, pinned } from "./programs.mjs";
 import { bill, call, connect, isCheckingBalance, paidOnce } from "./sdk.mjs";
 
 /** @typedef {import("@modelcontextprotocol/sdk/client/auth.js").OAuthClientProvider} Provider */
 
-const browser = await launchChromium();
+const browser = await launchPhones();
 after(() => browser.close());
 
 /** @type {(t: import("node:test").TestContext) => Promise<string>} */
@@ -47,7 +47,7 @@ function newProvider(redirectUrl) {
   };
 }
 
-test("the TypeScript SDK, to an approved payment and to Disconnect", async (t) => {
+testBothSchemes("the TypeScript SDK, to an approved payment and to Disconnect", async (t) => {
   const { server, page } = await startEnrolled(t, browser);
   const address = new URL(await awaitApp(page, server.pagesUrl));
   const authProvider = newProvider(await startCallback(t));
@@ -83,11 +83,11 @@ test("the TypeScript SDK, to an approved payment and to Disconnect", async (t) =
   await server.keptNone(code);
 });
 
-test("go-sdk's client", async (t) => {
+testBothSchemes("go-sdk's client", async (t) => {
   const program = join(await tempFolder(t), "goclient");
   execFileSync("go", ["build", "-o", program, "./goclient"], { cwd: import.meta.dirname });
   const { server, page } = await startEnrolled(t, browser);
-  const child = spawn(program, [await awaitApp(page, server.pagesUrl), await startCallback(t)], { stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(program, [await awaitApp(page, server.pagesUrl), await startCallback(t)], { env: server.trust, stdio: ["pipe", "pipe", "inherit"] });
   t.after(() => child.kill());
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const next = async () => String((await lines.next()).value);
@@ -107,10 +107,10 @@ test("go-sdk's client", async (t) => {
   assert.deepEqual(["connected", "refreshed"].map(server.count), [1, 1]);
 });
 
-test("mcp-remote", async (t) => {
+testBothSchemes("mcp-remote", async (t) => {
   const { server, page } = await startEnrolled(t, browser);
   const args = [await awaitApp(page, server.pagesUrl), String(await freePort())];
-  const env = { PATH: process.env.PATH ?? "", HOME: await tempFolder(t), NODE_OPTIONS: fenceOption, FENCE_ONLY_FAILS_SPAWN: "1" };
+  const env = { ...server.trust, PATH: process.env.PATH ?? "", HOME: await tempFolder(t), NODE_OPTIONS: fenceOption, FENCE_ONLY_FAILS_SPAWN: "1" };
   const bridge = () => new StdioClientTransport({ command: pinned("mcp-remote"), args, env, stderr: "pipe" });
   const first = bridge();
   const log = on(createInterface({ input: /** @type {import("node:stream").Readable} */ (first.stderr) }), "line", { close: ["close"] });

@@ -5,9 +5,11 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { test } from "node:test";
 import { setInterval } from "node:timers/promises";
+import { connect as connectTLS } from "node:tls";
 import { addPasskeyDevice, enrol } from "../passkey.mjs";
-import { binary, freePort, password, runCaddyfile } from "../stack.mjs";
+import { binary, freePort, launchChromium, password, runCaddyfile } from "../stack.mjs";
 import { startHibiscus, tempFolder } from "./gateway.mjs";
 
 /** @typedef {import("node:test").TestContext} Test */
@@ -16,6 +18,7 @@ import { startHibiscus, tempFolder } from "./gateway.mjs";
  * @typedef {object} Server
  * @property {string} mcpUrl
  * @property {string} pagesUrl
+ * @property {Record<string, string>} trust The variables with which a program trusts its certificate.
  * @property {import("../stack.mjs").Simulator} hibiscus
  * @property {() => string} link Runs the passkey command.
  * @property {() => Promise<void>} restart
@@ -24,17 +27,46 @@ import { startHibiscus, tempFolder } from "./gateway.mjs";
  * @property {(...secrets: string[]) => Promise<void>} keptNone Stops it, and fails if its log or storage has one of these, a token or a link.
  */
 
+/** @type {WeakSet<Test>} */
+const overHTTPS = new WeakSet();
+
+/** @type {(name: string, run: (t: Test) => Promise<void>) => void} Runs a test twice. Its servers speak HTTPS the second time. */
+export function testBothSchemes(name, run) {
+  test(name, run);
+  test(`${name}, over HTTPS`, (t) => {
+    overHTTPS.add(t);
+    process.env.NODE_TLS_REJECT_UNAUTHORIZED = "0"; // a running Node takes no further certificate
+    t.after(() => delete process.env.NODE_TLS_REJECT_UNAUTHORIZED);
+    return run(t);
+  });
+}
+
+/** Chromium offers no passkey after a certificate's warning, so it must not see one. */
+export const launchPhones = () => launchChromium(["--ignore-certificate-errors"]);
+
+/** @type {(folder: string) => {certificate: string, key: string}} */
+function selfSigned(folder) {
+  const [certificate, key] = [join(folder, "certificate.pem"), join(folder, "key.pem")];
+  const kind = ["-x509", "-nodes", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"];
+  const names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"];
+  execFileSync("openssl", ["req", ...kind, ...names, "-out", certificate, "-keyout", key], { stdio: "pipe" });
+  return { certificate, key };
+}
+
 /** @type {(t: Test) => Promise<Server>} */
 export async function startServer(t) {
   const [hibiscus, folder, port] = await Promise.all([startHibiscus(t), tempFolder(t), freePort()]);
-  const [origin, storage, config] = [`http://localhost:${port}`, join(folder, "storage"), join(folder, "Caddyfile")];
+  const tls = overHTTPS.has(t) ? selfSigned(folder) : undefined;
+  const [origin, storage, config] = [`${tls ? "https" : "http"}://localhost:${port}`, join(folder, "storage"), join(folder, "Caddyfile")];
   const caddyfile = `{
   admin off
   persist_config off
   storage file_system ${storage}
+  auto_https off
 }
-http://localhost:${port} {
+${origin} {
   bind 127.0.0.1
+  ${tls ? `tls ${tls.certificate} ${tls.key}` : ""}
   log
   # A reload closes idle connections, which a client may be about to use.
   @clients not path /idle
@@ -66,6 +98,7 @@ http://localhost:${port} {
   return {
     mcpUrl: `${origin}/mcp`,
     pagesUrl: `${origin}/approvals`,
+    trust: tls ? { NODE_EXTRA_CA_CERTS: tls.certificate, SSL_CERT_FILE: tls.certificate } : {},
     hibiscus,
     link() {
       const printed = execFileSync(binary("HIBISCUS_MCP_BINARY"), ["passkey", "mara", "--config", config], { encoding: "utf8", env: { HOME: folder } });
@@ -84,7 +117,7 @@ http://localhost:${port} {
         writeFileSync(path, readFileSync(path, "utf8").replace(/(?<="issued": ")[^"]+/g, twoHoursAgo));
       }
       const before = product.output().length;
-      const idle = connect(port, "127.0.0.1");
+      const idle = tls ? connectTLS({ port, host: "127.0.0.1", servername: "localhost" }) : connect(port, "127.0.0.1");
       idle.write(`GET /idle HTTP/1.1\r\nHost: localhost:${port}\r\n\r\n`);
       await once(idle, "data");
       const oldServerGone = once(idle, "close");

@@ -2,6 +2,8 @@ package oauth
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/base64"
 	"errors"
 	"net/url"
 	"slices"
@@ -11,8 +13,11 @@ import (
 
 const (
 	maxClientID = 1024
-	maxRedirect = 512
-	maxAppName  = 60
+	// shortClientID is a length that clients are known to keep.
+	shortClientID = 600
+	maxRedirects  = 20
+	maxRedirect   = 512
+	maxAppName    = 60
 )
 
 // Source says who vouches for an app's name.
@@ -36,6 +41,7 @@ type App struct {
 	// Host is where the code was sent, and empty for a program on the owner's device.
 	Host string `json:"redirect_host,omitempty"`
 
+	// redirects are URLs, or in a registration perhaps their digests.
 	redirects []string
 }
 
@@ -71,9 +77,9 @@ func (s *Server) findApp(ctx context.Context, id string) (App, error) {
 	return s.unseal(id)
 }
 
-// newApp keeps the redirects that we accept, and of the name what can be shown on one line.
+// newApp keeps the redirects that we accept.
 func newApp(name string, source Source, redirects []string) (App, error) {
-	app := App{Source: source}
+	app := App{Name: plainName(name), Source: source}
 	for _, redirect := range redirects {
 		if parseRedirect(redirect) != nil && !slices.Contains(app.redirects, redirect) {
 			app.redirects = append(app.redirects, redirect)
@@ -82,9 +88,13 @@ func newApp(name string, source Source, redirects []string) (App, error) {
 	if len(app.redirects) == 0 {
 		return app, errors.New("redirect_uris needs an https URL, or an http one on localhost, of at most 512 characters and without a fragment")
 	}
-	letters := slices.DeleteFunc([]rune(strings.Join(strings.Fields(name), " ")), func(r rune) bool { return !unicode.IsPrint(r) })
-	app.Name = strings.Join(strings.Fields(string(letters[:min(len(letters), maxAppName)])), " ")
 	return app, nil
+}
+
+// plainName keeps what can be shown on one line.
+func plainName(name string) string {
+	letters := slices.DeleteFunc([]rune(strings.Join(strings.Fields(name), " ")), func(r rune) bool { return !unicode.IsPrint(r) })
+	return strings.Join(strings.Fields(string(letters[:min(len(letters), maxAppName)])), " ")
 }
 
 // parsePlainURL gives nil for a URL that a browser could read otherwise than we
@@ -110,11 +120,18 @@ func parseRedirect(text string) *url.URL {
 // accepts wants the very text, but for the port on loopback, which a program picks when it runs.
 func (a App) accepts(redirect string) bool {
 	return parseRedirect(redirect) != nil &&
-		slices.ContainsFunc(a.redirects, func(own string) bool { return withoutLoopbackPort(own) == withoutLoopbackPort(redirect) })
+		(slices.Contains(a.redirects, digestOf(redirect)) ||
+			slices.ContainsFunc(a.redirects, func(own string) bool { return withoutLoopbackPort(own) == withoutLoopbackPort(redirect) }))
+}
+
+// digestOf has 96 bits.
+func digestOf(redirect string) string {
+	sum := sha256.Sum256([]byte(withoutLoopbackPort(redirect)))
+	return base64.RawURLEncoding.EncodeToString(sum[:12])
 }
 
 func withoutLoopbackPort(redirect string) string {
-	if u := parseRedirect(redirect); isLoopback(u) {
+	if u := parseRedirect(redirect); u != nil && isLoopback(u) {
 		return strings.Replace(redirect, u.Host, strings.TrimSuffix(u.Host, ":"+u.Port()), 1)
 	}
 	return redirect

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/oauthex"
-
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
@@ -61,6 +59,18 @@ func (s *Server) Await(owner, client string) error {
 	return nil
 }
 
+// Interrupt ends all of an owner's connecting that is under way.
+func (s *Server) Interrupt(owner string) {
+	s.memory.mu.Lock()
+	defer s.memory.mu.Unlock()
+	s.memory.forget(func(name string) bool { return name == owner })
+}
+
+func (m *Memory) forget(chosen func(owner string) bool) {
+	maps.DeleteFunc(m.awaited, func(owner string, _ awaited) bool { return chosen(owner) })
+	maps.DeleteFunc(m.codes, func(_ policy.TokenHash, c *code) bool { return c.grant == "" && chosen(c.owner) })
+}
+
 // Awaited gives the client as which an owner can connect an app now, or nil.
 func (s *Server) Awaited(owner string) (client *policy.Client, until time.Time) {
 	s.memory.mu.Lock()
@@ -79,6 +89,8 @@ func (s *Server) awaitedBy(owner string) (*policy.Client, time.Time) {
 type Request struct {
 	App    App
 	Client *policy.Client
+	// Passkey is for the page to set: the id of the one that has confirmed the request.
+	Passkey string
 
 	owner, redirect, state, challenge string
 }
@@ -86,8 +98,11 @@ type Request struct {
 // Fault is what is wrong with an authorization request.
 type Fault struct {
 	Description string
-	// Back tells the app. It is empty if the app or its redirect is in doubt.
+	// Back tells the app, and is empty if the app or its redirect is in doubt. Anyone
+	// can register a redirect, so only the owner's click may lead there.
 	Back string
+	// Host is that of Back.
+	Host string
 }
 
 func (f *Fault) Error() string { return f.Description }
@@ -104,6 +119,7 @@ func (s *Server) Authorize(ctx context.Context, owner, rawQuery string) (*Reques
 		s.config.Trail.Write(audit.Record{Event: "app", Outcome: "refused", Cause: code, Client: r.Client.Name, Owner: owner})
 		fault := &Fault{Description: description}
 		if r.redirect != "" {
+			fault.Host = parseRedirect(r.redirect).Host
 			fault.Back = s.back(r, url.Values{"error": {code}, "error_description": {description}})
 		}
 		return nil, fault
@@ -149,13 +165,18 @@ func repeats(values url.Values) bool {
 }
 
 // foreign reports whether a request names a resource other than ours.
+// The bare origin stands for its /mcp, whose metadata is served at the root too.
 func (s *Server) foreign(values url.Values) bool {
+	ours := []string{s.Resource()}
+	if issuerPath(s.config.Resource.Path) == "" {
+		ours = append(ours, s.issuer)
+	}
 	return slices.ContainsFunc(values["resource"], func(resource string) bool {
 		if u, err := url.Parse(resource); err == nil { // as a user may have typed it
 			u.Host = strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 			resource = u.String()
 		}
-		return resource != "" && !oauthex.MatchesResource([]string{resource}, s.Resource())
+		return resource != "" && !slices.Contains(ours, trimSlash(resource))
 	})
 }
 

@@ -18,6 +18,8 @@ func TestAuthorizationRequests(t *testing.T) {
 		{"no resource", query("resource", ""), accepted},
 		{"the resource with a final slash", query("resource", resource+"/"), accepted},
 		{"the resource as it was typed", query("resource", "HTTPS://Bank.Example.org:443/mcp"), accepted},
+		{"the bare origin", query("resource", issuer), accepted},
+		{"the bare origin with a slash", query("resource", issuer+"/"), accepted},
 		{"the resource twice", query() + "&resource=" + resource, accepted},
 		{"scopes that we lack", query("scope", "openid offline_access admin", "prompt", "consent"), accepted},
 		{"no redirect, from an app that has one", query("redirect_uri", ""), accepted},
@@ -62,6 +64,14 @@ func TestAuthorizationRequests(t *testing.T) {
 	}
 }
 
+func TestTheBareOriginIsNotTheResourceOfAHandlerBelowIt(t *testing.T) {
+	r := newRig(t)
+	r.reload(func(c *Config) { c.Resource = mustParse(issuer + "/ben/mcp") })
+	if _, err := r.ask(query("resource", issuer)); err == nil {
+		t.Error("accepted")
+	}
+}
+
 func TestKnownAppsNeedNoFetch(t *testing.T) {
 	for _, c := range []struct {
 		id, redirect, name string
@@ -83,8 +93,14 @@ func TestKnownAppsNeedNoFetch(t *testing.T) {
 
 func TestOnlyAnAwaitedAppIsConnected(t *testing.T) {
 	for name, between := range map[string]func(r *rig){
-		"after ten minutes":           func(*rig) { time.Sleep(10 * time.Minute) },
-		"after Cancel":                func(r *rig) { _ = r.Await("anna", "") },
+		"after ten minutes":     func(*rig) { time.Sleep(10 * time.Minute) },
+		"after Cancel":          func(r *rig) { _ = r.Await("anna", "") },
+		"after an interruption": func(r *rig) { r.Interrupt("anna") },
+		"once the owner was removed for a while": func(r *rig) {
+			r.reload(func(c *Config) { c.Owners = nil })
+			r.Start()
+			r.reload(nil)
+		},
 		"after one app":               func(r *rig) { r.allow() },
 		"after a restart":             func(r *rig) { r.restart() },
 		"once the client has no apps": func(r *rig) { r.reload(func(c *Config) { c.Clients = nil }) },

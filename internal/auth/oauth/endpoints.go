@@ -51,9 +51,6 @@ func badRequest(code, description string) *failure {
 var tooMany = &failure{http.StatusTooManyRequests, "temporarily_unavailable", "Too many requests came from this address. Try again in a minute."}
 
 func (s *Server) newEndpoints() map[string]endpoint {
-	resource := s.metadata("resource_read", oauthex.ProtectedResourceMetadata{
-		Resource: s.Resource(), ResourceName: "Hibiscus MCP", AuthorizationServers: []string{s.issuer}, BearerMethodsSupported: []string{"header"},
-	})
 	server := s.metadata("server_read", struct {
 		oauthex.AuthServerMeta
 		NoKeys string `json:"jwks_uri,omitempty"` // hides the SDK's field, whose empty value clients refuse
@@ -67,16 +64,24 @@ func (s *Server) newEndpoints() map[string]endpoint {
 	}})
 	base := issuerPath(s.config.Resource.Path)
 	endpoints := map[string]endpoint{
-		resourceMetadataPath + s.config.Resource.Path: resource,
-		serverMetadataPath + base:                     server,
-		base + registerPath:                           {http.MethodPost, http.StatusCreated, s.register, false},
-		base + tokenPath:                              {http.MethodPost, http.StatusOK, s.token, true},
-		base + revokePath:                             {http.MethodPost, http.StatusOK, s.revoke, true},
+		resourceMetadataPath + s.config.Resource.Path:       s.resourceMetadata(""),
+		resourceMetadataPath + s.config.Resource.Path + "/": s.resourceMetadata("/"),
+		serverMetadataPath + base:                           server,
+		base + registerPath:                                 {http.MethodPost, http.StatusCreated, s.register, false},
+		base + tokenPath:                                    {http.MethodPost, http.StatusOK, s.token, true},
+		base + revokePath:                                   {http.MethodPost, http.StatusOK, s.revoke, true},
 	}
 	if base == "" {
-		endpoints[resourceMetadataPath] = resource
+		endpoints[resourceMetadataPath] = s.resourceMetadata("")
 	}
 	return endpoints
+}
+
+// resourceMetadata spells the resource as the client was given it, or the client takes it for another.
+func (s *Server) resourceMetadata(slash string) endpoint {
+	return s.metadata("resource_read", oauthex.ProtectedResourceMetadata{
+		Resource: s.Resource() + slash, ResourceName: "Hibiscus MCP", AuthorizationServers: []string{s.issuer}, BearerMethodsSupported: []string{"header"},
+	})
 }
 
 func (s *Server) metadata(outcome string, document any) endpoint {
@@ -86,10 +91,13 @@ func (s *Server) metadata(outcome string, document any) endpoint {
 	}}
 }
 
-// Challenge is the WWW-Authenticate of a 401, which leads an app here.
-func (s *Server) Challenge(bearerWasSent bool) string {
+// Challenge is the WWW-Authenticate of a 401 for a path, which leads an app here.
+func (s *Server) Challenge(path string, bearerWasSent bool) string {
 	u := *s.config.Resource
 	u.Path = resourceMetadataPath + u.Path
+	if strings.HasSuffix(path, "/") {
+		u.Path += "/"
+	}
 	if bearerWasSent {
 		return `Bearer error="invalid_token", resource_metadata="` + u.String() + `"`
 	}
@@ -97,13 +105,20 @@ func (s *Server) Challenge(bearerWasSent bool) string {
 }
 
 // Serves reports whether a path is one of the endpoints.
-func (s *Server) Serves(path string) bool { return s.endpoints[trimSlash(path)].answer != nil }
+func (s *Server) Serves(path string) bool { return s.endpointAt(path).answer != nil }
+
+func (s *Server) endpointAt(path string) endpoint {
+	if e, found := s.endpoints[path]; found {
+		return e
+	}
+	return s.endpoints[trimSlash(path)]
+}
 
 func trimSlash(path string) string { return strings.TrimSuffix(path, "/") }
 
 // ServeHTTP answers a request for a path that the Server serves.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	e, header := s.endpoints[trimSlash(r.URL.Path)], w.Header()
+	e, header := s.endpointAt(r.URL.Path), w.Header()
 	if r.ContentLength != 0 {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout)) // not every writer has one
 	}

@@ -21,7 +21,7 @@ func TestMetadataComesFromTheConfigAlone(t *testing.T) {
 	for _, c := range []struct{ endpoint, issuerPath, path, want string }{
 		{"/mcp", "", "/.well-known/oauth-protected-resource", protected},
 		{"/mcp", "", "/.well-known/oauth-protected-resource/mcp", protected},
-		{"/mcp", "", "/.well-known/oauth-protected-resource/mcp/", protected},
+		{"/mcp", "", "/.well-known/oauth-protected-resource/mcp/", strings.Replace(protected, "RESOURCE", "RESOURCE/", 1)},
 		{"/mcp", "", "/.well-known/oauth-authorization-server", server},
 		{"/mcp", "", "/.well-known/openid-configuration", "null"},
 		{"/ben/mcp", "/ben", "/.well-known/oauth-protected-resource/ben/mcp", protected},
@@ -36,9 +36,15 @@ func TestMetadataComesFromTheConfigAlone(t *testing.T) {
 		if want := strings.NewReplacer("ISSUER", issuer+c.issuerPath, "RESOURCE", issuer+c.endpoint).Replace(c.want); string(got) != want {
 			t.Errorf("%s of %s:\n got %s\nwant %s", c.path, c.endpoint, got, want)
 		}
-		if want := `Bearer resource_metadata="` + issuer + resourceMetadataPath + c.endpoint + `"`; r.Challenge(false) != want {
-			t.Errorf("the challenge is %s, want %s", r.Challenge(false), want)
+		if want := `Bearer resource_metadata="` + issuer + resourceMetadataPath + c.endpoint + `"`; r.Challenge(c.endpoint, false) != want {
+			t.Errorf("the challenge is %s, want %s", r.Challenge(c.endpoint, false), want)
 		}
+	}
+}
+
+func TestAClientWithAFinalSlashIsLedToItsOwnSpelling(t *testing.T) {
+	if got := newRig(t).Challenge("/mcp/", false); got != `Bearer resource_metadata="`+issuer+resourceMetadataPath+`/mcp/"` {
+		t.Error(got)
 	}
 }
 
@@ -57,7 +63,6 @@ func TestEveryEndpointAnswersCORSAndIsNotCached(t *testing.T) {
 }
 
 func TestRegistration(t *testing.T) {
-	many := `"https://app.example/` + strings.Repeat("a", 400)
 	for _, c := range []struct{ name, body, want string }{
 		{"Cursor's three redirects", `{"client_name":"Cursor","redirect_uris":["cursor://anysphere.cursor-mcp/oauth/callback","https://www.cursor.com/agents/mcp/oauth/callback","http://localhost:8787/callback"]}`,
 			"Cursor [https://www.cursor.com/agents/mcp/oauth/callback http://localhost:8787/callback] none"},
@@ -70,7 +75,6 @@ func TestRegistration(t *testing.T) {
 		{"hosts that mislead", `{"redirect_uris":["https://claude.ai@other.example/","https://other.example\\@claude.ai/","https://clаude.ai/","https://cl%D0%B0ude.ai/"]}`, "invalid_redirect_uri"},
 		{"a fragment", `{"redirect_uris":["https://app.example/#"]}`, "invalid_redirect_uri"},
 		{"none", `{}`, "invalid_redirect_uri"},
-		{"too much for an id", `{"redirect_uris":[` + many + `1",` + many + `2"]}`, "invalid_client_metadata"},
 		{"no JSON", `redirect_uris=x`, "invalid_client_metadata"},
 	} {
 		r := newRig(t)
@@ -83,6 +87,30 @@ func TestRegistration(t *testing.T) {
 			t.Errorf("%s: got %q after %d writes, want %q", c.name, got, writes, c.want)
 		}
 	}
+}
+
+func TestTwentyLongRedirectsFitIntoAShortID(t *testing.T) {
+	r, redirects := newRig(t), []string{"http://localhost:7777/callback"}
+	register := func() answer {
+		body, _ := json.Marshal(description{Name: "Gemini", Redirects: redirects})
+		return r.call(http.MethodPost, registerPath, string(body))
+	}
+	for len(redirects) < maxRedirects {
+		redirects = append(redirects, fmt.Sprintf("https://app.example/%095d", len(redirects)))
+		id := r.want(register(), http.StatusCreated, "").ClientID
+		for redirect, accepted := range map[string]bool{
+			redirects[1]: true, redirects[len(redirects)-1]: true, "http://localhost:1/callback": true,
+			redirects[1] + "0": false, digestOf(redirects[1]): false, "": false,
+		} {
+			if _, err := r.ask(query("client_id", id, "redirect_uri", redirect)); (err == nil) != accepted || len(id) > shortClientID {
+				t.Errorf("%q of %d redirects, in %d characters: %v", redirect, len(redirects), len(id), err)
+			}
+		}
+	}
+	id := register().ClientID
+	r.want(r.redeem(r.code("client_id", id, "redirect_uri", redirects[5]), "client_id", id, "redirect_uri", redirects[5]), ok, "")
+	redirects = append(redirects, "https://app.example/")
+	r.want(register(), refused, "invalid_client_metadata")
 }
 
 func TestARegistrationOutlivesARestartAndHoldsOnlyHere(t *testing.T) {
@@ -144,8 +172,11 @@ func FuzzEndpoints(f *testing.F) {
 		}
 		r.call(http.MethodPost, revokePath, body)
 		if a := r.call(http.MethodPost, registerPath, body); a.status == http.StatusCreated {
-			if app, err := r.unseal(a.ClientID); err != nil || fmt.Sprint(app.redirects) != fmt.Sprint(a.body["redirect_uris"]) {
-				t.Errorf("registered %v, and read back %+v, %v", a.body, app, err)
+			app, err := r.unseal(a.ClientID)
+			for _, redirect := range a.body["redirect_uris"].([]any) {
+				if err != nil || !app.accepts(redirect.(string)) {
+					t.Errorf("registered %v, and read back %+v, %v", a.body, app, err)
+				}
 			}
 		}
 		if _, writes := r.storage.Calls(); writes > 0 {

@@ -14,8 +14,8 @@ import (
 
 const (
 	accessLife = time.Hour
-	// grace is how long a used refresh token still gets its successor: clients
-	// refresh in parallel, and replies get lost.
+	// grace is how long a used refresh token still gets a successor that is
+	// used as well: clients refresh in parallel.
 	grace = 5 * time.Minute
 	// idleLife ends a grant that is not refreshed.
 	idleLife = 90 * 24 * time.Hour
@@ -33,22 +33,41 @@ var refreshShape = regexp.MustCompile(`^(` + refreshPrefix + `[\w-]{43}\.)[\w-]{
 
 // grant is the stored record of a connected app. A refresh makes a new one.
 type grant struct {
-	Version   int       `json:"version"`
-	Resource  string    `json:"resource"`
-	Owner     string    `json:"owner"`
-	Client    string    `json:"client"`
-	App       App       `json:"app"`
+	Version  int    `json:"version"`
+	Resource string `json:"resource"`
+	Owner    string `json:"owner"`
+	Client   string `json:"client"`
+	App      App    `json:"app"`
+	// Passkey is the id of the one that connected the app, where that is known.
+	Passkey   string    `json:"passkey,omitempty"`
 	Connected time.Time `json:"connected"`
 	LastUsed  time.Time `json:"last_used"`
 	// Pairs are those that can still be used, the oldest first.
 	Pairs []pair `json:"tokens"`
 
-	id string
-	// used is LastUsed as a Unix time, kept up in memory and written with each refresh.
-	used *atomic.Int64
+	id   string
+	used *usage
 	// unsure says that a write has failed, so the storage may be a refresh ahead. The lock guards it.
 	unsure bool
 }
+
+// usage is what calls tell of a grant. They write nothing: each comes within
+// an hour of a refresh, so the storage knows the last use to the hour.
+type usage struct {
+	// at is a Unix time.
+	at atomic.Int64
+	// access is the hash of the newest access token, once that has been used.
+	access atomic.Value
+}
+
+func usedAt(t time.Time) *usage {
+	u := new(usage)
+	u.at.Store(t.Unix())
+	return u
+}
+
+// Complete tells the storage whether the record can be used.
+func (g *grant) Complete() bool { return g.Owner != "" && g.Client != "" && len(g.Pairs) > 0 }
 
 // pair is a refresh token and its access token, as hashes.
 type pair struct {
@@ -114,7 +133,7 @@ func (g *grant) refreshed(token refreshToken, now time.Time) (refreshToken, *gra
 	}
 	if later := g.Pairs[at+1:]; len(later) > 0 {
 		if now.Sub(later[0].Issued) > grace {
-			return "", nil
+			return g.repeated(token, later, now)
 		}
 		// If the successor is used as well, a client that saved it would be taken for a thief in an hour.
 		for _, p := range later {
@@ -130,9 +149,24 @@ func (g *grant) refreshed(token refreshToken, now time.Time) (refreshToken, *gra
 	if len(kept) >= maxPairs { // then the newest is under an hour old
 		return token, g
 	}
-	salt, next := rand.Text(), *g
+	salt := rand.Text()
 	token = token.successor(salt)
-	next.Pairs = append(slices.Clone(kept), token.pair(salt, now))
-	next.LastUsed = time.Unix(g.used.Load(), 0).UTC()
-	return token, &next
+	return token, g.with(kept, token.pair(salt, now))
+}
+
+// repeated answers a token whose reply was lost, as far as can be seen: nothing of its
+// successor has been used. That is issued anew, since its access token may have run out.
+func (g *grant) repeated(token refreshToken, later []pair, now time.Time) (refreshToken, *grant) {
+	lost := later[0]
+	if len(later) > 1 || g.used.access.Load() == lost.Access {
+		return "", nil
+	}
+	token = token.successor(lost.Salt)
+	return token, g.with(g.Pairs[:len(g.Pairs)-1], token.pair(lost.Salt, now))
+}
+
+func (g *grant) with(kept []pair, newest pair) *grant {
+	next := *g
+	next.Pairs, next.LastUsed = append(slices.Clone(kept), newest), newest.Issued.Truncate(time.Second)
+	return &next
 }

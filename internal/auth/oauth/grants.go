@@ -3,11 +3,10 @@ package oauth
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
@@ -48,8 +47,12 @@ func (s *Server) Identify(_ context.Context, bearer string) (id auth.ID, ours bo
 	if !strings.HasPrefix(bearer, accessPrefix) {
 		return "", false, nil
 	}
-	if a, now := s.live().byAccess[hashOf(bearer)], time.Now(); now.Before(a.until) {
-		a.grant.used.Store(now.Unix())
+	hash := hashOf(bearer)
+	if a, now := s.live().byAccess[hash], time.Now(); now.Before(a.until) {
+		a.grant.used.at.Store(now.Unix())
+		if hash == a.grant.newest().Access {
+			a.grant.used.access.Store(hash)
+		}
 		return a.id, true, nil
 	}
 	return "", true, nil
@@ -68,28 +71,34 @@ func (s *Server) load() error {
 	m := s.memory
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	grants, err := s.grants.All()
+	grants, damaged, err := s.grants.All()
 	if err != nil {
 		return err
 	}
+	s.config.Trail.Damaged(damaged...)
 	if m.live.Load() == nil {
 		m.undeleted, m.codes, m.awaited = map[string]*grant{}, map[policy.TokenHash]*code{}, map[string]awaited{}
 		m.publish(nil)
 	}
 	maps.DeleteFunc(grants, func(id string, _ *grant) bool { return m.undeleted[id] != nil })
 	for id, g := range grants {
-		if len(g.Pairs) == 0 {
-			return fmt.Errorf("%w: the grant %s.json is damaged; delete it", storage.ErrFailed, id)
-		}
+		g.id, g.used = id, usedAt(g.newest().Issued)
 		if known := s.live().byID[id]; known != nil {
-			g.id, g.used = id, known.used
-			continue
+			g.used = known.used
 		}
-		g.id, g.used = id, new(atomic.Int64)
-		g.used.Store(g.LastUsed.Unix())
 	}
 	m.publish(grants)
 	return nil
+}
+
+func grantsOf(store storage.Storage, resource *url.URL) storage.Folder[grant] {
+	return storage.NewFolder[grant](store, "grants", nameOf(resource.String()))
+}
+
+// Damaged names the files of an endpoint's grants that cannot be used.
+func Damaged(store storage.Storage, resource *url.URL) (damaged []error, err error) {
+	_, damaged, err = grantsOf(store, resource).All()
+	return damaged, err
 }
 
 // Start is for when the config runs. It ends for good the grants whose client or owner it lacks.
@@ -101,6 +110,7 @@ func (s *Server) Start() {
 			_ = s.end(g, "removed") // it is logged, and tried again
 		}
 	}
+	s.memory.forget(func(owner string) bool { return !slices.Contains(s.config.Owners, owner) })
 	s.tidy()
 }
 
@@ -161,7 +171,9 @@ func (g *grant) record(outcome string) audit.Record {
 
 // Connection is a grant as its owners see it.
 type Connection struct {
-	ID, Owner, Client   string
+	ID, Owner, Client string
+	// Passkey is empty if none connected the app, or an earlier release did not note it.
+	Passkey             string
 	App                 App
 	Connected, LastUsed time.Time
 }
@@ -170,7 +182,7 @@ type Connection struct {
 func (s *Server) Connections() (list []Connection) {
 	for _, g := range s.live().byID {
 		if !g.lapsed(time.Now()) && s.rights(g.Owner, g.Client) != nil {
-			list = append(list, Connection{g.id, g.Owner, g.Client, g.App, g.Connected, time.Unix(g.used.Load(), 0)})
+			list = append(list, Connection{g.id, g.Owner, g.Client, g.Passkey, g.App, g.Connected, time.Unix(g.used.at.Load(), 0)})
 		}
 	}
 	slices.SortFunc(list, func(a, b Connection) int { return cmp.Or(b.Connected.Compare(a.Connected), cmp.Compare(a.ID, b.ID)) })

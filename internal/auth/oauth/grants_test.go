@@ -1,7 +1,9 @@
 package oauth
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -66,13 +68,43 @@ func TestACallHasTodaysRightsAndReadsNoStorage(t *testing.T) {
 		if nowReads, nowWrites := r.storage.Calls(); nowReads != reads || nowWrites != writes {
 			t.Error("a call used the storage")
 		}
-		used := time.Now()
-		time.Sleep(time.Hour)
-		r.renew(tokens.RefreshToken)
-		if r.restart(); !r.Connections()[0].LastUsed.Equal(used) {
-			t.Errorf("last used %s, want %s", r.Connections()[0].LastUsed, used)
+	})
+}
+
+func TestTheLastUseOutlivesARestartToTheHour(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		tokens := r.connect()
+		time.Sleep(9 * 24 * time.Hour)
+		tokens = r.renew(tokens.RefreshToken)
+		time.Sleep(59 * time.Minute)
+		r.works(tokens.AccessToken)
+		if r.restart(); time.Since(r.Connections()[0].LastUsed) >= time.Hour {
+			t.Errorf("last used %s, at %s", r.Connections()[0].LastUsed, time.Now())
 		}
 	})
+}
+
+func TestADamagedFileStopsOneGrantAndIsKept(t *testing.T) {
+	for _, damage := range []string{`{"version":1,"resou`, `{"version":1}`, `{"version":2}`} {
+		r := newRig(t)
+		hit := r.connect()
+		key := slices.Collect(maps.Keys(r.storage.Values()))[0]
+		whole, other := r.storage.Values()[key], r.connect()
+		_ = r.storage.Store(t.Context(), key, []byte(damage))
+		r.restart()
+		r.Start()
+		r.want(r.renew(hit.RefreshToken), refused, "invalid_grant")
+		r.want(r.cancel(hit.RefreshToken), ok, "")
+		r.want(r.renew(other.RefreshToken), ok, "")
+		if r.works(hit.AccessToken) || r.storage.Values()[key] != damage || !strings.Contains(r.outcomes(), "damaged") {
+			t.Errorf("%s: stored %s after %s", damage, r.storage.Values()[key], r.outcomes())
+		}
+		_ = r.storage.Store(t.Context(), key, []byte(whole))
+		if r.reload(nil); !r.works(hit.AccessToken) {
+			t.Error("the restored file does not work")
+		}
+	}
 }
 
 func TestAnotherHandlerKnowsNoToken(t *testing.T) {

@@ -31,35 +31,40 @@ func (s *Server) register(r *http.Request, body []byte) (any, *failure) {
 	if err != nil {
 		return nil, badRequest("invalid_redirect_uri", err.Error())
 	}
-	id := s.seal(app)
-	if len(id) > maxClientID {
-		return nil, badRequest("invalid_client_metadata", "client_name and redirect_uris have more than 700 bytes together; send fewer.")
+	if len(app.redirects) > maxRedirects {
+		return nil, badRequest("invalid_client_metadata", "redirect_uris has more than 20 URLs; send fewer.")
 	}
 	s.config.Trail.Write(audit.Record{Event: "app", Outcome: "registered", ClientIP: s.config.ClientIP(r)})
-	return &oauthex.ClientRegistrationResponse{ClientID: id, ClientRegistrationMetadata: oauthex.ClientRegistrationMetadata{
+	return &oauthex.ClientRegistrationResponse{ClientID: s.seal(app), ClientRegistrationMetadata: oauthex.ClientRegistrationMetadata{
 		ClientName: app.Name, RedirectURIs: app.redirects,
 		TokenEndpointAuthMethod: "none", GrantTypes: grantTypes, ResponseTypes: []string{"code"},
 	}}, nil
 }
 
-// seal ends the id with a checksum, which tells a damaged id or another server's.
-// It needs no key: anyone may register anything, and unseal checks the data anew.
+// seal gives the client id. Where several redirects would make it long, it has their digests.
 func (s *Server) seal(app App) string {
-	data := base64.RawURLEncoding.EncodeToString([]byte(app.Name + "\n" + strings.Join(app.redirects, "\n")))
+	lines := append([]string{app.Name}, app.redirects...)
+	if len(app.redirects) > 1 && len(s.sealLines(lines)) > shortClientID {
+		for i, redirect := range app.redirects {
+			lines[i+1] = digestOf(redirect)
+		}
+	}
+	return s.sealLines(lines)
+}
+
+// sealLines ends the id with a checksum, which tells a damaged id or another server's.
+// It needs no key: anyone may register anything, and unseal checks the data anew.
+func (s *Server) sealLines(lines []string) string {
+	data := base64.RawURLEncoding.EncodeToString([]byte(strings.Join(lines, "\n")))
 	return "app." + data + "." + hashOf(s.issuer + " " + data)[:16]
 }
 
 func (s *Server) unseal(id string) (App, error) {
-	unknown := errors.New("client_id was not registered here; remove the server from the app, and add it again")
-	parts := strings.Split(id, ".")
-	if len(parts) != 3 {
-		return App{}, unknown
-	}
-	data, _ := base64.RawURLEncoding.DecodeString(parts[1]) // what is damaged fails the comparison
+	encoded, _, _ := strings.Cut(strings.TrimPrefix(id, "app."), ".")
+	data, _ := base64.RawURLEncoding.DecodeString(encoded) // what is damaged fails the comparison
 	lines := strings.Split(string(data), "\n")
-	app, err := newApp(lines[0], Registered, lines[1:])
-	if app.ID = id; err != nil || s.seal(app) != id {
-		return App{}, unknown
+	if s.sealLines(lines) != id {
+		return App{}, errors.New("client_id was not registered here; remove the server from the app, and add it again")
 	}
-	return app, nil
+	return App{ID: id, Name: plainName(lines[0]), Source: Registered, redirects: lines[1:]}, nil
 }

@@ -84,7 +84,7 @@ func isLoopback(u *url.URL) bool {
 func New(config Config, memory *Memory) (*Server, error) {
 	s := &Server{
 		config: config, memory: memory, issuer: config.Resource.Scheme + "://" + config.Resource.Host + issuerPath(config.Resource.EscapedPath()),
-		grants:    storage.NewFolder[grant](config.Storage, "grants", nameOf(config.Resource.String())),
+		grants:    grantsOf(config.Storage, config.Resource),
 		documents: newDocumentClient(),
 	}
 	s.endpoints = s.newEndpoints()

@@ -106,7 +106,10 @@ func (s *simulation) refreshHonestly() {
 
 // finish ends the grant in one of three ways, and then tries all that was ever given out.
 func (s *simulation) finish() {
-	time.Sleep(grace + time.Nanosecond)
+	s.mend()
+	s.held = s.want(s.renew(s.held.RefreshToken), ok, "") // a successor that is unused would be given again
+	s.replies = append(s.replies, s.held)
+	s.pass(int64(grace + time.Nanosecond))
 	var stolen string // the oldest, or the newest
 	for token, at := range s.firstAnswered {
 		if stolen == "" || at.After(s.firstAnswered[stolen]) == (len(s.replies)%2 == 0) {

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -93,11 +92,10 @@ func (s *Server) exchange(form url.Values) (any, *failure) {
 
 	token := firstRefreshToken()
 	g := &grant{
-		Version: storage.Version, Resource: s.Resource(), Owner: c.owner, Client: client.Name, App: c.App,
+		Version: storage.Version, Resource: s.Resource(), Owner: c.owner, Client: client.Name, App: c.App, Passkey: c.Passkey,
 		Connected: now.UTC().Truncate(time.Second), LastUsed: now.UTC().Truncate(time.Second), Pairs: []pair{token.pair("", now)},
-		id: token.grantID(), used: new(atomic.Int64),
+		id: token.grantID(), used: usedAt(now),
 	}
-	g.used.Store(now.Unix())
 	if s.write(g) != nil {
 		s.memory.undeleted[g.id] = g // it may be there all the same
 		return nil, notStored
@@ -129,6 +127,7 @@ func (s *Server) refresh(form url.Values) (any, *failure) {
 			return nil, notStored
 		}
 		next.unsure = false
+		next.used.at.Store(now.Unix())
 		s.config.Trail.Write(g.record("refreshed"))
 	}
 	return reply(token, next, client, now), nil

@@ -124,6 +124,35 @@ func TestARepeatGetsTheSameSuccessorForFiveMinutes(t *testing.T) {
 	})
 }
 
+func TestALostReplyIsRepeatedUntilItsTokensAreUsed(t *testing.T) {
+	for name, use := range map[string]func(*rig, answer) answer{
+		"the access token":  func(r *rig, a answer) answer { r.works(a.AccessToken); return a },
+		"the refresh token": func(r *rig, a answer) answer { a = r.renew(a.RefreshToken); r.restart(); return a },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			r := newRig(t)
+			first := r.connect()
+			lost := r.renew(first.RefreshToken)
+			for _, later := range []time.Duration{6 * time.Minute, 30 * 24 * time.Hour} {
+				r.restart()
+				time.Sleep(later)
+				r.works(first.AccessToken) // the app still has only this one
+				again := r.want(r.renew(first.RefreshToken), ok, "")
+				if again.tokenReply != lost.tokenReply || !time.Now().Before(r.live().byAccess[hashOf(again.AccessToken)].until) {
+					t.Errorf("after %s: got %v, want %v", later, again.body, lost.body)
+				}
+			}
+			newest := use(r, lost)
+			time.Sleep(grace + time.Second)
+			r.want(r.renew(first.RefreshToken), refused, "invalid_grant")
+			if !strings.Contains(r.outcomes(), "replayed") {
+				t.Errorf("after a use of %s: %s", name, r.outcomes())
+			}
+			r.wantEnded(newest)
+		})
+	}
+}
+
 func TestAnOldTokenIsKnownThoughTheRecordStaysSmall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
@@ -150,7 +179,7 @@ func TestAMistakenRefreshEndsNothing(t *testing.T) {
 	} {
 		r.want(r.renew(tokens.RefreshToken, change...), refused, "invalid_grant")
 	}
-	r.want(r.renew(tokens.RefreshToken, "resource", issuer), refused, "invalid_target")
+	r.want(r.renew(tokens.RefreshToken, "resource", issuer+"/other"), refused, "invalid_target")
 	r.want(r.cancel(tokens.RefreshToken, "client_id", claudeCode), refused, "invalid_grant")
 	r.want(r.cancel("unknown"), ok, "")
 	r.want(r.renew(tokens.RefreshToken, "client_id", ""), ok, "")

@@ -35,6 +35,7 @@ func (s *Site) Ask(action Action) (*protocol.PublicKeyCredentialRequestOptions, 
 }
 
 // Check takes the browser's answer to Ask, once, and gives the passkey that signed it.
+// For a passkey whose file is damaged, its error has [storage.ErrDamaged].
 func (s *Site) Check(action Action, answer string) (*Passkey, error) {
 	assertion, err := protocol.ParseCredentialRequestResponseBytes([]byte(answer))
 	if err != nil {
@@ -55,9 +56,15 @@ func (s *Site) Check(action Action, answer string) (*Passkey, error) {
 	if p == nil || !slices.Contains(s.owners, p.Owner) || action.Owner != "" && p.Owner != action.Owner {
 		return nil, ErrRefused
 	}
+	// go-webauthn wants the backup flags as they were, but they change when a passkey
+	// moves to another manager. The signature covers the raw flags.
+	flags := &assertion.Response.AuthenticatorData.Flags
+	p.BackupEligible = flags.HasBackupEligible()
+	*flags &^= protocol.FlagBackupEligible | protocol.FlagBackupState
 	credential, err := s.webauthn.ValidateLogin(user{p.Owner, p.UserHandle, []*Passkey{p}},
 		webauthn.SessionData{Challenge: challenge, UserID: p.UserHandle, UserVerification: protocol.VerificationRequired}, assertion)
-	if err != nil || credential.Authenticator.CloneWarning || !s.memory.challenges.use(head) {
+	// The copies of a synced passkey count apart, if at all.
+	if err != nil || credential.Authenticator.CloneWarning && !p.BackupEligible || !s.memory.challenges.use(head) {
 		return nil, ErrRefused
 	}
 	p.SignCount, p.LastUsed = credential.Authenticator.SignCount, time.Now().UTC().Truncate(time.Second)

@@ -33,6 +33,16 @@ type invitation struct {
 	Owner   string    `json:"owner"`
 	Hash    []byte    `json:"secret_sha256"`
 	Expires time.Time `json:"expires"`
+	// Adds keeps a device from replacing a passkey that it has. The command's link
+	// does replace it, since the new phone may have the lost one's by sync.
+	Adds bool `json:"adds,omitempty"`
+}
+
+// challenge follows from the link, so that neither time nor a restart spoils a page that is open.
+// It needs no nonce: the link works once.
+func (i *invitation) challenge() []byte {
+	sum := sha256.Sum256(append([]byte(EnrolPage), i.Hash...))
+	return sum[:]
 }
 
 func invitations(store storage.Storage, pages *url.URL) storage.Folder[invitation] {
@@ -43,23 +53,31 @@ func invitations(store storage.Storage, pages *url.URL) storage.Folder[invitatio
 // owner's earlier link. The server need not run. The secret stands in the
 // fragment, which browsers do not send, so no access log can hold it.
 func Invite(store storage.Storage, pages *url.URL, owner string) (link string, err error) {
+	return invite(store, pages, owner, false)
+}
+
+func invite(store storage.Storage, pages *url.URL, owner string, adds bool) (link string, err error) {
 	if err := CheckURL(pages); err != nil {
 		return "", err
 	}
 	secret := rand.Text()
 	hash := sha256.Sum256([]byte(secret))
-	record := &invitation{storage.Version, owner, hash[:], time.Now().Add(linkLife).UTC().Truncate(time.Second)}
+	record := &invitation{storage.Version, owner, hash[:], time.Now().Add(linkLife).UTC().Truncate(time.Second), adds}
 	if err := invitations(store, pages).Put(nameOf([]byte(owner)), record); err != nil {
 		return "", err
 	}
 	return pages.String() + "/" + EnrolPage + "#" + secret, nil
 }
 
-// Invite is the function [Invite] for this site.
+// Invite is the function [Invite] for an owner who is signed in, and wants one passkey more.
 func (s *Site) Invite(owner string) (link string, err error) {
 	writing.Lock()
 	defer writing.Unlock()
-	return Invite(s.storage, s.pages, owner)
+	return invite(s.storage, s.pages, owner, true)
+}
+
+func (s *Site) endLink(owner string) error {
+	return invitations(s.storage, s.pages).Delete(nameOf([]byte(owner)))
 }
 
 // invited finds the open invitation of a link's secret, whatever punctuation a chat has added to it.
@@ -67,7 +85,7 @@ func (s *Site) invited(secret string) (*invitation, error) {
 	hash := sha256.Sum256([]byte(strings.TrimRightFunc(strings.TrimSpace(secret), unicode.IsPunct)))
 	for _, owner := range s.owners {
 		record, err := invitations(s.storage, s.pages).Get(nameOf([]byte(owner)))
-		if err != nil {
+		if err != nil && !errors.Is(err, storage.ErrDamaged) {
 			return nil, err
 		}
 		if record != nil && subtle.ConstantTimeCompare(record.Hash, hash[:]) == 1 && time.Now().Before(record.Expires) {
@@ -90,14 +108,16 @@ func (s *Site) Offer(secret string) (owner string, options *protocol.PublicKeyCr
 		return "", nil, err
 	}
 	u := s.newUser(link.Owner)
-	if u.passkeys, err = s.List(link.Owner); err != nil {
-		return "", nil, err
+	if link.Adds {
+		if u.passkeys, err = s.List(link.Owner); err != nil {
+			return "", nil, err
+		}
 	}
 	creation, _, err := s.webauthn.BeginRegistration(u, webauthn.WithExclusions(u.descriptors()))
 	if err != nil {
 		return "", nil, err
 	}
-	creation.Response.Challenge = s.memory.challenges.issue(EnrolPage, string(link.Hash))
+	creation.Response.Challenge = link.challenge()
 	return link.Owner, &creation.Response, nil
 }
 
@@ -113,10 +133,11 @@ func (s *Site) Enrol(secret, name, answer string) (*Passkey, error) {
 	if err != nil {
 		return nil, err
 	}
-	if taken, err := s.passkeys.Get(p.ID()); err != nil {
-		return nil, err
-	} else if taken != nil { // a device chooses its own id, and could choose another owner's
+	switch taken, err := s.passkeys.Get(p.ID()); {
+	case taken != nil, errors.Is(err, storage.ErrDamaged): // a device chooses its own id, and could choose another owner's
 		return nil, ErrRefused
+	case err != nil:
+		return nil, err
 	}
 	letters := []rune(strings.Join(strings.Fields(name), " "))
 	p.Name = string(letters[:min(len(letters), MaxName)])
@@ -139,12 +160,9 @@ func (s *Site) created(link *invitation, answer string) (*Passkey, error) {
 	if err != nil {
 		return nil, ErrRefused
 	}
-	challenge, u := creation.Response.CollectedClientData.Challenge, s.newUser(link.Owner)
-	if _, ok := s.memory.challenges.open(challenge, EnrolPage, string(link.Hash)); !ok {
-		return nil, ErrRefused
-	}
+	u := s.newUser(link.Owner)
 	credential, err := s.webauthn.CreateCredential(u, webauthn.SessionData{
-		Challenge: challenge, UserID: u.handle, UserVerification: protocol.VerificationRequired,
+		Challenge: protocol.URLEncodedBase64(link.challenge()).String(), UserID: u.handle, UserVerification: protocol.VerificationRequired,
 		CredParams: webauthn.CredentialParametersDefault(),
 	}, creation)
 	if err != nil {

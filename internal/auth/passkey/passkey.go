@@ -36,6 +36,14 @@ type Passkey struct {
 	UserHandle     []byte `json:"user_handle"`
 	SignCount      uint32 `json:"sign_count"`
 	BackupEligible bool   `json:"backup_eligible"`
+
+	// SignOuts counts "Sign out everywhere", so that it reaches all pages of the host.
+	SignOuts int `json:"sign_outs,omitempty"`
+}
+
+// Complete tells the storage whether the record can be used.
+func (p *Passkey) Complete() bool {
+	return p.Owner != "" && len(p.CredentialID) > 0 && len(p.PublicKey) > 0 && len(p.UserHandle) > 0
 }
 
 // ID names the passkey in the storage and in forms.
@@ -64,6 +72,7 @@ type Site struct {
 	storage  storage.Storage
 	passkeys storage.Folder[Passkey]
 	memory   *Memory
+	damaged  []error
 	webauthn *webauthn.WebAuthn
 }
 
@@ -101,13 +110,16 @@ func New(pages *url.URL, owners []string, store storage.Storage, memory *Memory)
 	}
 	s := &Site{pages: pages, owners: owners, storage: store, memory: memory, webauthn: checker}
 	s.passkeys = storage.NewFolder[Passkey](store, "passkeys", pages.Hostname())
-	_, err = s.passkeys.All()
+	_, s.damaged, err = s.passkeys.All()
 	return s, err
 }
 
+// Damaged names the files that New could not use.
+func (s *Site) Damaged() []error { return s.damaged }
+
 // List gives an owner's passkeys, the oldest first.
 func (s *Site) List(owner string) (list []*Passkey, err error) {
-	all, err := s.passkeys.All()
+	all, _, err := s.passkeys.All()
 	for _, p := range all {
 		if p.Owner == owner {
 			list = append(list, p)
@@ -126,9 +138,10 @@ func (s *Site) Remove(owner, id string) error {
 	if !slices.ContainsFunc(list, func(p *Passkey) bool { return p.ID() == id }) {
 		return err
 	}
-	if err := invitations(s.storage, s.pages).Delete(nameOf([]byte(owner))); err != nil {
+	if err := s.endLink(owner); err != nil {
 		return err
 	}
+	s.memory.sessions.end(func(old Session) bool { return old.Passkey == id })
 	return s.passkeys.Delete(id)
 }
 
@@ -147,7 +160,6 @@ func (u user) WebAuthnCredentials() (credentials []webauthn.Credential) {
 	for _, p := range u.passkeys {
 		credentials = append(credentials, webauthn.Credential{
 			ID: p.CredentialID, PublicKey: p.PublicKey,
-			Flags:         webauthn.CredentialFlags{BackupEligible: p.BackupEligible},
 			Authenticator: webauthn.Authenticator{SignCount: p.SignCount},
 		})
 	}

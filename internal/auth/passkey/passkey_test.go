@@ -95,9 +95,10 @@ func TestALinkEnrolsOnePasskeyWithinAnHour(t *testing.T) {
 			*s = r.secretFor("anna")
 			_ = r.Remove("anna", stolen.ID())
 		}, ErrLink},
-		"on another site":         {func(_ *rig, _ *string, d *passkeytest.Device) { d.Origin = "https://other.example" }, ErrRefused},
-		"with no verification":    {func(_ *rig, _ *string, d *passkeytest.Device) { d.Flags = protocol.FlagUserPresent }, ErrRefused},
-		"with another owner's id": {func(r *rig, _ *string, d *passkeytest.Device) { ben, _ := r.enrolled("ben"); d.ID = ben.ID }, ErrRefused},
+		"made before signing out everywhere": {func(r *rig, _ *string, _ *passkeytest.Device) { _ = r.SignOutEverywhere("anna") }, ErrLink},
+		"on another site":                    {func(_ *rig, _ *string, d *passkeytest.Device) { d.Origin = "https://other.example" }, ErrRefused},
+		"with no verification":               {func(_ *rig, _ *string, d *passkeytest.Device) { d.Flags = protocol.FlagUserPresent }, ErrRefused},
+		"with another owner's id":            {func(r *rig, _ *string, d *passkeytest.Device) { ben, _ := r.enrolled("ben"); d.ID = ben.ID }, ErrRefused},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			r, device := newRig(t, new(storagetest.Memory)), newDevice("anna")
@@ -178,6 +179,16 @@ func TestWhatEndsASession(t *testing.T) {
 		"a newer cookie":     func(r *rig, browser *http.Request, p *Passkey) { r.SignIn(httptest.NewRecorder(), browser, p, "") },
 		"removing the key":   func(r *rig, _ *http.Request, p *Passkey) { _ = r.Remove("anna", p.ID()) },
 		"removing the owner": func(r *rig, _ *http.Request, _ *Passkey) { r.owners = r.owners[1:] },
+		"removing the owner for a while": func(r *rig, _ *http.Request, _ *Passkey) {
+			must(New(r.pages, []string{"ben"}, r.store, r.memory)).Start()
+		},
+		"signing out everywhere, on a full disk": func(r *rig, _ *http.Request, _ *Passkey) {
+			r.store.Fail(storagetest.ReadOnly)
+			_ = r.SignOutEverywhere("anna")
+		},
+		"signing out everywhere, on other pages of the host": func(r *rig, _ *http.Request, _ *Passkey) {
+			_ = newRig(r.t, r.store).SignOutEverywhere("anna")
+		},
 		"twenty more": func(r *rig, _ *http.Request, p *Passkey) {
 			for range maxSessionsPerPasskey {
 				r.SignIn(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil), p, "")
@@ -191,6 +202,8 @@ func TestWhatEndsASession(t *testing.T) {
 			cookie := must(http.ParseSetCookie(w.Header().Get("Set-Cookie")))
 			browser.AddCookie(cookie)
 			_ = r.Remove("ben", p.ID()) // it is not his
+			_ = r.SignOutEverywhere("ben")
+			r.Start()
 			if must(r.Session(browser)) == nil || !cookie.Secure || !cookie.HttpOnly || !strings.HasPrefix(cookie.Name, "__Host-") {
 				t.Fatalf("not signed in by %s", cookie)
 			}
@@ -198,6 +211,69 @@ func TestWhatEndsASession(t *testing.T) {
 				t.Errorf("still signed in after %s", name)
 			}
 		})
+	}
+}
+
+func TestAPassWorksOnceAndForItsSession(t *testing.T) {
+	r := newRig(t, new(storagetest.Memory))
+	_, p := r.enrolled("anna")
+	signIn := func(key string) *Session {
+		return r.SignIn(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil), p, key)
+	}
+	key := strings.Repeat("k", minKey)
+	session, other := signIn(key), signIn("")
+	pass := r.Pass(session)
+	if r.UsePass(other, pass) || r.UsePass(session, "") || !r.UsePass(session, pass) || r.UsePass(session, pass) {
+		t.Error("a pass must work once, and for its own session")
+	}
+	if !session.HasKey(key) || session.HasKey(key+"k") || other.HasKey("") {
+		t.Error("only the very key may work, and never an empty one")
+	}
+}
+
+func TestASyncedPasskeySignsInWhateverItsFlagsAndCount(t *testing.T) {
+	const synced = protocol.FlagBackupEligible | protocol.FlagBackupState
+	r := newRig(t, new(storagetest.Memory))
+	d, _ := r.enrolled("anna")
+	for _, flags := range []protocol.AuthenticatorFlags{synced, protocol.FlagBackupEligible, 0, protocol.FlagBackupState, synced} {
+		d.Flags = d.Flags&^synced | flags
+		must(r.Check(approval, r.answer(approval, d)))
+	}
+	for _, d.Count = range []uint32{7, 3} {
+		must(r.Check(approval, r.answer(approval, d)))
+	}
+}
+
+func TestOnlyTheCommandsLinkLetsADeviceReplaceItsPasskey(t *testing.T) {
+	r := newRig(t, new(storagetest.Memory))
+	r.enrolled("anna")
+	_, adding, _ := r.Offer(r.secretFor("anna"))
+	_, replacing, _ := r.Offer(must(url.Parse(must(Invite(r.store, r.pages, "anna")))).Fragment)
+	if len(adding.CredentialExcludeList) != 1 || len(replacing.CredentialExcludeList) != 0 {
+		t.Errorf("excluded: %v and %v", adding.CredentialExcludeList, replacing.CredentialExcludeList)
+	}
+}
+
+func TestADamagedFileStopsOnePasskeyAndIsKept(t *testing.T) {
+	r := newRig(t, new(storagetest.Memory))
+	hit, p := r.enrolled("anna")
+	other, _ := r.enrolled("ben")
+	key := "hibiscus_mcp/passkeys/" + host + "/" + p.ID() + ".json"
+	damage := r.store.Values()[key][:100]
+	_ = r.store.Store(t.Context(), key, []byte(damage))
+	_ = r.store.Store(t.Context(), "hibiscus_mcp/links/"+host+"/"+nameOf([]byte("anna"))+".json", nil)
+	r = newRig(t, r.store)
+	must(r.Check(Action{}, r.answer(Action{}, other)))
+	must(r.create(r.secretFor("ben"), newDevice("ben's second")))
+	if _, err := r.Check(Action{}, r.answer(Action{}, hit)); !errors.Is(err, storage.ErrDamaged) {
+		t.Error(err)
+	}
+	if _, err := r.create(r.secretFor("anna"), hit); !errors.Is(err, ErrRefused) {
+		t.Error(err)
+	}
+	must(r.create(r.secretFor("anna"), newDevice("anna's second")))
+	if damaged := r.Damaged(); len(damaged) != 1 || !strings.Contains(damaged[0].Error(), key) || r.store.Values()[key] != damage {
+		t.Errorf("%v; stored %s", damaged, r.store.Values()[key])
 	}
 }
 

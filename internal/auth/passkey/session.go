@@ -4,10 +4,13 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/storage"
 )
 
 const (
@@ -34,6 +37,7 @@ type Session struct {
 
 	cookie, key [sha256.Size]byte
 	until       time.Time
+	signOuts    int
 }
 
 // HasKey reports whether the browser signed in with this key.
@@ -75,7 +79,7 @@ func (s *Site) cookieOf(r *http.Request) (hash [sha256.Size]byte) {
 // SignIn opens the pages to the browser that has just used a passkey, in place of the session that it had.
 func (s *Site) SignIn(w http.ResponseWriter, r *http.Request, p *Passkey, key string) *Session {
 	t, secret, earlier := &s.memory.sessions, rand.Text(), s.cookieOf(r)
-	session := Session{p.Owner, p.ID(), sha256.Sum256([]byte(secret)), sha256.Sum256([]byte(key)), time.Now().Add(sessionLife)}
+	session := Session{p.Owner, p.ID(), sha256.Sum256([]byte(secret)), sha256.Sum256([]byte(key)), time.Now().Add(sessionLife), p.SignOuts}
 	t.end(func(old Session) bool { return old.cookie == earlier || !time.Now().Before(old.until) })
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -100,6 +104,25 @@ func (s *Site) SignOut(w http.ResponseWriter, r *http.Request) {
 	http.SetCookie(w, s.cookie("", -1))
 }
 
+// SignOutEverywhere ends all of an owner's sessions, and an open link, which one of them may have made.
+// After an error those of these pages have ended all the same.
+func (s *Site) SignOutEverywhere(owner string) error {
+	writing.Lock()
+	defer writing.Unlock()
+	s.memory.sessions.end(func(old Session) bool { return old.Owner == owner })
+	list, err := s.List(owner)
+	for _, p := range list {
+		p.SignOuts++
+		err = errors.Join(err, s.passkeys.Put(p.ID(), p))
+	}
+	return errors.Join(err, s.endLink(owner))
+}
+
+// Start is for when the config runs. It ends for good the sessions of owners that it lacks.
+func (s *Site) Start() {
+	s.memory.sessions.end(func(old Session) bool { return !slices.Contains(s.owners, old.Owner) })
+}
+
 // Session gives the one that a request's cookie names, or nil. For a stranger it reads nothing.
 func (s *Site) Session(r *http.Request) (*Session, error) {
 	session := s.memory.sessions.find(s.cookieOf(r))
@@ -107,7 +130,10 @@ func (s *Site) Session(r *http.Request) (*Session, error) {
 		return nil, nil
 	}
 	p, err := s.passkeys.Get(session.Passkey)
-	if p == nil || !slices.Contains(s.owners, p.Owner) {
+	if errors.Is(err, storage.ErrDamaged) {
+		return nil, nil // the sign-in says so
+	}
+	if p == nil || !slices.Contains(s.owners, p.Owner) || p.SignOuts != session.signOuts {
 		return nil, err
 	}
 	return session, nil

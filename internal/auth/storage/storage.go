@@ -36,6 +36,18 @@ const (
 // ErrFailed is in every error of a [Folder] but that for a missing record.
 var ErrFailed = errors.New("the storage failed")
 
+// ErrDamaged is beside [ErrFailed] in the error for one record that cannot be used.
+var ErrDamaged = errors.New("damaged")
+
+// damage names a record and its cure.
+type damage string
+
+func (d damage) Error() string        { return string(d) }
+func (d damage) Is(target error) bool { return target == ErrDamaged || target == ErrFailed }
+
+// completer is a record that can tell whether it lacks a field.
+type completer interface{ Complete() bool }
+
 // Folder holds the records of one kind by name. Its calls take no context: a
 // client that hangs up must not cut a write short.
 type Folder[T any] struct {
@@ -63,10 +75,11 @@ func (f Folder[T]) Get(name string) (*T, error) {
 	var head struct{ Version int }
 	record := new(T)
 	if json.Unmarshal(data, &head) == nil && head.Version > Version {
-		return nil, failed(fmt.Errorf("%s was written by a later release; update, or delete it", f.key(name)))
+		return nil, damage(f.key(name) + " was written by a later release; update, or delete it")
 	}
-	if head.Version != Version || json.Unmarshal(data, record) != nil {
-		return nil, failed(fmt.Errorf("%s is damaged; restore it, or delete it", f.key(name)))
+	readable := head.Version == Version && json.Unmarshal(data, record) == nil
+	if c, tells := any(record).(completer); !readable || tells && !c.Complete() {
+		return nil, damage(f.key(name) + " is damaged; restore it, or delete it")
 	}
 	return record, nil
 }
@@ -87,23 +100,24 @@ func (f Folder[T]) Names() (names []string, err error) {
 	return names, nil
 }
 
-// All gives the records by name.
-func (f Folder[T]) All() (map[string]*T, error) {
+// All gives the usable records by name, and an error for each of the others.
+func (f Folder[T]) All() (records map[string]*T, damaged []error, err error) {
 	names, err := f.Names()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	records := map[string]*T{}
+	records = map[string]*T{}
 	for _, name := range names {
-		record, err := f.Get(name)
-		if err != nil {
-			return nil, err
-		}
-		if record != nil {
+		switch record, err := f.Get(name); {
+		case errors.Is(err, ErrDamaged):
+			damaged = append(damaged, err)
+		case err != nil:
+			return nil, nil, err
+		case record != nil:
 			records[name] = record
 		}
 	}
-	return records, nil
+	return records, damaged, nil
 }
 
 // Put writes a record. After an error it may have been written all the same.

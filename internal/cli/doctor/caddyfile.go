@@ -68,6 +68,9 @@ func (c *Caddyfile) checkStorage() finding {
 	if c.StorageErr != nil {
 		return fail("%s cannot be read: %v.", c.Storage, c.StorageErr)
 	}
+	if c.Damaged != nil {
+		return c.damage()
+	}
 	if !filepath.IsAbs(c.Storage) {
 		return warn("%s is another folder wherever a command is started. "+cure, c.Storage)
 	}

@@ -20,6 +20,8 @@ type Caddyfile struct {
 	Storage string
 	// StorageErr is why the passkeys in it cannot be read.
 	StorageErr error
+	// Damaged names the passkeys and grants in it that cannot be used.
+	Damaged []error
 	// DefaultStorage is true if the file names none, so that it depends on the environment.
 	DefaultStorage bool
 	Certificates   bool

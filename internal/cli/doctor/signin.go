@@ -15,6 +15,16 @@ import (
 
 const routeCure = "Check the site's name, the directive's matcher, and any handle or route around it."
 
+// damage names each file once, though the handlers of a host share their passkeys.
+func (c *Caddyfile) damage() finding {
+	var files []string
+	for _, err := range c.Damaged {
+		files = append(files, err.Error()+".")
+	}
+	slices.Sort(files)
+	return warn("A passkey or an app does not work. In %s: %s", c.Storage, strings.Join(slices.Compact(files), " "))
+}
+
 // checkPages finds out whether each owner can get in.
 func (e *exam) checkPages(context.Context) finding {
 	pages := e.Pages

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -36,5 +37,13 @@ func TestTheOAuthAddress(t *testing.T) {
 		if got := e.checkOAuth(t.Context()); got.level != level(want) || !strings.Contains(got.text, text) {
 			t.Errorf("%s: got %v, want %s", c.address, got, c.want)
 		}
+	}
+}
+
+func TestDamagedFilesAreNamedOnce(t *testing.T) {
+	a, b := errors.New("a.json is damaged"), errors.New("b.json is damaged")
+	file := Caddyfile{Storage: t.TempDir(), Certificates: true, Damaged: []error{a, b, a}}
+	if got := file.checkStorage(); got.level != "warn" || !strings.HasSuffix(got.text, ": a.json is damaged. b.json is damaged.") {
+		t.Error(got)
 	}
 }
