@@ -31,8 +31,7 @@ var (
 	bannerStart     = []byte(`<div class="message">`)
 )
 
-// Fetches reads an account's page. The account must exist: for any other,
-// Hibiscus logs an error.
+// Fetches reads an account's page. An account that does not exist is an error.
 func (c *Client) Fetches(ctx context.Context, account ID) (Fetches, error) {
 	if account == 0 {
 		return Fetches{}, errors.New("the fetches of an account need its id")

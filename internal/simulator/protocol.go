@@ -51,29 +51,30 @@ func (s *Simulator) serveAccountPage(w http.ResponseWriter, r *http.Request) {
 			s.accounts = slices.DeleteFunc(s.accounts, func(a Account) bool { return a.ID == id })
 			s.orders = slices.DeleteFunc(s.orders, func(o Order) bool { return o.AccountID == id })
 		}
-		return reply{status: http.StatusOK, body: s.renderAccountPage(s.account(id))}
+		if a := s.account(id); a != nil {
+			return reply{status: http.StatusOK, body: s.renderAccountPage(a)}
+		}
+		return errorPage(http.StatusInternalServerError)
 	})
 }
 
 // renderAccountPage escapes nothing.
 func (s *Simulator) renderAccountPage(a *Account) []byte {
 	var page latin1
-	if page.raw(pageHead); a != nil {
-		page.raw("<h3>Letzte Umsätze</h3>\n<table class=\"data\">\n")
-		shown := 0
-		for t := range s.bookedBetween(s.Today().AddDate(0, 0, -30), time.Time{}) {
-			if t.AccountID == a.ID && shown < 500 && len(t.Purpose) > 0 {
-				shown++
-				page.raw("<tr><td>", t.Name, "</td><td>", t.Purpose[0], "</td><td>", t.Date.Format(germanDate), "</td></tr>\n")
-			}
+	page.raw(pageHead, "<h3>Letzte Umsätze</h3>\n<table class=\"data\">\n")
+	shown := 0
+	for t := range s.bookedBetween(s.Today().AddDate(0, 0, -30), time.Time{}) {
+		if t.AccountID == a.ID && shown < 500 && len(t.Purpose) > 0 {
+			shown++
+			page.raw("<tr><td>", t.Name, "</td><td>", t.Purpose[0], "</td><td>", t.Date.Format(germanDate), "</td></tr>\n")
 		}
-		page.raw("</table>\n<h3>Letzte Zeilen des Ereignis-Protokolls</h3>\n<table class=\"data\">\n<tr><th>Datum</th><th>Kommentar</th></tr>\n")
-		for _, e := range slices.Backward(s.protocolOf(a)) {
-			page.raw(fmt.Sprintf("<tr onmouseover=\"\" class=\"type-%d\">\n  <td style=\"white-space: nowrap\"><pre>%s</pre></td>\n  <td><pre>%s</pre></td>\n</tr>\n",
-				map[bool]int{false: 1, true: 2}[e.failed], e.at.In(berlin).Format(germanMinute), e.words))
-		}
-		page.raw("</table>\n")
 	}
+	page.raw("</table>\n<h3>Letzte Zeilen des Ereignis-Protokolls</h3>\n<table class=\"data\">\n<tr><th>Datum</th><th>Kommentar</th></tr>\n")
+	for _, e := range slices.Backward(s.protocolOf(a)) {
+		page.raw(fmt.Sprintf("<tr onmouseover=\"\" class=\"type-%d\">\n  <td style=\"white-space: nowrap\"><pre>%s</pre></td>\n  <td><pre>%s</pre></td>\n</tr>\n",
+			map[bool]int{false: 1, true: 2}[e.failed], e.at.In(berlin).Format(germanMinute), e.words))
+	}
+	page.raw("</table>\n")
 	s.endPage(&page)
 	return page
 }
