@@ -40,7 +40,7 @@ func TestTheSecondSchedulerSyncsAMinuteAfterAStart(t *testing.T) {
 	onWire(t, Options{NoTransactions: true}, func(w wire) {
 		w.steer(`{"schedule": {"second_ms": 3600000}, "scheduler": false}`)
 		time.Sleep(61 * time.Second)
-		w.expect(logText(w.page()), "INFO Synchronize synchronizing 2 backends", "INFO Synchronize no more backends", "!ExecuteServiceImpl")
+		w.expect(logText(w.page()), "INFO Synchronize synchronizing 1 backends", "INFO Synchronize no more backends", "!ExecuteServiceImpl")
 		w.Restart()
 		time.Sleep(62 * time.Minute)
 		w.steer(`{"second_sync": true}`)

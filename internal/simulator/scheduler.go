@@ -61,7 +61,7 @@ func (s *Simulator) secondSync() bool {
 	if s.run != nil {
 		return false
 	}
-	s.write(info("SynchronizeSchedulerServiceImpl$SchedulerTask", "starting scheduled synchronization"))
+	s.write(info(secondStarter, "Start synchronization"), info(secondStarter, "backends to synchronize: 1"))
 	return s.startSync(secondStarter)
 }
 

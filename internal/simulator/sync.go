@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -237,7 +238,10 @@ func (r *run) unlocked(wait func()) {
 func (r *run) log(rows ...LogRow) {
 	for _, row := range rows {
 		if r.second && row.Source == executeService {
-			row.Source = secondStarter
+			if strings.HasSuffix(row.Message, "skipping") { // it takes only backends with jobs
+				continue
+			}
+			row.Source, row.Message = secondStarter, strings.Replace(row.Message, "2 backends", "1 backends", 1)
 		}
 		if !r.tell(Step{Row: row}) && r.oddity != NoRows {
 			r.s.write(row)
