@@ -47,9 +47,10 @@ func (p *Past) Duplicates(bill Payment, call ...Payment) (matches []Match) {
 	for _, other := range c.others {
 		rule := c.rule(other)
 		isAnothers := func(b Payment) bool { return sameAccount(b, other.Payment) && sameReference(b, other.Payment) }
-		if rule == SameNumber || rule != 0 && !(otherReference(bill, other.Payment) && slices.ContainsFunc(call, isAnothers)) {
-			matches = append(matches, Match{other.index, rule})
+		if rule == 0 || rule != SameNumber && otherReference(bill, other.Payment) && slices.ContainsFunc(call, isAnothers) {
+			continue
 		}
+		matches = append(matches, Match{other.index, rule})
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Rule, b.Rule) })
 	return matches

@@ -1,7 +1,9 @@
 package bills_test
 
 import (
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -319,19 +321,32 @@ func TestAnOrderAndItsBooking(t *testing.T) {
 	}
 }
 
-// FuzzReference checks that whatever may be a reference stops its own repeat.
 func FuzzReference(f *testing.F) {
 	for _, seed := range []string{"RE-2026-044", "12/2026", "Klassenfahrt", "4711-4714 bis 20, 1.1.", "12,50", "Nr", "TAN 1", "2026 2026"} {
 		f.Add(seed, "Rechnung")
 	}
-	f.Fuzz(func(t *testing.T, text, purpose string) {
-		bills.NewPhrases([]string{text}).In(purpose, text)
-		reference, err := sepa.Reference(text)
-		if err != nil {
-			return
+	f.Fuzz(stopsItsRepeat)
+}
+
+func stopsItsRepeat(t *testing.T, text, purpose string) {
+	bills.NewPhrases([]string{text}).In(purpose, text)
+	reference, err := sepa.Reference(text)
+	if err == nil && ruleOf(pastOf(ordered(20, 1, purpose, reference)), bill(1, purpose, reference)) == 0 {
+		t.Errorf("%q %q is paid twice", purpose, reference)
+	}
+}
+
+// Texts are strung together from the pieces that the scanner knows, which a fuzzer rarely finds.
+func TestAnyReferenceStopsItsOwnRepeat(t *testing.T) {
+	pieces := strings.Split("RE|Nr|Kd|KW|Q|v|u|bis|Mai|IV|EUR|Uhr|TAN|Datum|Mahnung|a|W|Miete|1|04|12|26|27|104|107|150|2026|54101|0| | |-|/|.|.|,|+|:|- ", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func() (text string) {
+		for range 1 + random.IntN(9) {
+			text += pieces[random.IntN(len(pieces))]
 		}
-		if ruleOf(pastOf(ordered(20, 1, purpose, reference)), bill(1, purpose, reference)) == 0 {
-			t.Errorf("%q %q is paid twice", purpose, reference)
-		}
-	})
+		return text
+	}
+	for range 3000 {
+		stopsItsRepeat(t, text(), text())
+	}
 }

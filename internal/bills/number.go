@@ -69,7 +69,10 @@ func (n number) uncut() string { return strings.ReplaceAll(n.cut, "-", "") }
 
 // same reports whether two printings are of one number.
 func (n number) same(m number) bool {
-	return n.sameDigits(m) && n.sameLetters(m) && !(n.guess && m.guess) && (!n.faint && !m.faint || n.word() != "" && n.word() == m.word())
+	if n.guess && m.guess || (n.faint || m.faint) && (n.word() == "" || n.word() != m.word()) {
+		return false
+	}
+	return n.sameDigits(m) && n.sameLetters(m)
 }
 
 func (n number) word() string {

@@ -98,7 +98,7 @@ func (s *scanner) readWord() {
 		s.next.faint, s.next.letters = false, ""
 	case isLabel:
 		s.next = number{role: r}
-	case following.joined() && (following.digits || len(word) <= 3) && !(smallWords[word] && following.gap == "."):
+	case following.joined() && (following.digits || len(word) <= 3) && (!smallWords[word] || following.gap != "."):
 		s.next.letters, s.next.faint = s.next.letters+word, false
 	case smallWords[word]:
 		s.next, s.lastGroups = number{faint: true}, nil
@@ -254,6 +254,10 @@ func (s *scanner) continued(n number, groups []token) (number, []token) {
 
 // addList notes the numbers that differ from groups in their last one.
 func (s *scanner) addList(n number, groups []token, lastGroups []string) {
+	const most = 100 // a text full of ranges must not make comparing slow
+	if len(s.numbers) > most {
+		lastGroups = lastGroups[max(0, len(lastGroups)-2):]
+	}
 	for _, last := range lastGroups {
 		s.numbers = append(s.numbers, n.with(append(slices.Clone(groups[:len(groups)-1]), token{text: last})))
 	}

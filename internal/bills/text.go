@@ -87,7 +87,8 @@ func showTwoBills(n, m number) bool {
 		return n.word() == m.word() && n.word() != ""
 	}
 	ofBill := func(n number) bool { return n.role == invoice || n.role == unnamed && n.reference }
-	return !(n.role == standing && ofBill(m) || m.role == standing && ofBill(n))
+	mixed := n.role == standing && ofBill(m) || m.role == standing && ofBill(n)
+	return !mixed
 }
 
 // apartByPeriod reports whether each text has a period, of at least that length, which the other does not touch.
@@ -130,6 +131,7 @@ func sameReference(a, b Payment) bool {
 	lacksWord := func(x, y text) bool {
 		return slices.ContainsFunc(x.words, func(word string) bool { return !y.says(word) })
 	}
-	return squeeze(x.all) == squeeze(y.all) ||
-		(anyPair(x.numbers, y.numbers, number.same) || anyPair(x.periods, y.periods, period.same)) && !apart(x, y) && !(lacksWord(x, y) && lacksWord(y, x))
+	share := anyPair(x.numbers, y.numbers, number.same) || anyPair(x.periods, y.periods, period.same)
+	differ := apart(x, y) || lacksWord(x, y) && lacksWord(y, x)
+	return squeeze(x.all) == squeeze(y.all) || share && !differ
 }
