@@ -145,7 +145,7 @@ func TestPasskeyPrintsALinkForEachHostName(t *testing.T) {
 		return fmt.Sprintf("http://%s:8000 {\nhibiscus_mcp {\npassword {env.UNSET}\napprovals http://%[1]s:8000/%s %s\npasskeys\n}\n}\n", host, path, owners)
 	}
 	config := writeFile(t, "own.conf", "{\nstorage file_system "+storage+"\n}\n"+site("a.localhost", "one", "anna, ben")+site("b.localhost", "two", "anna"))
-	output := expectRun(t, 0, nil, "passkey anna --config "+config, "http://a.localhost:8000/one/enrol#", "http://b.localhost:8000/two/enrol#", storage)
+	output := expectRun(t, 0, nil, "passkey anna --config "+config, "http://a.localhost:8000/one/enrol#", "http://b.localhost:8000/two/enrol#", "████", storage)
 	if links, _ := filepath.Glob(storage + "/hibiscus_mcp/links/*/*.json"); len(links) != 2 {
 		t.Errorf("the storage has %v after:\n%s", links, output)
 	}

@@ -79,6 +79,7 @@ func (g *passkeys) signIn(v *visit) {
 	default:
 		g.begin(v, p)
 		g.record(v, "signed_in", p.Owner)
+		v.Pass = "" // so the opener follows, and stays in place of the sign-in if the address is a file's
 		v.comeAgain()
 	}
 }

@@ -1,9 +1,12 @@
 // Passkeys and the consent in Chromium, at a phone's width.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { startMock } from "../clients/gateway.mjs";
 import { launchPhones, openPhone, startEnrolled, startServer, testBothSchemes } from "../clients/phone.mjs";
+import { call, connect } from "../clients/sdk.mjs";
 import { addPasskeyDevice, allowApp, awaitApp, enrol, headline, press, signIn } from "../passkey.mjs";
 import { screenshots } from "./screenshots.mjs";
 
@@ -28,11 +31,14 @@ async function copies(page, address) {
   assert.ok(await page.getByRole("img", { name: "QR code" }).evaluate((image) => image instanceof HTMLImageElement && image.naturalWidth > 20));
 }
 
-/** @type {(request: URL, back: URL) => Promise<string>} Fetches the tokens as the app would, and gives the code. */
+/** @type {(request: URL, back: URL) => Promise<string>} Fetches the tokens as the app would, and gives the access token. */
 async function redeem(request, back) {
   const form = { grant_type: "authorization_code", code: back.searchParams.get("code") ?? "", code_verifier: verifier, client_id: request.searchParams.get("client_id") ?? "" };
-  assert.equal((await fetch(`${request.origin}/oauth/token`, { method: "POST", body: new URLSearchParams(form) })).status, 200);
-  return form.code;
+  const reply = await fetch(`${request.origin}/oauth/token`, { method: "POST", body: new URLSearchParams(form) });
+  assert.equal(reply.status, 200);
+  /** @type {unknown} */
+  const tokens = await reply.json();
+  return /** @type {{access_token: string}} */ (tokens).access_token;
 }
 
 /** @type {(server: {pagesUrl: string}, name: string, redirect: string) => Promise<URL>} Registers an app, and gives its request. */
@@ -109,8 +115,8 @@ testBothSchemes("a stranger's link connects nothing, and an app's name is text",
   await photograph(page, "awaited");
   await copies(page, server.mcpUrl);
   await page.goto(request.href);
-  for (const text of ["<b>Claude</b>WWW", "Name not verified.", "A program on this device", "Pays up to €50.00 at a time without asking you", "At most €2,000.00 a day"]) {
-    await page.getByText(text).waitFor();
+  for (const shown of ["<b>Claude</b>WWW", "Name not verified.", "A program on this device", "Pays up to €50.00 at a time without asking you", "At most €2,000.00 a day"]) {
+    await page.getByText(shown).waitFor();
   }
   await photograph(page, "consent");
   await press(page, "Deny");
@@ -118,7 +124,7 @@ testBothSchemes("a stranger's link connects nothing, and an app's name is text",
 
   const back = await allowApp(page, request.href);
   assert.deepEqual(["from", "state", "iss"].map((name) => back.searchParams.get(name)), ["app", "a b&c='d';", request.origin]);
-  const code = await redeem(request, back);
+  await redeem(request, back);
   await page.goto(request.href);
   await headline(page, "You have not started to connect an app"); // one app for each start
 
@@ -126,7 +132,7 @@ testBothSchemes("a stranger's link connects nothing, and an app's name is text",
   await german.goto(`${server.pagesUrl}/apps`);
   await german.getByText("Name nicht geprüft").waitFor();
   await photograph(german, "apps-german");
-  await server.keptNone(code);
+  await server.keptNone(back.searchParams.get("code") ?? "");
 });
 
 testBothSchemes("an app's popup stays tied to it through sign-in, consent and passkey", async (t) => {
@@ -252,4 +258,29 @@ test("open pages outlast a restart, and a sign-in in another tab", async (t) => 
   await headline(page, "Paste this address into your app");
   await second.getByRole("link", { name: "Apps" }).click();
   await headline(second, "Paste this address into your app");
+});
+
+test("the assistant's link gives its file, also through the sign-in, and a reload keeps its place", async (t) => {
+  const { server, page } = await startEnrolled(t, browser);
+  const request = await requestOf(server, "Assistant", `${(await startMock(t, (_, reply) => reply.end("Done"))).url}/callback`);
+  await awaitApp(page, server.pagesUrl);
+  const headers = { Authorization: `Bearer ${await redeem(request, await allowApp(page, request.href))}` };
+  const client = await connect(t, new StreamableHTTPClientTransport(new URL(server.mcpUrl), { requestInit: { headers } }));
+  const link = String((await call(client, "list_transactions", { limit: 1 })).download_url);
+  for (const signedIn of [true, false]) {
+    if (!signedIn) await page.context().clearCookies();
+    const download = page.waitForEvent("download");
+    await page.goto(link, { waitUntil: "commit" });
+    if (!signedIn) await press(page, "Sign in");
+    assert.match(await text(await (await download).createReadStream()), /Date;Value date;/);
+    await page.getByText("A file goes to your downloads.").waitFor();
+  }
+
+  await page.goto(`${server.pagesUrl}/apps`);
+  await headline(page, "Apps");
+  await page.evaluate(() => scrollTo(0, 30));
+  await page.waitForFunction(() => history.state === 30);
+  await page.reload();
+  await headline(page, "Apps");
+  await page.waitForFunction(() => scrollY === 30);
 });

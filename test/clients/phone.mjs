@@ -79,7 +79,7 @@ ${origin} {
     oauth ${origin}/mcp
     client assistant {
       apps
-      scopes balance transfer
+      scopes balance transactions transfer
       max_daily 2000
       approve_above 50
     }

@@ -46,9 +46,6 @@ func (b *Browser) Open(address string) *Browser {
 	if b.Err == nil {
 		b.Err = b.read(b.HTTP.Get(address))
 	}
-	if strings.Contains(b.HTML, `id="open-page"`) {
-		b.Post(url.Values{"open_page": {""}, "browser_key": {b.Key}})
-	}
 	return b
 }
 
@@ -61,6 +58,7 @@ func (b *Browser) Post(form url.Values) *Browser {
 	return b
 }
 
+// read also does what the script of every page does.
 func (b *Browser) read(reply *http.Response, err error) error {
 	if err != nil {
 		return err
@@ -69,6 +67,9 @@ func (b *Browser) read(reply *http.Response, err error) error {
 	body, err := io.ReadAll(reply.Body)
 	b.URL, b.Status, b.Header, b.HTML = reply.Request.URL, reply.StatusCode, reply.Header, string(body)
 	b.URL.RawQuery = pass.ReplaceAllString(b.URL.RawQuery, "")
+	if err == nil && strings.Contains(b.HTML, `id="open-page"`) {
+		return b.Post(url.Values{"open_page": {""}, "browser_key": {b.Key}}).Err
+	}
 	return err
 }
 
