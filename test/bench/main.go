@@ -49,6 +49,9 @@ var speedSteps = []step{
 	{"summaries", measureSummaries},
 	{"pages", measurePages},
 	{"recurring", measureRecurring},
+	{"phrases", measurePhrases},
+	{"newest", measureNewest},
+	{"file", measureFile},
 }
 
 var loadSteps = []step{

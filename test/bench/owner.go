@@ -33,7 +33,7 @@ func (b *bench) withOwner(work func(ownersRig) error) error {
 		upstream %s
 		password %s
 		gateway %s
-		scopes transfer
+		scopes transfer transactions
 		approve_above 1000
 		approvals http://127.0.0.1:{$HIBISCUS_MCP_PORT}/approve anna
 		owner_from {vars.owner}

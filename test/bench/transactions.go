@@ -144,3 +144,49 @@ func measurePages(b *bench) error {
 		return unless(rows == want, "the pages have %d rows, and the ledger %d", rows, want)
 	})
 }
+
+// measurePhrases compares the server's own time, since Hibiscus's is the same for both.
+func measurePhrases(b *bench) error {
+	return b.withLedger(10_000, func(r *rig, _ []simulator.Transaction) error {
+		var phrases []string
+		for i := range 100 {
+			phrases = append(phrases, fmt.Sprintf(`"Ann%c Kern%c"`, 'a'+i%10, 'a'+i/10), fmt.Sprintf(`"RE-2026-%d"`, 100+i))
+		}
+		list := func(arguments string) func() (time.Duration, error) {
+			return func() (time.Duration, error) {
+				before := r.cpuTime()
+				_, err := r.client.expect("list_transactions", arguments, `"count":`)
+				return r.cpuTime() - before, err
+			}
+		}
+		times, err := interleave(b.samples(7, 1), list(`{}`), list(`{"any_text":[`+strings.Join(phrases, ",")+`]}`))
+		if err == nil {
+			fmt.Println(figure{
+				work: "CPU time for 200 phrases in 10,000 bookings", measured: inTime(times[1]), baseline: inTime(times[0]) + " for none",
+				value: ratio(times[1], times[0]), format: "%.1f×",
+			})
+		}
+		return err
+	})
+}
+
+// measureNewest asks without dates about more bookings than 45 s can bring.
+func measureNewest(b *bench) error {
+	return b.withLedger(200_000, func(r *rig, all []simulator.Transaction) error {
+		r.hibiscus.SetLatency(realSpeed.Latency, realSpeed.RowLatency)
+		var result struct {
+			Count int
+			From  string `json:"searched_from"`
+		}
+		_, took, err := r.client.call("list_transactions", "{}", &result)
+		if err != nil {
+			return err
+		}
+		fmt.Println(figure{
+			work: "Bookings in a list without dates, of 200,000", measured: inTime(took), baseline: "back to " + result.From,
+			value: float64(result.Count), format: "%.0f",
+		})
+		want := len(slices.DeleteFunc(all, func(t simulator.Transaction) bool { return t.Date.Format(time.DateOnly) < result.From }))
+		return unless(result.Count == want, "it counts %d, and the ledger has %d from that day on", result.Count, want)
+	})
+}

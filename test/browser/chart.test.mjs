@@ -162,14 +162,23 @@ for (const width of [760, 320]) {
     assert.equal(await view.locator("body :is(img, script, style)").count(), 0);
   });
 
-  test(`twelve years of months, ${width} px`, async (t) => {
-    const call = await summarize({ from: `${new Date().getFullYear() - 11}-01-01` });
-    call.summary.groups.unshift({ key: "(7 earlier months)", folded: 7, count: 1, income: "900000.00", expenses: "0.00", net: "900000.00" });
-    const { view } = await show(t, call, { width });
-    assert.equal(await view.locator(".month").count(), call.summary.groups.length - 1);
-    assert.equal(await view.locator("tbody th").first().innerText(), "(7 earlier months)");
+  test(`ten years are drawn by year, ${width} px`, async (t) => {
+    const call = await summarize({ from: `${new Date().getFullYear() - 10}-07-01` });
+    const { groups } = call.summary;
+    groups.forEach((month, i) => Object.assign(month, { count: 2, income: `${3000 + 9 * i}.10`, expenses: "-3200.20", net: (9 * i - 200.1).toFixed(2) }));
+    groups.unshift({ key: "(7 earlier months)", folded: 7, count: 1, income: "900000.00", expenses: "0.00", net: "900000.00" });
+    const { view } = await show(t, call, { width, locale: "de" });
+    const years = view.locator("body > table tbody tr");
+    assert.equal(await view.locator(".month").count(), 11);
+    assert.deepEqual((await years.locator("th").allInnerTexts()).slice(0, 2), ["(7 frühere Monate)", `${new Date().getFullYear() - 10} (6/12 Monate)`]);
+    assert.deepEqual(await years.nth(1).locator("td").allTextContents(), ["12", "18.135,60\u00a0€", "-19.201,20\u00a0€", "-1.065,60\u00a0€"]);
+    const widths = await view.locator(".month .bar").evaluateAll((all) => all.map((bar) => bar.getBoundingClientRect().width));
+    assert.ok(Math.min(...widths) >= 6, "a bar is wider than a line");
     const labels = await view.locator(".label:visible").evaluateAll((all) => all.map((label) => [label.getBoundingClientRect().left, label.getBoundingClientRect().right]));
+    assert.ok(labels.length >= 4);
     assert.deepEqual(labels.flat(), labels.flat().sort((a, b) => a - b), "labels do not overlap");
+    await view.locator("summary").click();
+    assert.equal(await view.locator("details tbody tr:visible").count(), groups.length);
   });
 }
 
@@ -276,4 +285,12 @@ test("a summary shows why it may mislead, and each phrase that was asked for", a
   const { view } = await show(t, { input, result: { ...result, structuredContent: { ...summary, note: "<b>Pending</b>" } } });
   assert.match(await view.locator(".question").innerText(), / · Any of: Miete, Strom$/);
   assert.equal(await view.locator(".note").innerText(), "<b>Pending</b>");
+});
+
+test("it says how fresh the bookings are, and what was left out", async (t) => {
+  const { input, result, summary } = await summarize({ any_text: ["Miete"], unmatched: true });
+  const structuredContent = { ...summary, fetched_at: "2026-06-15T00:05:00+02:00", warning: "Over a day old." };
+  const { view } = await show(t, { input, result: { ...result, structuredContent } });
+  assert.match(await view.locator(".question").innerText(), / · None of: Miete$/);
+  assert.deepEqual(await view.locator(".fetched, .warning").allInnerTexts(), ["Bookings fetched on 15 Jun 2026, 00:05", "Over a day old."]);
 });
