@@ -16,6 +16,7 @@ const (
 	// sliceTime is what the rows of a slice should take, on top of the call itself.
 	sliceTime                  = 1200 * time.Millisecond
 	minSliceRows, maxSliceRows = 200, 8000
+	smallSliceRows             = 1500
 
 	wholeDays = 35 // a period up to this long is one slice
 	firstDays = 16
@@ -29,6 +30,8 @@ type slice struct {
 	from, to Date
 	// part is false if this is the whole period.
 	part bool
+	// small is set by a reader that wants the next slice to have few rows.
+	small bool
 
 	rows   int
 	latest Date
@@ -66,6 +69,9 @@ func (s *slice) nextDays(days int, callTime time.Duration) int {
 	budget := min(max(sliceTime, callTime), 3*time.Second)
 	fitting := int64(s.rows) * int64(budget) / int64(max(s.took-callTime, 1))
 	rows := min(max(fitting, minSliceRows), maxSliceRows)
+	if s.small {
+		rows = min(rows, smallSliceRows)
+	}
 	return int(max(1, min(int64(days), int64(s.latest-s.from+1)*rows/int64(s.rows))))
 }
 

@@ -31,6 +31,8 @@ type TransactionFilter struct {
 	// KeepOdd yields a row with an unreadable account, date or amount, marked as
 	// Unreadable, where it would otherwise end the list.
 	KeepOdd bool
+	// SmallReplies takes more calls for a long list, and less memory.
+	SmallReplies bool
 }
 
 // Transactions yields the matching transactions by falling date, then falling
@@ -41,6 +43,7 @@ func (c *Client) Transactions(ctx context.Context, filter TransactionFilter) ite
 		onePayee := filter.isNarrow()
 		lane := c.laneFor(!onePayee, filter.From)
 		for s := range c.slices(filter.From, filter.To, onePayee) {
+			s.small = filter.SmallReplies
 			unread := filter
 			unread.From, unread.To = s.from, s.to
 			for more := true; more; {

@@ -48,7 +48,7 @@ func (f File) Rows(ctx context.Context, from *hibiscus.Client, today hibiscus.Da
 			return
 		}
 		startsAtZero := map[hibiscus.ID]bool{}
-		for t, err := range r.bookings(ctx, accounts, hibiscus.TransactionFilter{From: f.filter.From, To: f.filter.To}) {
+		for t, err := range r.bookings(ctx, accounts, hibiscus.TransactionFilter{From: f.filter.From, To: f.filter.To, SmallReplies: true}) {
 			if err != nil {
 				yield(Row{}, err)
 				return
