@@ -26,7 +26,7 @@ const (
 	maxWarnings = 5
 	toTheMinute = "2006-01-02 15:04"
 
-	offerSync = "Tell the user, and offer a sync (synchronize with action start), which also sends all due orders."
+	offerSync = "Tell the user. If they want newer bookings, synchronize with action start fetches them, and also sends all due orders."
 	askOwner  = "Tell the user. This client cannot start a sync: they can in Hibiscus, whose scheduler may have stopped."
 )
 

@@ -17,7 +17,7 @@ type PhraseTotal struct {
 	Total    sepa.Amount   `json:"total"`
 	LastDate hibiscus.Date `json:"last_date,omitempty"`
 	Shared   sepa.Amount   `json:"shared_total,omitempty" jsonschema:"The part of total that other phrases have too. It was paid once, for all of them."`
-	Reversed bool          `json:"reversed,omitempty" jsonschema:"A payment with this phrase was reversed or sent back."`
+	Reversed bool          `json:"reversed,omitempty" jsonschema:"A payment with this phrase was reversed or sent back. That is taken off total, whatever the other filters."`
 	InBatch  sepa.Amount   `json:"in_batches,omitempty" jsonschema:"Its entries in batches that were sent. They are not in total if the bank booked a batch as one sum."`
 	Similar  int           `json:"similar,omitempty" jsonschema:"Bookings that are not counted: they have its words apart, or have it inside a longer word or number."`
 }
@@ -82,8 +82,11 @@ func (m *matches) addPhrases(t Transaction, phrases []int) {
 // phraseTotals adds what the other bookings say of each phrase.
 func (m *matches) phraseTotals(others otherFits) []PhraseTotal {
 	totals := slices.Clone(m.totals)
-	for i := range totals {
-		totals[i].Similar, totals[i].Reversed = others.alike[i]-totals[i].Count, others.reversed[i]
+	for i, fits := range others.phrases {
+		total := &totals[i]
+		if total.Similar, total.Reversed = fits.alike-total.Count, fits.reversed; total.Count > 0 {
+			total.Total += fits.undone
+		}
 	}
 	return totals
 }
@@ -96,7 +99,7 @@ func (m *matches) phraseNote(totals []PhraseTotal) string {
 			"so do not add those up: %s.", m.shared, strings.Join(m.shares, "; ")))
 	}
 	if slices.ContainsFunc(totals, func(p PhraseTotal) bool { return p.Reversed }) {
-		notes = append(notes, "Where a phrase has reversed, a payment was reversed or sent back: pass it as text, with no amounts, to see what is left.")
+		notes = append(notes, "Where a phrase has reversed, a payment was reversed or sent back, and total is what is left. Pass it as text to see both.")
 	}
 	if slices.ContainsFunc(totals, func(p PhraseTotal) bool { return p.Similar > 0 }) {
 		notes = append(notes, "similar counts bookings that were left out: they have a phrase's words apart, or have it inside a longer word or number.")

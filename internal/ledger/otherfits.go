@@ -3,6 +3,8 @@ package ledger
 import (
 	"fmt"
 	"slices"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
 // otherFits counts the bookings by how well they fit the texts of a filter, so
@@ -11,25 +13,37 @@ type otherFits struct {
 	*matcher
 	// sums has all that pass the rest of the filter.
 	sums map[ranking]*Sums
-	// alike and reversed have an entry for each phrase of any_text.
-	alike    []int
-	reversed []bool
+	// phrases has an entry for each of any_text.
+	phrases []phraseFits
 	// longWords are the first that have a text inside them.
 	longWords []string
 }
 
+type phraseFits struct {
+	// alike counts all that fit it in any way.
+	alike    int
+	reversed bool
+	// undone is the sum of its reversals that the rest of the filter has kept out.
+	undone sepa.Amount
+}
+
 func newOtherFits(m *matcher) otherFits {
-	return otherFits{matcher: m, sums: map[ranking]*Sums{}, alike: make([]int, len(m.anyText)), reversed: make([]bool, len(m.anyText))}
+	return otherFits{matcher: m, sums: map[ranking]*Sums{}, phrases: make([]phraseFits, len(m.anyText))}
 }
 
 func (o *otherFits) see(t Transaction, v verdict) {
 	if !o.hasText() || v.text == absent {
 		return
 	}
-	for i, fit := range v.phrases { // a return has the other sign, and often another category
-		o.reversed[i] = o.reversed[i] || fit == wholeWords && (t.reversal || t.Reversed)
+	passes := v.category && v.amount
+	if t.reversal || t.Reversed {
+		for _, i := range v.phrasesAt(wholeWords) {
+			if o.phrases[i].reversed = true; t.reversal && !passes { // it has the other sign, and often another category
+				o.phrases[i].undone += t.Amount
+			}
+		}
 	}
-	if !v.category || !v.amount {
+	if !passes {
 		return
 	}
 	rank := ranking{v.text, v.anyText}
@@ -41,7 +55,7 @@ func (o *otherFits) see(t Transaction, v verdict) {
 		o.addLongWord(o.text, v)
 	}
 	for i, fit := range v.phrases {
-		if count(&o.alike[i], fit != absent); fit == insideWord && v.anyText == insideWord {
+		if count(&o.phrases[i].alike, fit != absent); fit == insideWord && v.anyText == insideWord {
 			o.addLongWord(o.anyText[i], v)
 		}
 	}
@@ -77,13 +91,16 @@ func (o *otherFits) unmatched(best ranking) *Sums {
 
 // note tells of the bookings that were left out for having a text only inside a word.
 func (o *otherFits) note(best ranking) string {
+	if o.Unmatched {
+		return "With unmatched, all but any_text is about the bookings that fit no phrase."
+	}
 	var left Sums
 	for rank, sums := range o.sums {
 		if rank.below(best) && rank.anyText != absent && (rank.text == insideWord || rank.anyText == insideWord) {
 			left.add(*sums)
 		}
 	}
-	if left.Count == 0 || o.Unmatched {
+	if left.Count == 0 {
 		return ""
 	}
 	note := fmt.Sprintf("Left out, because they have the text only as a part of a word or number: %d, together %s.", left.Count, left.Net)

@@ -29,8 +29,9 @@ type paidBefore struct {
 	*reader
 	byIBAN map[sepa.IBAN]*Payee
 	// err is why the bookings before the day since were not read.
-	err   error
-	since hibiscus.Date
+	err      error
+	since    hibiscus.Date
+	sawBatch bool
 }
 
 func newPaidBefore(r *reader) *paidBefore {
@@ -47,19 +48,30 @@ func (p *paidBefore) read(ctx context.Context, days period) {
 	}
 	for t, err := range p.bookings(ctx, p.visible, hibiscus.TransactionFilter{From: days.from, To: days.to}) {
 		if p.err = err; err == nil {
-			p.since = t.Date
+			p.since, p.sawBatch = t.Date, p.sawBatch || t.mayBeBatch()
 			p.add(t)
 		}
 	}
-	for _, order := range sent {
-		if order.Executed && order.Unreadable == "" && p.view.Sees(order.Account) && !p.isToOwnAccount(order) {
-			p.add(p.showOrder(order))
-		}
+	p.addOrders(sent)
+}
+
+// readBatches finds those whom no booking names, since the bank booked their batch as one sum.
+func (p *paidBefore) readBatches(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, asideWait)
+	defer cancel()
+	batches, _ := p.Hibiscus.Batches(ctx) // the service may not be shared
+	for _, batch := range batches {
+		p.addOrders(batch.Entries)
 	}
 }
 
-func (p *paidBefore) isToOwnAccount(order hibiscus.Order) bool {
-	return p.holdsOneOf(order.Account, p.own[string(order.IBAN)])
+func (p *paidBefore) addOrders(orders []hibiscus.Order) {
+	for _, order := range orders {
+		sent := order.Executed && order.Unreadable == "" && order.Due <= p.Today
+		if sent && p.view.Sees(order.Account) && !p.holdsOneOf(order.Account, p.own[string(order.IBAN)]) {
+			p.add(p.showOrder(order))
+		}
+	}
 }
 
 func (p *paidBefore) add(t Transaction) {

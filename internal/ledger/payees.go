@@ -68,13 +68,15 @@ func (r *reader) payees(ctx context.Context, wanted *search) (Payees, error) {
 	// Older years are read only for someone who is not found in the last three.
 	past := newPaidBefore(r)
 	past.read(ctx, period{from: r.Today - historyDays})
-	all := past.with(book)
-	found, fit := bestFitting(all, wanted)
+	_, fit := bestFitting(past.with(book), wanted)
 	if fit < wholeWords && past.err == nil {
 		past.read(ctx, period{to: r.Today - historyDays - 1})
-		all = past.with(book)
-		found, fit = bestFitting(all, wanted)
 	}
+	if fit < wholeWords || past.sawBatch {
+		past.readBatches(ctx)
+	}
+	all := past.with(book)
+	found, fit := bestFitting(all, wanted)
 	if err := cmp.Or(bookErr, ctx.Err()); err != nil && (len(found) == 0 || ctx.Err() != nil) {
 		return Payees{}, err
 	}

@@ -82,6 +82,7 @@ func TestPayeesComeFromTheHistoryToo(t *testing.T) {
 	)
 	sim.AddOrder(simulator.Order{Name: "Gestern", IBAN: simulator.IBAN(10), Cents: 3_00, Due: today.AddDate(0, 0, -1), Executed: true})
 	sim.AddOrder(simulator.Order{Name: "Offen", IBAN: simulator.IBAN(11), Cents: 3_00, Due: today})
+	sim.AddBatch(simulator.Batch{Due: today, Executed: true, Entries: []simulator.Order{{Name: "Lisa Lohn", IBAN: simulator.IBAN(12), Cents: 2_00}}})
 	changed := func(account int, on string) string {
 		return " The IBAN changed, or there are two: this name was also paid at " + simulator.IBAN(account) + ", last on " + on + ". Ask the user which one is meant."
 	}
@@ -91,6 +92,7 @@ func TestPayeesComeFromTheHistoryToo(t *testing.T) {
 		"Decker":       "Dach Decker history 2020-12-23 7.00",
 		"Umzug":        "Umzug history 2026-06-06 8.00 The last transfer to this IBAN came back: ask the user whether it is still right.",
 		"Lindqvist":    "Anna Lindqvist addressbook 2026-06-12 9.00",
+		"Lohn":         "Lisa Lohn history 2026-06-15 2.00",
 		"Gestern":      "Gestern history 2026-06-14 3.00",
 		"Mieter Kiosk": "", "Kiosk": "", "Mitglied": "", "Sparen": "", "Entgelt": "", "Offen": "", simulator.IBAN(6): "",
 	} {

@@ -127,16 +127,15 @@ func (s *scan) see(t Transaction, v verdict) {
 
 // explain adds what only a scan of all matches can tell.
 func (s *scan) explain(ctx context.Context, findings *Findings) {
-	nothing := s.at.Rank == ranking{}
-	if nothing {
+	findings.AnyText = s.found.phraseTotals(s.others)
+	findings.AddNote(s.batchNote(ctx, findings.AnyText))
+	if s.at.Rank == (ranking{}) {
 		findings.KnownCategories = s.misses.knownCategories()
 		findings.AddNote(s.misses.note(s.accounts))
 	}
-	findings.AnyText = s.found.phraseTotals(s.others)
 	findings.Unmatched = s.others.unmatched(s.at.Rank)
 	findings.AddNote(s.found.phraseNote(findings.AnyText))
 	findings.AddNote(s.others.note(s.at.Rank))
-	findings.AddNote(s.batchNote(ctx, findings.AnyText))
 	findings.AddNote(s.settlements.note())
 	findings.AddNote(s.found.pendingNote())
 	findings.AddNote(s.oddNote())

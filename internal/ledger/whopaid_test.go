@@ -76,7 +76,7 @@ func TestTheDuesOfAClubAreOneCall(t *testing.T) {
 			t.Errorf("got %+v", member)
 		}
 	}
-	want := []PhraseTotal{{Text: "Jan Berg", Similar: 1}, {Text: "Udo Storch", Count: 1, Total: 60_00, LastDate: l.Today - 9, Reversed: true}}
+	want := []PhraseTotal{{Text: "Jan Berg", Similar: 1}, {Text: "Udo Storch", Count: 1, Total: -3_00, LastDate: l.Today - 9, Reversed: true}}
 	if !slices.Equal(got.AnyText[len(members):], want) || !slices.Equal(idsOf(got), []int{2, 1}) || got.Total != 85_00 || got.Unmatched.Net != 85_00 {
 		t.Errorf("got %+v, and the rest %s", got.AnyText[len(members):], asJSON(got.Transactions))
 	}
