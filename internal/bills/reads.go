@@ -14,7 +14,7 @@ import (
 func Reads(bills []Payment, today hibiscus.Date) (filters []hibiscus.TransactionFilter) {
 	for _, bill := range bills {
 		filters = add(filters, hibiscus.TransactionFilter{Party: bill.IBAN, From: today - HistoryDays, KeepOdd: true})
-		if part := searchablePart(bill.Name); part != "" {
+		if part := SearchablePart(bill.Name); part != "" {
 			filters = add(filters, hibiscus.TransactionFilter{Name: part, From: today - HistoryDays, KeepOdd: true})
 		}
 		filters = add(filters, hibiscus.TransactionFilter{Mention: "IBAN", From: today - soonDays, KeepOdd: true})
@@ -45,8 +45,8 @@ func (p *Past) MoreReads(bills []Payment) (bookings []hibiscus.TransactionFilter
 		if textOnly {
 			bookings = add(bookings, hibiscus.TransactionFilter{Mention: string(bill.IBAN[:half]), From: since, KeepOdd: true})
 		}
-		if old, _ := c.changedIBAN(); old == "" && !c.isKnown() && searchablePart(bill.Name) != "" {
-			orders = add(orders, hibiscus.OrderFilter{Name: searchablePart(bill.Name), From: since})
+		if old, _ := c.changedIBAN(); old == "" && !c.isKnown() && SearchablePart(bill.Name) != "" {
+			orders = add(orders, hibiscus.OrderFilter{Name: SearchablePart(bill.Name), From: since})
 		}
 		for _, other := range c.others { // a return may name no party
 			if other.Paid && other.Amount > 0 && c.rule(other) != 0 {
@@ -67,8 +67,8 @@ func add[T comparable](list []T, item T) []T {
 // unsafeToSearch is what Hibiscus may hold in another spelling.
 var unsafeToSearch = regexp.MustCompile(`ae|oe|ue|ss|[^a-z0-9]`)
 
-// searchablePart gives the longest piece of a name that is the same in every spelling, or else its longest word.
-func searchablePart(name string) string {
+// SearchablePart gives the longest piece of a name that is the same in every spelling, or else its longest word.
+func SearchablePart(name string) string {
 	longest := func(words []string) string {
 		return slices.MaxFunc(append(words, ""), func(a, b string) int { return len(a) - len(b) })
 	}

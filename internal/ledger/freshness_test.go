@@ -24,8 +24,8 @@ func fetchedAt(sim *simulator.Simulator, at time.Time) {
 func TestEveryAnswerSaysHowFreshItsBookingsAre(t *testing.T) {
 	l, sim := open(t, booking{Cents: -1})
 	ctx := t.Context()
-	for age, stale := range map[time.Duration]bool{23 * time.Hour: false, 25 * time.Hour: true} {
-		at := time.Now().Add(-age).Truncate(time.Minute)
+	for _, age := range []time.Duration{23 * time.Hour, 25 * time.Hour} {
+		at, stale := time.Now().Add(-age).Truncate(time.Minute), age > 24*time.Hour
 		fetchedAt(sim, at)
 		accounts := must(l.Hibiscus.Accounts(ctx))
 		_, ofBalances, _ := l.BalancesOn(ctx, accounts, accounts, hibiscus.DateOf(at)-1)

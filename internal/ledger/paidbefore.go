@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// paidBeforeTime is for each of the two periods that are read. A payee is looked up while the user waits to pay.
-	paidBeforeTime = 10 * time.Second
+	// paidBeforeTime is short, since a payee is looked up while the user waits to pay.
+	paidBeforeTime = 12 * time.Second
+	// fewPayees are asked about one by one. For more, one list of all bookings is quicker.
+	fewPayees = 5
 	// maxSpellings is how many of an account's earlier names a search sees.
 	maxSpellings = 10
 	// unbookedDays is how far back a sent order is looked for, since its booking may not have come.
@@ -28,38 +30,65 @@ const (
 type paidBefore struct {
 	*reader
 	byIBAN map[sepa.IBAN]*Payee
-	// err is why the bookings before the day since were not read.
-	err      error
-	since    hibiscus.Date
-	sawBatch bool
+	asked  map[hibiscus.TransactionFilter]bool
+	// err is why the reading has ended early. since is how far back the list of all bookings had come.
+	err   error
+	since hibiscus.Date
 }
 
-func newPaidBefore(r *reader) *paidBefore {
-	return &paidBefore{reader: r, byIBAN: map[sepa.IBAN]*Payee{}}
-}
-
-// read goes back through a period for as long as it can.
-func (p *paidBefore) read(ctx context.Context, days period) {
+// readPaidBefore asks Hibiscus for the payees that a text may mean, which is quick. It
+// reads all bookings of three years only if those are many or none, since its search is literal.
+func (r *reader) readPaidBefore(ctx context.Context, wanted *search, book []Payee) *paidBefore {
+	p := &paidBefore{reader: r, byIBAN: map[sepa.IBAN]*Payee{}, asked: map[hibiscus.TransactionFilter]bool{}}
 	ctx, cancel := context.WithTimeout(ctx, paidBeforeTime)
 	defer cancel()
-	var sent []hibiscus.Order
-	if days.to == 0 {
-		sent, _ = p.Hibiscus.Orders(ctx, hibiscus.OrderFilter{From: p.Today - unbookedDays, To: p.Today}) // the service may not be shared
+	p.readName(ctx, wanted.phrases[0].text)
+	p.readOrders(ctx)
+
+	found, fit := bestFitting(p.with(book), wanted)
+	if fit < insideWord || len(found) > fewPayees || wanted.phrases[0].text == "" {
+		p.read(ctx, hibiscus.TransactionFilter{From: p.Today - historyDays})
+		return p
 	}
-	for t, err := range p.bookings(ctx, p.visible, hibiscus.TransactionFilter{From: days.from, To: days.to}) {
-		if p.err = err; err == nil {
-			p.since, p.sawBatch = t.Date, p.sawBatch || t.mayBeBatch()
-			p.add(t)
+	for _, payee := range found {
+		if payee.usable {
+			p.read(ctx, hibiscus.TransactionFilter{IBAN: payee.IBAN})
+			p.readName(ctx, payee.Name)
 		}
 	}
-	p.addOrders(sent)
+	return p
 }
 
-// readBatches finds those whom no booking names, since the bank booked their batch as one sum.
-func (p *paidBefore) readBatches(ctx context.Context) {
+func (p *paidBefore) readName(ctx context.Context, name string) {
+	const shortest = 3 // or it is a part of most names
+	if part := bills.SearchablePart(name); len(part) >= shortest {
+		p.read(ctx, hibiscus.TransactionFilter{Name: part})
+	}
+}
+
+func (p *paidBefore) read(ctx context.Context, f hibiscus.TransactionFilter) {
+	if p.err != nil || p.asked[f] {
+		return
+	}
+	p.asked[f] = true
+	for t, err := range p.bookings(ctx, p.visible, f) {
+		if p.err = err; err != nil {
+			return
+		}
+		if p.add(t); f.From != 0 {
+			p.since = t.Date
+		}
+	}
+}
+
+// readOrders finds those whom no booking names: it has not come yet, or is that of a whole batch.
+// Hibiscus may share neither service.
+func (p *paidBefore) readOrders(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, asideWait)
 	defer cancel()
-	batches, _ := p.Hibiscus.Batches(ctx) // the service may not be shared
+	recent, _ := p.Hibiscus.Orders(ctx, hibiscus.OrderFilter{From: p.Today - unbookedDays, To: p.Today})
+	p.addOrders(recent)
+	batches, _ := p.Hibiscus.Batches(ctx)
 	for _, batch := range batches {
 		p.addOrders(batch.Entries)
 	}
@@ -81,18 +110,18 @@ func (p *paidBefore) add(t Transaction) {
 		return
 	}
 	known := p.byIBAN[iban]
-	if known != nil && known.LastPaid >= t.Date {
+	if known != nil && (known.LastPaid > t.Date || known.LastPaid == t.Date && known.booking >= t.ID) {
 		if len(known.searched) < maxSpellings && !slices.Contains(known.searched, t.Counterparty) {
 			known.searched = append(known.searched, t.Counterparty)
 		}
 		return
 	}
 	payee := newPayee(t.Counterparty, t.IBAN, t.bic, fromHistory)
-	if payee.LastPaid, payee.LastAmount = t.Date, -t.Amount; t.Reversed {
+	if payee.LastPaid, payee.LastAmount, payee.booking = t.Date, -t.Amount, t.ID; t.Reversed {
 		payee.Note = "The last transfer to this IBAN came back: ask the user whether it is still right."
 	}
 	if known != nil {
-		payee.searched = append(payee.searched, known.searched...)
+		payee.searched = append(payee.searched, known.searched[:min(len(known.searched), maxSpellings)]...)
 	}
 	if payee.usable {
 		p.byIBAN[iban] = &payee

@@ -38,6 +38,8 @@ type Payee struct {
 	// searched has its name first. usable is false if a transfer cannot take it.
 	searched texts
 	usable   bool
+	// booking is that of the last transfer, or zero for an order.
+	booking hibiscus.ID
 }
 
 // Payees is the first of the matching payees.
@@ -65,16 +67,7 @@ func (r *reader) payees(ctx context.Context, wanted *search) (Payees, error) {
 	}
 	book := r.bookPayees(r.view.Addresses(addresses))
 
-	// Older years are read only for someone who is not found in the last three.
-	past := newPaidBefore(r)
-	past.read(ctx, period{from: r.Today - historyDays})
-	_, fit := bestFitting(past.with(book), wanted)
-	if fit < wholeWords && past.err == nil {
-		past.read(ctx, period{to: r.Today - historyDays - 1})
-	}
-	if fit < wholeWords || past.sawBatch {
-		past.readBatches(ctx)
-	}
+	past := r.readPaidBefore(ctx, wanted, book)
 	all := past.with(book)
 	found, fit := bestFitting(all, wanted)
 	if err := cmp.Or(bookErr, ctx.Err()); err != nil && (len(found) == 0 || ctx.Err() != nil) {

@@ -123,3 +123,10 @@ func TestAClientWithAccountsSeesNoCommentAndNoHiddenPayee(t *testing.T) {
 		t.Errorf("got %s", all)
 	}
 }
+
+func TestAKnownPayeeIsFoundWithoutReadingTheLedger(t *testing.T) {
+	l, sim := open(t, append(simulator.ManyTransactions(2000, today), booking{Cents: -1, Name: "MUELLER DACHBAU", IBAN: simulator.IBAN(7)})...)
+	if got := must(l.Payees(t.Context(), "Müller")); got.Count != 1 || sim.Stats().Rows > 30 {
+		t.Errorf("got %s from %d rows", asJSON(got), sim.Stats().Rows)
+	}
+}
