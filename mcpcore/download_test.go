@@ -95,3 +95,18 @@ func TestAFileIsWholeOrFails(t *testing.T) {
 func TestThereIsNoLinkWithoutThePages(t *testing.T) {
 	newRig(t, everything()).Open().Call("list_transactions", mcptest.Args{"limit": 1}).Expect("download_url="+mcptest.Absent, "note~need approvals")
 }
+
+func TestOnlyTheNewestLinksAreKept(t *testing.T) {
+	r := newRig(t, withPages())
+	client, today := r.Open(), r.sim.Today()
+	r.sim.SetTransactions([]simulator.Transaction{{Date: today}})
+	var links []string
+	for range 101 {
+		links = append(links, client.Call("list_transactions", mcptest.Args{"account_id": 1, "from": today.Format("2006-01-02")}).Get("download_url"))
+	}
+	for i, want := range []int{http.StatusNotFound, http.StatusOK} {
+		if got, err := r.download(t, links[i], "mara"); got.Status != want {
+			t.Errorf("link %d gives %d, %v", i, got.Status, err)
+		}
+	}
+}

@@ -48,12 +48,9 @@ func newMatches(match *matcher) *matches {
 	return m
 }
 
-func (m *matches) add(t Transaction, currency string) {
+func (m *matches) addCurrency(currency string) {
 	m.currency = cmp.Or(m.currency, currency)
 	m.mixed = m.mixed || currency != m.currency
-	if t.Pending {
-		m.pending.add(sumsOf(t.Amount))
-	}
 }
 
 func (m *matches) pendingNote() string {

@@ -12,11 +12,16 @@ import (
 type otherFits struct {
 	*matcher
 	// sums has all that pass the rest of the filter.
-	sums map[ranking]*Sums
+	sums map[fitKind]*Sums
 	// phrases has an entry for each of any_text.
 	phrases []phraseFits
 	// longWords are the first that have a text inside them.
 	longWords []string
+}
+
+type fitKind struct {
+	ranking
+	currency string
 }
 
 type phraseFits struct {
@@ -28,10 +33,10 @@ type phraseFits struct {
 }
 
 func newOtherFits(m *matcher) otherFits {
-	return otherFits{matcher: m, sums: map[ranking]*Sums{}, phrases: make([]phraseFits, len(m.anyText))}
+	return otherFits{matcher: m, sums: map[fitKind]*Sums{}, phrases: make([]phraseFits, len(m.anyText))}
 }
 
-func (o *otherFits) see(t Transaction, v verdict) {
+func (o *otherFits) see(t Transaction, v verdict, currency string) {
 	if !o.hasText() || v.text == absent {
 		return
 	}
@@ -46,7 +51,7 @@ func (o *otherFits) see(t Transaction, v verdict) {
 	if !passes {
 		return
 	}
-	rank := ranking{v.text, v.anyText}
+	rank := fitKind{ranking{v.text, v.anyText}, currency}
 	if o.sums[rank] == nil {
 		o.sums[rank] = new(Sums)
 	}
@@ -71,7 +76,7 @@ func (o *otherFits) addLongWord(p phrase, v verdict) {
 }
 
 // unmatched sums up what fits text as well as any booking does, and no phrase.
-func (o *otherFits) unmatched(best ranking) *Sums {
+func (o *otherFits) unmatched(best ranking, currency string) *Sums {
 	if len(o.anyText) == 0 {
 		return nil
 	}
@@ -82,7 +87,7 @@ func (o *otherFits) unmatched(best ranking) *Sums {
 	}
 	unmatched := new(Sums)
 	for rank, sums := range o.sums {
-		if rank.text == best.text && rank.below(best) {
+		if rank.currency == currency && rank.text == best.text && rank.below(best) {
 			unmatched.add(*sums)
 		}
 	}
@@ -90,13 +95,14 @@ func (o *otherFits) unmatched(best ranking) *Sums {
 }
 
 // note tells of the bookings that were left out for having a text only inside a word.
-func (o *otherFits) note(best ranking) string {
+func (o *otherFits) note(best ranking, currency string) string {
 	if o.Unmatched {
 		return "With unmatched, all but any_text is about the bookings that fit no phrase."
 	}
 	var left Sums
 	for rank, sums := range o.sums {
-		if rank.below(best) && rank.anyText != absent && (rank.text == insideWord || rank.anyText == insideWord) {
+		isPart := rank.anyText != absent && (rank.text == insideWord || rank.anyText == insideWord)
+		if isPart && rank.currency == currency && rank.below(best) {
 			left.add(*sums)
 		}
 	}

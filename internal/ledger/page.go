@@ -98,6 +98,9 @@ func (r *reader) page(ctx context.Context, f Filter, limit int, from cursor) (Pa
 	}
 	if first && page.Count > 0 && r.Link != nil {
 		page.DownloadURL = r.Link(File{client: r.Client, filter: f, rank: next.Rank})
+		if next.Since != 0 {
+			page.AddNote("The file at download_url has the older ones too.")
+		}
 	}
 	for i := range rows {
 		rows[i].Reversed = r.reversed[rows[i].ID]

@@ -20,9 +20,10 @@ type reader struct {
 	view    policy.View
 	visible []hibiscus.Account
 	// own has the owner's accounts by IBAN and by national number, and byID has all of them.
-	own   map[string][]hibiscus.ID
-	byID  map[hibiscus.ID]hibiscus.Account
-	cards map[hibiscus.ID]bool
+	own        map[string][]hibiscus.ID
+	byID       map[hibiscus.ID]hibiscus.Account
+	cards      map[hibiscus.ID]bool
+	currencies map[hibiscus.ID]string
 	// reversed has the bookings read so far that were undone, and those that undid them.
 	reversed map[hibiscus.ID]bool
 	// pending has the pending bookings of each account that was asked about.
@@ -34,10 +35,11 @@ type reader struct {
 func newReader(l Ledger, accounts []hibiscus.Account) *reader {
 	r := &reader{
 		Ledger: l, view: l.Client.View(accounts), own: map[string][]hibiscus.ID{}, byID: map[hibiscus.ID]hibiscus.Account{},
-		cards: map[hibiscus.ID]bool{}, reversed: map[hibiscus.ID]bool{}, pending: map[hibiscus.ID][]hibiscus.ID{}, odd: map[hibiscus.ID]bool{},
+		cards: map[hibiscus.ID]bool{}, currencies: map[hibiscus.ID]string{},
+		reversed: map[hibiscus.ID]bool{}, pending: map[hibiscus.ID][]hibiscus.ID{}, odd: map[hibiscus.ID]bool{},
 	}
 	for _, account := range accounts {
-		r.byID[account.ID], r.cards[account.ID] = account, isCardAccount(account)
+		r.byID[account.ID], r.cards[account.ID], r.currencies[account.ID] = account, isCardAccount(account), currencyOf(account)
 		if r.view.Sees(account.ID) {
 			r.visible = append(r.visible, account)
 		}

@@ -35,6 +35,10 @@ func TestCurrenciesAreNeverAddedUp(t *testing.T) {
 	const choices = `account_id: 1 ("Girokonto", EUR), 2 ("Tagesgeld & Rücklagen", USD), 3 (`
 	wantError(t, errorOf(l.Summarize(t.Context(), Filter{}, ByMonth, 0, "")), choices)
 	wantError(t, errorOf(l.List(t.Context(), Filter{}, 1, "")), choices)
+	wantError(t, errorOf(l.List(t.Context(), Filter{AnyText: []string{"Broker"}, Unmatched: true}, 1, "")), choices)
+	if got := must(l.List(t.Context(), Filter{AnyText: []string{"Miete"}}, 1, "")); got.Unmatched.Count != 0 {
+		t.Errorf("dollars are in %s", asJSON(got))
+	}
 	for f, want := range map[*Filter]string{
 		{Account: 2}: "USD -2.00", {Text: "broker"}: "USD -2.00", {Text: "miete"}: "EUR -1.00", {Account: 2, Text: "miete"}: "USD 0.00",
 	} {

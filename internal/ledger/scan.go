@@ -17,7 +17,7 @@ type Findings struct {
 	// KnownCategories tells a wrongly guessed category from one in which nothing was spent.
 	KnownCategories []string      `json:"known_categories,omitempty" jsonschema:"Comes if no booking of the period has the category asked for: ask again with one of these."`
 	AnyText         []PhraseTotal `json:"any_text,omitempty" jsonschema:"The matches of each phrase, in the order given. Not on later pages."`
-	Unmatched       *Sums         `json:"unmatched,omitempty" jsonschema:"With any_text: the bookings that pass the other filters, and fit no phrase."`
+	Unmatched       *Sums         `json:"unmatched,omitempty" jsonschema:"With any_text: the bookings in this currency that pass the other filters, and fit no phrase."`
 	Note            string        `json:"note,omitempty" jsonschema:"What was searched if nothing matched, what nearly did, why a sum may mislead, and what was cut or left out."`
 }
 
@@ -101,12 +101,14 @@ func (s *scan) read(ctx context.Context, into collector) error {
 			s.settlements.reset()
 			into.reset()
 		}
+		s.found.addCurrency(s.currencies[t.Account])
 		s.found.addPhrases(t, v.phrasesAt(rank.anyText))
 		if f.Unmatched && v.anyText == wholeWords {
 			continue
 		}
-		t.Pending = s.isPending(ctx, t)
-		s.found.add(t, currencyOf(s.byID[t.Account]))
+		if t.Pending = s.isPending(ctx, t); t.Pending {
+			s.found.pending.add(sumsOf(t.Amount))
+		}
 		s.settlements.match(t)
 		if !into.add(t) {
 			break
@@ -118,7 +120,7 @@ func (s *scan) read(ctx context.Context, into collector) error {
 // see looks at every booking that is read, match or not.
 func (s *scan) see(t Transaction, v verdict) {
 	s.settlements.see(t)
-	s.others.see(t, v)
+	s.others.see(t, v, s.currencies[t.Account])
 	s.sawBatch, s.maxID = s.sawBatch || t.mayBeBatch(), max(s.maxID, t.ID)
 	if s.at.Rank == (ranking{}) {
 		s.misses.see(t, v)
@@ -133,9 +135,9 @@ func (s *scan) explain(ctx context.Context, findings *Findings) {
 		findings.KnownCategories = s.misses.knownCategories()
 		findings.AddNote(s.misses.note(s.accounts))
 	}
-	findings.Unmatched = s.others.unmatched(s.at.Rank)
+	findings.Unmatched = s.others.unmatched(s.at.Rank, findings.Currency)
 	findings.AddNote(s.found.phraseNote(findings.AnyText))
-	findings.AddNote(s.others.note(s.at.Rank))
+	findings.AddNote(s.others.note(s.at.Rank, findings.Currency))
 	findings.AddNote(s.settlements.note())
 	findings.AddNote(s.found.pendingNote())
 	findings.AddNote(s.oddNote())

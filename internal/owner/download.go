@@ -48,8 +48,8 @@ func (d *Downloads) add(link download) {
 	if d.links == nil {
 		d.links = map[string][]download{}
 	}
-	own := append(d.links[link.file.Client()], link)
-	d.links[link.file.Client()] = slices.Delete(own, 0, max(0, len(own)-maxLinks))
+	own := d.links[link.file.Client()]
+	d.links[link.file.Client()] = append(slices.Delete(own, 0, max(0, len(own)+1-maxLinks)), link)
 }
 
 func (d *Downloads) find(url string) (ledger.File, bool) {

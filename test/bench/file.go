@@ -22,7 +22,7 @@ func measureFile(b *bench) error {
 			return err
 		}
 		r.hibiscus.SetTransactions(simulator.ManyTransactions(rows, r.hibiscus.Today()))
-		file, err := r.client.line.send(http.MethodGet, result.Link, nil, nil)
+		file, err := r.client.send(http.MethodGet, result.Link, nil, nil)
 		peak, memoryErr := r.memory(peakResident)
 		if err := errors.Join(err, memoryErr); err != nil {
 			return err
