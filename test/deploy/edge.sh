@@ -68,8 +68,8 @@ check_in_edge() {
 	await "the other site" is_healthy https://wiki.localhost:8443
 	same "a path that is not ours" "$(http --output /dev/null --write-out '%{http_code}' "$EDGE_URL:8443/.well-known/x")" 404
 	owner systemctl --user reload edge.service
-	has_reloaded() { [[ $(owner podman logs edge 2>&1) == *'successfully reloaded config'* ]]; }
-	await "the reload" has_reloaded
+	owner truncate --size 0 "$OWNER_HOME/edge/Caddyfile"
+	! owner systemctl --user reload edge.service 2>/dev/null || fail "the reload of an empty Caddyfile succeeded"
 	pay "$EDGE_URL:8443" "$TOKEN" 42
 	owner systemctl --user stop edge.service
 	pass "inside the edge Caddy, it pays beside another site"

@@ -60,12 +60,18 @@ check_user_service_with_caddyfile() {
 	start_variant user
 	check_tls_caddyfile "$(unit_property Environment | grep -o 'XDG_DATA_HOME=[^ ]*' | cut -d = -f 2)" 23
 
+	owner sed -i 's/gateway /gatway /' Caddyfile
+	! owner systemctl --user reload hibiscus-mcp.service 2>/dev/null || fail "the reload of a broken Caddyfile succeeded"
+	names_the_line() { [[ $(journal) == *'still in force'*Caddyfile:[0-9]* ]]; }
+	await "the line of the fault in the journal" names_the_line
+	same "the answer after a failed reload" "$(http --insecure https://localhost:8000/which)" first
+
 	write_tls_caddyfile second
 	owner systemctl --user reload hibiscus-mcp.service
 	is_reloaded() { [[ $(http --insecure https://localhost:8000/which) == second ]]; }
 	await "the reload" is_reloaded
 	sed -i '/^HIBISCUS_MCP_CADDYFILE=/d' "$CHECKOUT/hibiscus-mcp_config.conf"
-	pass "the user service runs and reloads the owner's Caddyfile, and keeps its certificates"
+	pass "the user service runs and reloads the owner's Caddyfile, refuses a broken one, and keeps its certificates"
 }
 
 check_user_service
