@@ -32,7 +32,8 @@ func TestApplyTakesEffectOrFailsAndChangesNothing(t *testing.T) {
 	}
 
 	typo := example(t, "upstream_pin", "upstraem_pin")
-	line := strings.Count(typo[:strings.Index(typo, "upstraem_pin")], "\n") + 1
+	before, _, _ := strings.Cut(typo, "upstraem_pin")
+	line := strings.Count(before, "\n") + 1
 	for _, c := range []struct{ caddyfile, cause string }{
 		{typo, "own.conf:" + strconv.Itoa(line)},
 		{"", "is empty"},

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
@@ -93,7 +94,9 @@ func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, owner string) {
 			return
 		}
 	}
-	v.admitted = v.Owner != "" && slices.Contains(p.Owners, v.Owner)
+	if v.admitted = v.Owner != "" && slices.Contains(p.Owners, v.Owner); v.admitted {
+		auth.Vouch(r.Context())
+	}
 	switch {
 	case !page.public && v.Owner == "":
 		v.record("unprotected")
