@@ -57,6 +57,7 @@ var speedSteps = []step{
 var loadSteps = []step{
 	{"hang", checkHang},
 	{"flood", checkFlood},
+	{"strangers", checkStalledStrangers},
 	{"body", checkBodyLimit},
 	{"sessions", checkSessionLimit},
 	{"slow", checkSlowSummaries},

@@ -1,15 +1,9 @@
 package caddymodule
 
 import (
-	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"os"
-	"regexp"
-	"runtime/debug"
-	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -30,35 +24,16 @@ func (s *site) stall(request string) net.Conn {
 	return conn
 }
 
-func TestStrangersWhoStallTakeLittleMemory(t *testing.T) {
-	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the race detector multiplies the memory")
-	}
+func TestStrangersWhoStallMakeRoomForAClient(t *testing.T) {
 	t.Parallel()
-	s := start(t, newSimulator(t, simulator.Options{NoTransactions: true}), "")
-	earlier := s.Open()
-	head := "POST /healthz HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 9\r\n"
-	for n := range 2600 {
-		head += strconv.FormatInt(int64(n), 36) + ":\r\n"
+	// Caddy's own timeouts would close the stranger's connection too.
+	s := start(t, newSimulator(t, simulator.Options{NoTransactions: true}), example(t, "admin off", "admin off\nservers {\ntimeouts {\nread_header 1h\n}\n}"))
+	oldest := s.stall("GET / HTTP/1.1\r\n")
+	for range maxStrangers {
+		s.stall("GET / HTTP/1.1\r\n")
 	}
-	for n := range 1250 {
-		if n < 250 {
-			s.stall(head)
-		} else {
-			s.stall(head + "\r\n")
-		}
-	}
-	earlier.Call("get_balance", nil).Expect("count=3")
-	s.HTTP.CloseIdleConnections()
+	_, _ = io.Copy(io.Discard, oldest) // until the server hangs up
 	s.Open().Call("get_balance", nil).Expect("count=3")
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid))
-	if err != nil {
-		t.Fatal(err)
-	}
-	peak, _ := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)[1]))
-	if t.Logf("%d MiB at the most", peak>>10); peak>>10 >= 256 {
-		t.Fail()
-	}
 }
 
 func TestTheExitWaitsForAPaymentAndNotForAStranger(t *testing.T) {
