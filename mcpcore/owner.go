@@ -27,6 +27,9 @@ func (h *Handler) serveOwner() error {
 			Service: &h.state.transfers, Caller: h.askersCaller,
 		},
 	}
+	if h.push != nil {
+		h.approvals.UsePush(h.push)
+	}
 	h.approvals.Requests.Start(h.stopped)
 	if config.TANHandler != "" {
 		h.approvals.TANs = &h.state.tans

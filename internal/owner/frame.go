@@ -23,7 +23,7 @@ var (
 	}).ParseFS(files, "*.html"))
 
 	headers = map[string]string{
-		"Content-Security-Policy":      "default-src 'none'; style-src " + source(style) + "; img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+		"Content-Security-Policy":      "default-src 'none'; style-src " + source(style) + "; img-src 'self' data:; manifest-src 'self'; worker-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 		"Cache-Control":                "no-store",
 		"Cross-Origin-Opener-Policy":   "same-origin", // or whoever opened the tab could swap its request for another
 		"Cross-Origin-Resource-Policy": "same-origin",
@@ -77,6 +77,7 @@ type visit struct {
 	// Live pages update themselves. Without scripts only those do that Reloads, which must have nothing to fill in.
 	Live, Reloads bool
 	Questions     []question
+	Push          *pushControl
 	// Page is the page's own data.
 	Page any
 }

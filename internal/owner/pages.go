@@ -18,6 +18,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -51,6 +52,8 @@ type Pages struct {
 	guard guard
 	// apps is nil without OAuth.
 	apps *apps
+	// push is nil if there is no storage for subscriptions.
+	push *push.Site
 	// more are the pages besides the start page and those of the requests.
 	more []page
 }
@@ -86,7 +89,7 @@ func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, owner string) {
 	if r.ContentLength != 0 {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxFormTime)) // not every writer has one
 	}
-	if page.public && p.guard != nil && !p.guard.welcomes(v) {
+	if page.public && page.post != nil && p.guard != nil && !p.guard.welcomes(v) { // a mere file uses up no sign-in
 		return
 	}
 	if owner == "" && p.guard != nil && !page.public {

@@ -82,6 +82,7 @@ func showStart(v *visit) {
 	}
 	v.Reloads = v.Reloads || now.syncRunning || now.err != nil
 	v.live()
+	v.offerPush()
 	v.show(http.StatusOK, "start", page)
 }
 

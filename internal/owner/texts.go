@@ -16,6 +16,7 @@ var tables = []table{
 	signInTexts,
 	appTexts,
 	downloadTexts,
+	pushTexts,
 }
 
 var texts = func() table {
