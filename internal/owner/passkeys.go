@@ -53,7 +53,7 @@ func (g *passkeys) change(v *visit) {
 }
 
 func (g *passkeys) signOutEverywhere(v *visit) {
-	err := errors.Join(g.site.SignOutEverywhere(v.Owner), v.cutOff())
+	err := errors.Join(g.site.SignOutEverywhere(v.Owner), v.cutOff(), v.endPush())
 	g.record(v, "signed_out_everywhere", v.Owner)
 	if v.storageFailed(err) {
 		return

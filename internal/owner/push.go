@@ -91,7 +91,7 @@ func changePush(v *visit) {
 	case form.Has("off"):
 		v.pushChanged("unsubscribed", v.push.End(v.Owner, form.Get("off")))
 	case form.Has("all_off"):
-		v.pushChanged("unsubscribed", v.push.EndAll(v.Owner))
+		v.pushChanged("unsubscribed", v.endPush())
 	default:
 		v.refuse(noDecision)
 	}
@@ -117,6 +117,14 @@ func (v *visit) greeted(sub *push.Subscription) bool {
 	greeting := push.Message{Event: "subscribed", Title: phrase("push.greeting"), Body: phrase("push.greeting_text")}
 	status, err := v.push.Send(v.r.Context(), sub, greeting)
 	return err == nil && status < http.StatusMultipleChoices
+}
+
+// endPush turns notifications off on all of the owner's devices.
+func (v *visit) endPush() error {
+	if !v.HasPush() {
+		return nil
+	}
+	return v.push.EndAll(v.Owner)
 }
 
 func (v *visit) pushChanged(outcome string, err error) {

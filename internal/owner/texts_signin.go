@@ -71,8 +71,8 @@ var signInTexts = table{
 	"passkeys.sign_out_everywhere": lang.New("Sign out everywhere", "Überall abmelden"),
 	"passkeys.signed_out":          lang.New("You are signed out everywhere", "Sie sind überall abgemeldet"),
 	"passkeys.signed_out_what": lang.New(
-		"Each device needs a passkey to get in again.",
-		"Jedes Gerät braucht einen Passkey, um wieder hereinzukommen."),
+		"Each device needs a passkey to get in again, and gets no notifications until you tap “Notify me” on it.",
+		"Jedes Gerät braucht einen Passkey, um wieder hereinzukommen, und meldet sich erst wieder, wenn Sie dort auf „Mich benachrichtigen“ tippen."),
 	"passkeys.title": lang.New("Your passkeys", "Ihre Passkeys"),
 
 	"enrol.bad_link": lang.New("This link does not work", "Dieser Link gilt nicht"),

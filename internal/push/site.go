@@ -3,7 +3,7 @@ package push
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"sync"
@@ -41,7 +41,7 @@ func (s *Site) Subscribe(sub *Subscription) error {
 	}
 	subscribing.Lock()
 	defer subscribing.Unlock()
-	earlier, err := s.get(sub.ID())
+	earlier, err := s.folder.Get(sub.ID())
 	if err != nil { // a damaged file is not overwritten
 		return err
 	}
@@ -52,32 +52,12 @@ func (s *Site) Subscribe(sub *Subscription) error {
 	return s.folder.Put(sub.ID(), sub)
 }
 
-// get gives nil for a record that is not there.
-func (s *Site) get(name string) (*Subscription, error) {
-	sub, err := s.folder.Get(name)
-	if sub != nil && (sub.check() != nil || sub.ID() != name) {
-		return nil, fmt.Errorf("%w: the push subscription %s.json is damaged; delete it", storage.ErrFailed, name)
-	}
-	return sub, err
-}
-
-// stored gives the usable records, the oldest first, beside an error that names the others.
-func (s *Site) stored() (list []*Subscription, err error) {
-	names, err := s.folder.Names()
-	for _, name := range names {
-		sub, unusable := s.get(name)
-		if err = errors.Join(err, unusable); sub != nil {
-			list = append(list, sub)
-		}
-	}
-	slices.SortFunc(list, func(a, b *Subscription) int { return cmp.Or(a.Added.Compare(b.Added), cmp.Compare(a.ID(), b.ID())) })
-	return list, err
-}
-
-// All gives the subscriptions of today's owners. Those that it gives beside an error can be used.
+// All gives the subscriptions of today's owners, the oldest first. Those that it gives beside an error can be used.
 func (s *Site) All() ([]*Subscription, error) {
-	list, err := s.stored()
-	return slices.DeleteFunc(list, s.orphaned), err
+	records, damaged, err := s.folder.All()
+	list := slices.DeleteFunc(slices.Collect(maps.Values(records)), s.orphaned)
+	slices.SortFunc(list, func(a, b *Subscription) int { return cmp.Or(a.Added.Compare(b.Added), cmp.Compare(a.ID(), b.ID())) })
+	return list, errors.Join(append(damaged, err)...)
 }
 
 func (s *Site) orphaned(sub *Subscription) bool { return !slices.Contains(s.owners, sub.Owner) }
@@ -101,20 +81,16 @@ func (s *Site) EndAll(owner string) error {
 // Start deletes the subscriptions of owners who have left the config. They get
 // nothing in any case; now they stay ended if the name comes back.
 func (s *Site) Start() error {
-	_, unusable := s.stored()
+	_, unusable := s.All()
 	return cmp.Or(s.end(s.orphaned), unusable)
 }
 
 // end passes over damaged records, which get nothing, and fails if the storage does.
 func (s *Site) end(chosen func(*Subscription) bool) error {
-	if _, err := s.folder.Names(); err != nil {
-		return err
-	}
-	list, _ := s.stored()
-	var err error
-	for _, sub := range list {
+	records, _, err := s.folder.All()
+	for name, sub := range records {
 		if chosen(sub) {
-			err = errors.Join(err, s.folder.Delete(sub.ID()))
+			err = errors.Join(err, s.folder.Delete(name))
 		}
 	}
 	return err

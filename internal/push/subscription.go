@@ -80,6 +80,9 @@ func (s *Subscription) serverKey() (*ecdh.PrivateKey, error) {
 	return ecdh.P256().NewPrivateKey(decode(s.ServerKey))
 }
 
+// Complete tells the storage whether a record can be used.
+func (s *Subscription) Complete() bool { return s.check() == nil }
+
 // check quotes nothing of the record.
 func (s *Subscription) check() error {
 	u, urlErr := url.Parse(s.Endpoint)

@@ -195,6 +195,15 @@ test("with passkeys, a subscription outlives a restart, and another device can e
   await laptop.goto(server.pagesUrl);
   await press(laptop, "Turn off on all my devices");
   await sees(page, "This device can tell you"); // its open page finds out by itself
+
+  await press(page, "Notify me");
+  await sees(page, "Notifications are on for this device");
+  await laptop.goto(`${server.pagesUrl}/passkeys`);
+  await press(laptop, "Sign out everywhere");
+  await sees(laptop, "You are signed out everywhere");
+  await page.getByRole("heading", { name: "Sign in" }).waitFor();
+  await signIn(page);
+  await sees(page, "This device can tell you");
 });
 
 test("the page says why notifications are not on", async (t) => {
