@@ -79,7 +79,8 @@ func (to receiver) try(ctx context.Context) (problem string, final bool) {
 }
 
 func (n *Notifier) deliver(to receiver, event string) {
-	problem, final := "", false
+	var problem string
+	var final bool
 	for _, pause := range pauses {
 		time.Sleep(pause)
 		if problem, final = to.try(context.Background()); final {
