@@ -18,6 +18,6 @@ type copyable struct {
 }
 
 // Copyable gives what the template "copy" needs.
-func (l Lang) Copyable(text string) copyable {
-	return copyable{l, text, template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(qr.PNG(text)))}
+func (v *visit) Copyable(text string) copyable {
+	return copyable{v.Lang, text, template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(qr.PNG(text)))}
 }
