@@ -6,12 +6,16 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/oauth/oauthtest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey/passkeytest"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push/pushtest"
 )
 
 // secondDevice is signed in as anna, with a passkey of its own.
@@ -31,6 +35,41 @@ func (p *phoneRig) secondDevice(t *testing.T) *passkeytest.Browser {
 	return b
 }
 
+func withPushService(t *testing.T, test func(*testing.T, *phoneRig, *pushtest.Service)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		service := pushtest.Start(t)
+		defer time.Sleep(time.Hour) // for what is still being gathered
+		test(t, newPhoneRig(t, newRigWithoutHibiscus(t, withApps())), service)
+	})
+}
+
+func (p *phoneRig) subscribe(t *testing.T, device, passkeyID string) *push.Subscription {
+	t.Helper()
+	sub := pushtest.Subscription("anna", "en", url.PathEscape(device))
+	sub.Passkey = passkeyID
+	if err := p.handler.push.Subscribe(sub); err != nil {
+		t.Fatal(err)
+	}
+	return sub
+}
+
+func TestTheOwnerIsToldOfATokenThatWasUsedAgain(t *testing.T) {
+	withPushService(t, func(t *testing.T, p *phoneRig, service *pushtest.Service) {
+		thief := *p.app
+		err := errors.Join(p.app.Refresh(), p.app.Refresh())
+		time.Sleep(time.Hour)
+		p.subscribe(t, "phone", "")
+		if err != nil || thief.Refresh() == nil {
+			t.Fatalf("the reuse worked, or the app got %v", err)
+		}
+		time.Sleep(time.Hour)
+		if told := service.Take(); len(told) != 1 || told[0].Event != "app_disconnected" {
+			t.Errorf("told %+v", told)
+		}
+	})
+}
+
 func TestACookieAloneOpensNothing(t *testing.T) {
 	p := newPhoneRig(t, newRigWithoutHibiscus(t, withApps()))
 	otherPort := passkeytest.NewBrowser(p.HTTP.Transport, ownerPages)
@@ -47,35 +86,47 @@ func TestACookieAloneOpensNothing(t *testing.T) {
 
 func TestRemovingAPasskeyOffersToDisconnectItsApps(t *testing.T) {
 	for _, ticked := range []bool{true, false} {
-		p := newPhoneRig(t, newRigWithoutHibiscus(t, withApps()))
-		lost := p.owner.Open(ownerPages+"/passkeys").Form("remove", "").Get("remove")
-		second, kept := p.secondDevice(t), oauthtest.ChatGPT(p.HTTP)
-		if err := kept.Connect(publicSite+"/mcp", second, ownerPages); err != nil {
-			t.Fatal(err)
-		}
-		form := second.Open(ownerPages+"/passkeys").Press("remove", lost).Shows("Disconnect Claude").Form("remove", lost)
-		if strings.Contains(second.HTML, "ChatGPT") {
-			t.Error("another passkey's app is offered")
-		}
-		if !ticked {
-			form.Del("app")
-		}
-		second.Post(form).Confirm().Shows("Your passkeys")
-		if (p.app.Refresh() != nil) != ticked || kept.Refresh() != nil {
-			t.Errorf("ticked is %v, and the apps are %+v", ticked, p.handler.apps.Connections())
-		}
-		p.owner.Open(ownerPages + "/apps").Confirm().Shows("The passkey was not accepted")
+		withPushService(t, func(t *testing.T, p *phoneRig, _ *pushtest.Service) {
+			lost := p.owner.Open(ownerPages+"/passkeys").Form("remove", "").Get("remove")
+			second, kept := p.secondDevice(t), oauthtest.ChatGPT(p.HTTP)
+			if err := kept.Connect(publicSite+"/mcp", second, ownerPages); err != nil {
+				t.Fatal(err)
+			}
+			form := second.Open(ownerPages+"/passkeys").Press("remove", lost).Shows("Disconnect Claude").Form("remove", lost)
+			if strings.Contains(second.HTML, "ChatGPT") {
+				t.Error("another passkey's app is offered")
+			}
+			if !ticked {
+				form.Del("app")
+			}
+			p.subscribe(t, "lost", lost)
+			p.subscribe(t, "of no known passkey", "")
+			other := p.subscribe(t, "other", "another passkey")
+			second.Post(form).Confirm().Shows("Your passkeys")
+			if left := p.handler.push.Of("anna"); len(left) != 1 || left[0].ID() != other.ID() {
+				t.Errorf("still notified: %+v", left)
+			}
+			if (p.app.Refresh() != nil) != ticked || kept.Refresh() != nil {
+				t.Errorf("ticked is %v, and the apps are %+v", ticked, p.handler.apps.Connections())
+			}
+			p.owner.Open(ownerPages + "/apps").Confirm().Shows("The passkey was not accepted")
+		})
 	}
 }
 
 func TestSignOutEverywhere(t *testing.T) {
-	p := newPhoneRig(t, newRigWithoutHibiscus(t, withApps()))
-	second := p.secondDevice(t)
-	p.owner.Open(ownerPages+"/apps").Press("connect", "")
-	second.Press("sign_out_everywhere", "").Shows("You are signed out everywhere")
-	for _, b := range []*passkeytest.Browser{p.owner, second} {
-		b.Open(ownerPages + "/apps").Shows("Sign in with a passkey").Confirm().Shows("Connect an app").Shows("Claude")
-	}
+	withPushService(t, func(t *testing.T, p *phoneRig, _ *pushtest.Service) {
+		second := p.secondDevice(t)
+		p.owner.Open(ownerPages+"/apps").Press("connect", "")
+		p.subscribe(t, "lost", "any passkey")
+		second.Press("sign_out_everywhere", "").Shows("You are signed out everywhere")
+		if left := p.handler.push.Of("anna"); len(left) > 0 {
+			t.Errorf("still notified: %+v", left)
+		}
+		for _, b := range []*passkeytest.Browser{p.owner, second} {
+			b.Open(ownerPages + "/apps").Shows("Sign in with a passkey").Confirm().Shows("Connect an app").Shows("Claude")
+		}
+	})
 }
 
 func TestRightsNameTheirAccounts(t *testing.T) {

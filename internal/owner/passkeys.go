@@ -53,7 +53,8 @@ func (g *passkeys) change(v *visit) {
 }
 
 func (g *passkeys) signOutEverywhere(v *visit) {
-	err := errors.Join(g.site.SignOutEverywhere(v.Owner), v.cutOff(), v.endPush())
+	v.interruptApps()
+	err := errors.Join(g.site.SignOutEverywhere(v.Owner), v.endPush())
 	g.record(v, "signed_out_everywhere", v.Owner)
 	if v.storageFailed(err) {
 		return
@@ -64,12 +65,11 @@ func (g *passkeys) signOutEverywhere(v *visit) {
 	v.show(http.StatusOK, "signed-out", v.apps != nil)
 }
 
-// cutOff ends what a lost device may have begun, besides its session.
-func (v *visit) cutOff() error {
+// interruptApps ends the connecting that a lost device may have begun.
+func (v *visit) interruptApps() {
 	if v.apps != nil {
 		v.apps.server.Interrupt(v.Owner)
 	}
-	return nil
 }
 
 // add gives a link like the command's, since the new passkey is mostly for another device.
@@ -112,7 +112,8 @@ func (g *passkeys) remove(v *visit, id string) {
 			return
 		}
 	}
-	if v.storageFailed(v.cutOff()) || v.storageFailed(g.site.Remove(v.Owner, id)) {
+	v.interruptApps()
+	if v.HasPush() && v.storageFailed(v.push.EndOfPasskey(v.Owner, id)) || v.storageFailed(g.site.Remove(v.Owner, id)) {
 		return
 	}
 	g.record(v, "removed", v.Owner)

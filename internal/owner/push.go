@@ -100,6 +100,9 @@ func changePush(v *visit) {
 // subscribe keeps a subscription only if its push service takes a first message.
 // Otherwise the owner would rely on notifications that never come.
 func (v *visit) subscribe(sub *push.Subscription) {
+	if v.session != nil {
+		sub.Passkey = v.session.Passkey
+	}
 	switch err := v.push.Subscribe(sub); {
 	case errors.Is(err, push.ErrInvalid):
 		v.refuse(refusal{http.StatusBadRequest, phrase("push.not_on"), phrase("push.invalid", err)})

@@ -63,9 +63,11 @@ var signInTexts = table{
 	"passkeys.remove_last": lang.New(
 		"It is your last: you will need a new link from the server.",
 		"Es ist Ihr letzter: Sie brauchen dann einen neuen Link vom Server."),
-	"passkeys.remove_named":        lang.New("Remove", "Entfernen:"),
-	"passkeys.remove_title":        lang.New("Remove “%s”?", "„%s“ entfernen?"),
-	"passkeys.remove_what":         lang.New("Remove “%s”, added %s.", "„%s“ entfernen, hinzugefügt %s."),
+	"passkeys.remove_named": lang.New("Remove", "Entfernen:"),
+	"passkeys.remove_title": lang.New("Remove “%s”?", "„%s“ entfernen?"),
+	"passkeys.remove_what": lang.New(
+		"Remove “%s”, added %s. Its devices are signed out, and get no more notifications.",
+		"„%s“ entfernen, hinzugefügt %s. Seine Geräte werden abgemeldet und erhalten keine Benachrichtigungen mehr."),
 	"passkeys.sign_in_again":       lang.New("Sign in again", "Erneut anmelden"),
 	"passkeys.sign_out":            lang.New("Sign out", "Abmelden"),
 	"passkeys.sign_out_everywhere": lang.New("Sign out everywhere", "Überall abmelden"),

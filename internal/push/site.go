@@ -78,6 +78,13 @@ func (s *Site) EndAll(owner string) error {
 	return s.end(func(sub *Subscription) bool { return sub.Owner == owner })
 }
 
+// EndOfPasskey deletes the subscriptions that an owner's passkey has made, or may have.
+func (s *Site) EndOfPasskey(owner, passkey string) error {
+	return s.end(func(sub *Subscription) bool {
+		return sub.Owner == owner && (sub.Passkey == passkey || sub.Passkey == "")
+	})
+}
+
 // Start deletes the subscriptions of owners who have left the config. They get
 // nothing in any case; now they stay ended if the name comes back.
 func (s *Site) Start() error {

@@ -29,6 +29,8 @@ type Subscription struct {
 	Owner    string    `json:"owner"`
 	Language string    `json:"language"`
 	Added    time.Time `json:"added"`
+	// Passkey is the id of the one that the device was signed in with, where that is known.
+	Passkey string `json:"passkey,omitempty"`
 
 	// Endpoint, P256DH and Auth come from the browser.
 	Endpoint string `json:"endpoint"`
