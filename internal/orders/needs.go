@@ -1,0 +1,128 @@
+package orders
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+)
+
+// Need is why the owner is needed. It is also the outcome in the audit log.
+type Need string
+
+// The needs.
+const (
+	// Unheld is an order in doubt that the next sync sends again: it is not ours, or could not be moved.
+	Unheld        Need = "unheld"
+	Twice         Need = "paid_twice"
+	NeedsCheck    Need = "in_doubt"
+	CameBack      Need = "returned"
+	Missing       Need = "not_booked"
+	Stuck         Need = "stuck"
+	Stalled       Need = "stalled"
+	NeedsApproval Need = "requested"
+)
+
+// byGravity has the gravest first.
+var byGravity = []Need{Unheld, Twice, NeedsCheck, CameBack, Missing, Stuck, Stalled, NeedsApproval}
+
+// Compare puts the graver need first.
+func (n Need) Compare(other Need) int {
+	return slices.Index(byGravity, n) - slices.Index(byGravity, other)
+}
+
+func (n Need) needsBookings() bool { return n == Twice || n == CameBack || n == Missing }
+
+// Trouble is something that needs the owner.
+type Trouble struct {
+	Need Need
+	// Account is zero if it concerns all, as a stopped scheduler does.
+	Account hibiscus.ID
+	// Page is its path among the owner's pages.
+	Page string
+}
+
+// Troubles gives what needed the owner at the last look, the gravest first, and the accounts. It asks nothing of Hibiscus.
+func (w *Watcher) Troubles() (troubles []Trouble, accounts []hibiscus.Account) {
+	w = w.self()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, r := range w.records {
+		if r.need != "" && r.need != r.dismissed {
+			troubles = append(troubles, Trouble{r.need, r.order.Account, r.page})
+		}
+	}
+	troubles = append(troubles, w.stalled...)
+	slices.SortFunc(troubles, func(a, b Trouble) int { return cmp.Or(a.Need.Compare(b.Need), cmp.Compare(a.Page, b.Page)) })
+	return troubles, w.accounts
+}
+
+// Dismiss notes that the owner has seen the trouble of a sent order. A restart forgets that.
+func (w *Watcher) Dismiss(o *Order) {
+	if w = w.self(); o.Executed || o.Closed {
+		w.update(o.key(), func(r *record) { r.dismissed = o.Need })
+		w.locked(w.announce)
+	}
+}
+
+// maxListed is how many waiting bills a notification's link names.
+const maxListed = 20
+
+// tell writes a record, from which a notification follows, of each need that is new since our start.
+func (w *Watcher) tell(b *Book) {
+	if b.unsure {
+		return
+	}
+	type call struct {
+		client  Tag
+		outcome string
+	}
+	waiting := map[call][]*Order{}
+	for _, o := range b.Orders {
+		need := string(o.Need)
+		switch {
+		case o.Status == Expired && w.isNews(o, "expired"):
+			waiting[call{o.Marker.Client, "expired"}] = append(waiting[call{o.Marker.Client, "expired"}], o)
+		case o.Need == NeedsApproval:
+			remind := o.Marker.Step+3 <= b.Today || o.Due > o.Marker.Step+1 && o.Due-1 <= b.Today
+			if first, again := w.isNews(o, need), remind && w.isNews(o, "reminder"); first || again {
+				key := call{o.Marker.Client, map[bool]string{true: need, false: "reminder"}[first]}
+				waiting[key] = append(waiting[key], o)
+			}
+		case o.Need != "" && w.isNews(o, need):
+			r := audit.Record{Event: "order", Outcome: need, Order: asLogged(o, o.Order).ID, Page: o.Page()}
+			if o.Finding != nil && o.Finding.Own {
+				r.Cause = string(o.Finding.Cause)
+			}
+			write(b.stations, o.Marker.Client, r)
+		}
+	}
+	for key, bills := range waiting {
+		write(b.stations, key.client, audit.Record{Event: "approval", Outcome: key.outcome, Page: ListPage(bills[:min(len(bills), maxListed)])})
+	}
+}
+
+// isNews reports whether the owner was not yet told this of the order's attempt, and notes that they are now.
+func (w *Watcher) isNews(o *Order, what string) (news bool) {
+	what += " " + o.AttemptRef().String()
+	w.locked(func() {
+		r, known := w.records[o.key()]
+		if news = known && !slices.Contains(r.told, what); news {
+			r.told = append(slices.Clip(r.told), what)
+			w.records[o.key()] = r
+			w.announce()
+		}
+	})
+	return news
+}
+
+// write tells the stations that have the client. All are told of trouble, and of a client that none has.
+func write(stations []*Station, client Tag, r audit.Record) {
+	known := slices.ContainsFunc(stations, func(s *Station) bool { return s.nameOf(client) != "" })
+	for _, s := range stations {
+		if r.Client = s.nameOf(client); r.Client != "" || !known || r.Event != "approval" {
+			s.Trail.Write(r)
+		}
+	}
+}

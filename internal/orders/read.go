@@ -1,0 +1,233 @@
+package orders
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
+)
+
+// Hibiscus is what orders and payments need of a [hibiscus.Client].
+type Hibiscus interface {
+	Accounts(context.Context) ([]hibiscus.Account, error)
+	AccountFlags(context.Context) (map[hibiscus.ID]hibiscus.AccountFlags, error)
+	Addresses(context.Context) ([]hibiscus.Address, error)
+	Orders(context.Context, hibiscus.OrderFilter) ([]hibiscus.Order, error)
+	OpenOrders(context.Context) ([]hibiscus.Order, error)
+	UnsentOrders(context.Context) ([]hibiscus.Order, error)
+	Batches(context.Context) ([]hibiscus.Batch, error)
+	Transactions(context.Context, hibiscus.TransactionFilter) iter.Seq2[hibiscus.Transaction, error]
+	Fetches(context.Context, hibiscus.ID) (hibiscus.Fetches, error)
+	CreateOrder(context.Context, hibiscus.Order) (hibiscus.ID, error)
+	DeleteOrder(context.Context, hibiscus.ID) error
+	Started(context.Context) (time.Time, error)
+	Status(context.Context) (*hibiscus.Page, error)
+	StartSync(context.Context) (*hibiscus.Page, error)
+}
+
+const (
+	// RecentDays is how far back orders are read without a reason to go further.
+	RecentDays = recentDays
+	recentDays = 31
+	// maxPayees is how many payees' orders are read one by one. For more, one list is quicker.
+	maxPayees = 10
+)
+
+// Query says what a Book must hold besides the recent orders, and all that is held or due.
+// The zero Query reads no bookings.
+type Query struct {
+	// Paying reads afresh the payees of Bills, of the orders in Refs and of all that is due.
+	// It gives up early while a sync runs, unless Anyway is set.
+	Paying, Anyway bool
+	Bills          []bills.Payment
+	Refs           []Ref
+
+	// Listing reads what became of the orders that are due From a day To another, both optional.
+	Listing  bool
+	From, To hibiscus.Date
+	// Unsent reads every unsent order as Hibiscus has it, however long that takes.
+	Unsent bool
+
+	// renew reads again what the shelf has kept for an hour.
+	renew bool
+}
+
+// Read gives a Book. It changes nothing, but has the watcher look if it finds news.
+func (w *Watcher) Read(ctx context.Context, from Hibiscus, q Query) (*Book, error) {
+	w = w.meet(ctx, from)
+	b, err := w.read(ctx, from, q, nil, false)
+	if err == nil {
+		w.notice(b, from)
+	}
+	return b, err
+}
+
+// ErrNoStatus wraps the error of an unreadable status page.
+var ErrNoStatus = errors.New("the sync status is unreadable")
+
+// read takes all but the page and the unsent orders from earlier, if that is given.
+func (w *Watcher) read(ctx context.Context, from Hibiscus, q Query, earlier *Book, inTurn bool) (*Book, error) {
+	b := &Book{query: q, rows: map[hibiscus.ID]hibiscus.Order{}}
+	if err := w.open(ctx, from, b); err != nil {
+		return nil, errors.Join(ErrNoStatus, err)
+	}
+	if b.Running && q.Paying && !q.Anyway && earlier == nil {
+		return b, nil
+	}
+	r := reader{ctx: ctx, from: from, Book: b}
+	switch {
+	case earlier != nil:
+		r.takeOver(earlier)
+	case q.Paying || q.Listing || q.Unsent:
+		b.Accounts = orUnshared(&r, UncheckedCurrency, from.Accounts)
+	}
+	r.readOrders(earlier == nil)
+	if earlier == nil || slices.ContainsFunc(earlier.Orders, func(o *Order) bool { return o.Kind == KindBatch && b.Sends(o) }) {
+		b.batches = orUnshared(&r, UncheckedBatches, from.Batches)
+	}
+	w.close(b, inTurn)
+	if b.interpret(); earlier == nil && (q.Paying || q.Listing) && r.err == nil {
+		r.readBookings(&w.shelf)
+		b.interpret()
+	}
+	return b, r.err
+}
+
+// reader fills a Book. After its first error it reads no more.
+type reader struct {
+	*Book
+	ctx  context.Context
+	from Hibiscus
+	done []hibiscus.OrderFilter
+	err  error
+}
+
+func (r *reader) takeOver(earlier *Book) {
+	r.Accounts, r.Unchecked, r.batches = earlier.Accounts, slices.Clip(earlier.Unchecked), earlier.batches
+	r.transactions, r.checked = earlier.transactions, earlier.checked
+	maps.Copy(r.rows, earlier.rows)
+	maps.DeleteFunc(r.rows, func(_ hibiscus.ID, row hibiscus.Order) bool { return !row.Executed || row.Due >= r.Today-recentDays })
+}
+
+// orUnshared goes on without a service that Hibiscus does not share.
+func orUnshared[T any](r *reader, service Unchecked, read func(context.Context) (T, error)) (value T) {
+	if r.err == nil {
+		if value, r.err = read(r.ctx); errors.Is(r.err, hibiscus.ErrNotShared) {
+			r.err = nil
+			r.miss(service)
+		}
+	}
+	return value
+}
+
+func (r *reader) list(filter hibiscus.OrderFilter) {
+	if r.err == nil && !slices.Contains(r.done, filter) {
+		var rows []hibiscus.Order
+		rows, r.err = r.from.Orders(r.ctx, filter)
+		r.done = append(r.done, filter)
+		r.add(rows)
+	}
+}
+
+// add keeps the better of two readings of a row: other programs' calls can garble a date.
+func (r *reader) add(rows []hibiscus.Order) {
+	for _, row := range rows {
+		earlier, known := r.rows[row.ID]
+		if known && misfits(row) {
+			row.Due = earlier.Due
+		}
+		row.AtBank = row.AtBank || earlier.AtBank
+		r.rows[row.ID] = row
+	}
+}
+
+func misfits(row hibiscus.Order) bool {
+	m, ok := ParseMarker(row.PaymentInfoID, row.Due)
+	return ok && !m.fits(row.Due)
+}
+
+func (r *reader) readOrders(first bool) {
+	q, recent := r.query, r.Today-recentDays
+	r.list(hibiscus.OrderFilter{From: recent - 2*bookingDays})
+	if q.Listing && first && q.From != 0 && q.From < recent { // an order near the period may have a claim to a booking in it
+		r.list(hibiscus.OrderFilter{From: q.From - 2*bookingDays, To: min(recent, cmp.Or(q.To, recent)+bookingDays)})
+	}
+	for _, filter := range bills.OrderReads(q.Bills, r.Today) {
+		if first {
+			r.list(filter)
+		}
+	}
+	payees := r.readOld()
+
+	// Whatever we remember and miss may be old. A row may be a copy of an old one, or its date garbled.
+	for _, known := range r.records {
+		_, listed := r.rows[known.live.ID]
+		if known.kind == KindOrder && known.live.Amount != 0 && !listed && known.live.Due < recent && (known.marker.Made != 0 || known.need == Unheld || known.ended != "") {
+			payees = append(payees, known.order.IBAN)
+		}
+	}
+	for _, row := range r.rows {
+		m, marked := ParseMarker(row.PaymentInfoID, row.Due)
+		mayBeCopy := strings.HasPrefix(row.PaymentInfoID, "MCP1") && m.Made < recent && row.Due > m.Made && row.Due >= recent && (q.Listing || r.isDue(row))
+		if marked && (mayBeCopy || !row.Executed && misfits(row)) {
+			payees = append(payees, row.IBAN)
+		}
+	}
+	slices.Sort(payees)
+	if payees = slices.Compact(payees); len(payees) > maxPayees {
+		r.list(hibiscus.OrderFilter{})
+		return
+	}
+	for _, payee := range payees {
+		r.list(hibiscus.OrderFilter{IBAN: payee})
+	}
+}
+
+// readOld adds the unsent orders that are long overdue, if they matter. It gives the payees whose orders are still to be read.
+func (r *reader) readOld() (payees []sepa.IBAN) {
+	q := r.query
+	switch {
+	case r.err != nil:
+		return nil
+	case q.Unsent:
+		var rows []hibiscus.Order
+		rows, r.err = r.from.UnsentOrders(r.ctx)
+		r.add(rows)
+		return nil
+	case r.Page.ListsJobs && len(r.Page.Payees) == 0 && !q.Listing:
+		return nil
+	}
+	open, err := r.from.OpenOrders(r.ctx)
+	if err != nil { // a proxy may hide that route, and the page names only the payees
+		if q.Listing || !r.Page.ListsJobs {
+			r.miss(UncheckedOldOrders)
+		}
+		for id, row := range r.rows {
+			row.AtBank = row.PaymentInfoID == "" && !row.Executed && row.Due > r.Today && slices.Contains(r.Page.AtBank, row.IBAN)
+			r.rows[id] = row
+		}
+		return slices.Clone(r.Page.Payees)
+	}
+	for _, row := range open {
+		_, marked := ParseMarker(row.PaymentInfoID, row.Due)
+		switch listed, known := r.rows[row.ID]; {
+		case known:
+			listed.AtBank = row.AtBank
+			r.rows[row.ID] = listed
+		case marked: // that route does not give the whole row
+			payees = append(payees, row.IBAN)
+		default:
+			r.rows[row.ID] = row
+		}
+	}
+	return payees
+}
+

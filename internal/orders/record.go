@@ -1,0 +1,211 @@
+package orders
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
+)
+
+// record is what the watcher knows of an order beyond its rows. Only who has the turn
+// writes one. A restart loses them all, and then the log must prove what they did.
+type record struct {
+	// order, kind and marker are as last seen or stored. marker is zero unless the order is ours.
+	order  hibiscus.Order
+	kind   Kind
+	marker Marker
+	// live is the row that a sync could send at the last look. No sync before that look is missing from attempts.
+	live     hibiscus.Order
+	attempts []Attempt
+	// seenUnsent is the last day on which it was due or held, and unsent.
+	seenUnsent hibiscus.Date
+	// lastBooking is the latest booking to the payee that was there before the order.
+	lastBooking hibiscus.ID
+	booked      bool
+
+	// stored is when we last stored an Open row, and asked when the owner was last asked.
+	stored, asked time.Time
+	// current is the marker of its newest row, which has been there since that time.
+	current string
+	since   time.Time
+	// confirmed is true once Hibiscus has confirmed or listed it, and lasted once it was there a second later.
+	confirmed, lasted bool
+	// ended is how someone wants it gone. Sent means that it may be paid, and goes all the same.
+	ended Status
+	// refusal is why Hibiscus has refused a copy, at the time refused.
+	refusal string
+	refused time.Time
+
+	need Need
+	page string
+	// told has what the owner was told, and dismissed what they have seen.
+	told      []string
+	dismissed Need
+}
+
+// Attempt is what the syncs did with an order, from its release on. For
+// one that is not ours, each sync that may have paid it is an attempt.
+type Attempt struct {
+	Number  int
+	At      time.Time
+	Finding synclog.Finding
+}
+
+// attempt gives the number of the latest.
+func (o *Order) attempt() int {
+	switch {
+	case o.Ours:
+		return o.Marker.Attempt
+	case len(o.Attempts) > 0:
+		return o.Attempts[len(o.Attempts)-1].Number
+	}
+	return 1
+}
+
+// finding gives that of the latest attempt, if a sync has met it.
+func (o *Order) finding() (finding synclog.Finding, tried bool) {
+	if last := len(o.Attempts) - 1; last >= 0 && o.Attempts[last].Number == o.attempt() {
+		return o.Attempts[last].Finding, true
+	}
+	return finding, false
+}
+
+// note adds what a further sync did. A later refusal does not undo a doubt.
+func (o *Order) note(finding synclog.Finding, at time.Time) {
+	earlier, tried := o.finding()
+	attempt, inDoubt := Attempt{o.attempt(), at, finding}, tried && earlier.Outcome == synclog.MayHavePaid
+	switch {
+	case !tried:
+	case inDoubt && !o.Ours && !o.Executed && finding.Outcome == synclog.MayHavePaid:
+		attempt.Number++
+	case o.Executed || !inDoubt && (finding.Outcome != synclog.Untried || earlier.Outcome == synclog.Untried || !o.Ours):
+		o.Attempts = o.Attempts[:len(o.Attempts)-1]
+	default:
+		return
+	}
+	o.Attempts = append(slices.Clip(o.Attempts), attempt)
+}
+
+// unclear reports whether the order is a store that Hibiscus has neither confirmed nor shown.
+func (o *Order) unclear() bool { return o.gone() && o.Ours && !o.record.confirmed }
+
+// Unclear reports whether Hibiscus may still be writing the order.
+func (b *Book) Unclear(o *Order) bool { return o.unclear() && b.at.Sub(o.record.stored) < unclearFor }
+
+// hasBeen reports whether the current row was there for so long before it was read.
+func (b *Book) hasBeen(o *Order, long time.Duration) bool {
+	return o.record.current == o.row.PaymentInfoID && b.at.Sub(o.record.since) >= long
+}
+
+// recall gives each order its record, and adds the orders that only a record knows.
+func (b *Book) recall() {
+	listed := map[string]bool{}
+	for _, o := range b.Orders {
+		o.record, o.Attempts = b.records[o.key()], b.records[o.key()].attempts
+		listed[o.key()] = true
+		if m, ok := ParseMarker(o.PaymentInfoID, o.Due); ok && o.Kind == KindOrder { // the owner may have taken it over
+			listed[m.key()] = true
+		}
+	}
+	for key, r := range b.records {
+		if !listed[key] && r.kind == KindOrder && b.stillCounts(r) {
+			o := &Order{Order: r.order, Marker: r.marker, Ours: r.marker.Made != 0, record: r}
+			o.Attempts, o.Executed = r.attempts, false
+			b.Orders = append(b.Orders, o)
+		}
+	}
+}
+
+// stillCounts reports whether an order without a row may yet matter.
+func (b *Book) stillCounts(r record) bool {
+	switch {
+	case r.marker.Made == 0:
+		return r.need == Unheld || r.ended == Sent
+	case r.marker.State == Waiting:
+		return r.ended != "" && b.at.Sub(r.since) < 24*time.Hour
+	case !r.confirmed:
+		return b.at.Sub(r.stored) < unclearFor || r.marker.Made == hibiscus.DateOf(b.at)
+	case r.order.Executed:
+		return !r.booked && r.need == "" && r.order.Due+bookingDays >= b.Today
+	}
+	return r.marker.State != Closed && !b.unsure
+}
+
+// learn notes what the syncs since the last look did with an order.
+func (b *Book) learn(o *Order, carried []hibiscus.Order) {
+	row, known := o.live(), o.record.live
+	switch {
+	case o.Executed:
+		if finding := b.run.About(asLogged(o, o.row), carried); finding.Cause != "" {
+			o.note(finding, b.at)
+		} else if known.Amount != 0 {
+			o.note(synclog.Finding{Outcome: synclog.Accepted}, b.at)
+		}
+		return
+	case o.unclear():
+		return
+	case row.ID == 0: // a sync may have had the row in hand when it was deleted
+		row = known
+	}
+	if row.Amount == 0 && row.ID == 0 || !b.isDue(row) && !b.isDue(known) {
+		return
+	}
+	run, whole := b.run, true
+	if o.Ours && row.PaymentInfoID != known.PaymentInfoID {
+		run, whole = synclog.Since(b.Page, row)
+	}
+	if whole && !run.MayHaveSynced() {
+		return
+	}
+	finding := run.About(asLogged(o, row), carried)
+	switch {
+	case b.unsure:
+		if b.Running && finding.Waiting {
+			o.Finding = &finding
+		}
+		return
+	case finding.Outcome == synclog.Accepted:
+		finding = *own(synclog.NotRecorded, synclog.MayHavePaid)
+	case !whole && finding.Outcome != synclog.MayHavePaid:
+		finding = synclog.Finding{}
+	case !o.Ours && (finding.Cause == "" || finding.Cause == synclog.LeftOut && known.ID == 0):
+		return // it may be younger than the sync, and a log that is lost must not stop all payments
+	}
+	o.note(finding, b.at)
+}
+
+// asLogged gives no id for a batch, which the log would take for an order's.
+func asLogged(o *Order, row hibiscus.Order) hibiscus.Order {
+	if o.Kind == KindBatch {
+		row.ID = 0
+	}
+	return row
+}
+
+// remember gives the record that an order leaves for the next look.
+func (b *Book) remember(o *Order) record {
+	r := o.record
+	r.kind, r.attempts, r.live, r.page = o.Kind, o.Attempts, o.live(), o.Page()
+	if o.checked || !r.need.needsBookings() || o.Need != "" {
+		r.need = o.Need
+	}
+	if o.gone() {
+		if !o.Ours {
+			r.ended = Sent
+		}
+		return r
+	}
+	r.order, r.confirmed, r.booked = o.Order, true, r.booked || o.Booking != nil
+	r.lasted = r.lasted || o.Executed || r.stored.IsZero() || b.hasBeen(o, lastsAfter)
+	if o.Ours {
+		r.marker = o.Marker
+	}
+	if r.current != o.row.PaymentInfoID {
+		r.current, r.since = o.row.PaymentInfoID, time.Now()
+	}
+	if b.Sends(o) || o.Held && !o.Closed {
+		r.seenUnsent = hibiscus.DateOf(b.at)
+	}
+	return r
+}

@@ -1,0 +1,114 @@
+package orders
+
+import (
+	"slices"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
+)
+
+// Past is the payments of a Book, for the rules about bills. An order and its booking are one
+// payment, and what was sent back, or never became an order, is none.
+type Past struct {
+	bills.Past
+	// Orders has the Order of each of Payments.
+	Orders []*Order
+}
+
+// Match is a payment for the same bill, and the rule that says so.
+type Match struct {
+	*Order
+	Rule bills.Rule
+}
+
+// Past gives the payments from the accounts that someone sees.
+func (b *Book) Past(sees func(account hibiscus.ID) bool, duplicateDays int) *Past {
+	past := &Past{Past: bills.Past{DuplicateDays: duplicateDays, Today: hibiscus.DateOf(b.at)}}
+	for _, o := range slices.Concat(b.Orders, b.bookings) {
+		over := o.Marker.State == Waiting && o.Ours && (o.gone() || o.Status == Expired) || o.unclear() && !b.Unclear(o)
+		if sees(o.Account) && o.Return == nil && !over && (o.Kind != KindBooking || o.Booking == nil) {
+			past.Orders, past.Payments = append(past.Orders, o), append(past.Payments, o.payment(past.Today))
+		}
+	}
+	past.Incoming = slices.DeleteFunc(slices.Clone(b.incoming), func(t hibiscus.Transaction) bool { return !sees(t.Account) })
+	past.Accounts = slices.DeleteFunc(slices.Clone(b.Accounts), func(a hibiscus.Account) bool { return !sees(a.ID) })
+	return past
+}
+
+// Same gives the payments for a bill, by falling strength of the rule. self is the bill's own order, or nil.
+func (p *Past) Same(bill bills.Payment, self *Order) (same []Match) {
+	for _, match := range p.Duplicates(bill) {
+		if o := p.Orders[match.Index]; o != self {
+			same = append(same, Match{o, match.Rule})
+		}
+	}
+	return same
+}
+
+// Repeats reports whether the order is a second payment that was confirmed against another.
+func (o *Order) Repeats(other *Order) bool {
+	id, day := o.ID, o.Marker.Made
+	if o.Marker.State == Open { // all that was there at its release was passed
+		id, day = o.row.ID, o.Marker.Step
+	}
+	switch {
+	case !o.Marker.Repeat:
+		return false
+	case other.Kind == KindOrder:
+		return other.ID < id
+	case other.Kind == KindBatch:
+		return true
+	case o.record.stored.IsZero():
+		return other.payment(day).Earliest() <= day
+	}
+	return other.ID <= o.record.lastBooking
+}
+
+// findTwins looks for the payments of an order's bill that did not go through us.
+func (b *Book) findTwins(o *Order, past *Past) {
+	past.DuplicateDays = b.station(o).DuplicateDays
+	bill, sent := o.payment(past.Today), o.Executed || o.Marker.State == Closed
+	for _, match := range past.Same(bill, o) {
+		twin := match.Order
+		switch {
+		case twin.Ours && twin.Marker.Client != 0, twin.Kind == KindBooking && twin.Marker.Made != 0, o.Repeats(twin):
+		case !sent:
+			o.Twins = append(o.Twins, twin)
+		case twin.Kind != KindBooking && twin.Booking == nil, bills.ToldApart(bill, twin.payment(past.Today)) && match.Rule != bills.SameNumber:
+		case twin.Kind == KindBooking:
+			o.Twins = append(o.Twins, twin)
+		default:
+			o.Twins = append(o.Twins, twin.Booking)
+		}
+	}
+	for _, booking := range b.marked[o.key()] {
+		if booking.Booking == nil && booking.Return == nil && booking.Amount == o.Amount {
+			o.Twins = append(o.Twins, booking)
+		}
+	}
+}
+
+// stillMatters reports whether the trouble of a sent order is recent, and neither seen nor mended by a later payment.
+func (b *Book) stillMatters(o *Order) bool {
+	latest := max(o.firstDay(), o.Marker.Step) + bookingDays
+	for _, twin := range o.Twins {
+		latest = max(latest, twin.Due)
+	}
+	if o.Return != nil {
+		latest = o.Return.Date
+	}
+	if latest+watchDays < b.Today || o.record.dismissed == o.Need {
+		return false
+	}
+	return o.Need == Twice || !slices.ContainsFunc(b.past().Same(o.payment(b.Today), o), func(later Match) bool {
+		return later.Kind == KindOrder && later.ID > o.ID && later.Executed || later.Kind == KindBooking && later.Due >= o.firstDay()
+	})
+}
+
+// LastBooking gives the id of the latest outgoing booking that was read.
+func (b *Book) LastBooking() (last hibiscus.ID) {
+	for _, booking := range b.bookings {
+		last = max(last, booking.ID)
+	}
+	return last
+}
