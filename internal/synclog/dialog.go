@@ -10,11 +10,8 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 )
 
+// Hibiscus has no English for these two.
 const (
-	monitor  = "ConsoleMonitor"
-	callback = "HBCICallbackServer"
-
-	// Hibiscus has no English for these two.
 	announcement = "Führe Geschäftsvorfall aus: "
 	listEnd      = "Führe Aufträge aus..."
 )
@@ -23,29 +20,32 @@ const (
 // the bank, and only then logs a result for each job, in the same order.
 type dialog struct {
 	jobs    []job    // single transfers
+	queue   []string // the kinds of all orders, direct debits and standing orders too
 	results []result // of every job, the balance too
 
-	headless   bool // rows before it were lost
-	torn       bool // rows after it were lost
-	fromStart  bool
-	listed     bool // jobs lacks none
-	allResults bool // results lacks none of the first
-	talking    bool // the sign-in is done, so orders may have left
-	over       bool
+	moreFollow, onlyAccount bool
+	fromStart               bool // its first row was seen
+	finTS                   bool // other backends log no jobs
+	listed                  bool // jobs lacks none
+	talking                 bool // the sign-in is done, so orders may have left
 
-	onlyAccount bool
-	payments    int // jobs that move money, batches and debits too
-	mismatches  int // payee checks that Hibiscus overrode
-	askedApp    bool
-	lastAsked   fate // awaitsApp or awaitsTAN
-	waiting     fate
-	signs       [fateCount]bool
-	reply       string      // of the latest refusal
-	limit       sepa.Amount // that an order was over
+	turns      int    // how many orders have begun to go out
+	sending    string // the kind of job that is going out
+	mismatches []int  // the turns whose payee check Hibiscus overrode
+
+	askedApp           bool
+	waiting, lastAsked Detail // AwaitsApp or AwaitsTAN
+	// tanRefused is about the latest TAN, and afterWrongTAN about the one before it.
+	tanRefused, afterWrongTAN bool
+
+	signs [detailCount]bool // errors that name no order
+	reply string            // of the latest refusal
+	limit sepa.Amount       // that an order was over
 }
 
 var (
-	queuedPayment = regexp.MustCompile(`^adding job \w*(Ueb|Umb|Last)\w* to queue$`)
+	queued   = regexp.MustCompile(`^adding job (\w{1,40}) to queue$`)
+	prepared = regexp.MustCompile(`^(?:Erstelle Auftragsdaten für Geschäftsvorfall|creating jobdata for job) (\w{1,40})$`)
 	// bankReply is a FinTS return code with its text, without the segment and Java frame after it.
 	bankReply = regexp.MustCompile(`^(9\d{3}): ?(.*?)(?: \(\d+:.*| org\.kapott\..*)?(?:\n|$)`)
 	limitText = regexp.MustCompile(`^Auftragslimit überschritten: ([\d.,]+[.,]\d\d) `)
@@ -53,21 +53,24 @@ var (
 
 func (d *dialog) note(row hibiscus.LogRow) {
 	message := row.Message
+	d.finTS = d.finTS || begins(row.Source, finTS, "PassportHandleImpl")
 	if row.Source == callback {
-		d.allResults = d.allResults || len(d.results) == 0
 		d.noteTalk(message)
 	}
 	if kind, ok := strings.CutPrefix(message, "executing check for job "); ok {
-		d.results, d.waiting = append(d.results, newResult(kind)), nothing
+		d.results, d.waiting = append(d.results, result{kind: kind}), NoDetail
 		return
+	}
+	if kind := queued.FindStringSubmatch(message); kind != nil && movesMoney(kind[1]) {
+		d.queue = append(d.queue, kind[1])
 	}
 	switch job, ok := readJob(message); {
 	case ok:
 		d.jobs = append(d.jobs, job)
+	case message == "processing jobs" && row.Source != callback:
+		d.fromStart = true // the jobs are announced after this row
 	case message == listEnd:
-		d.listed, d.allResults = d.fromStart, d.allResults || len(d.results) == 0
-	case queuedPayment.MatchString(message):
-		d.payments++
+		d.listed = d.fromStart
 	case len(d.results) > 0 && d.results[len(d.results)-1].note(row):
 	default:
 		d.noteSign(message)
@@ -75,33 +78,45 @@ func (d *dialog) note(row hibiscus.LogRow) {
 }
 
 func (d *dialog) noteTalk(message string) {
-	switch {
+	switch kind := prepared.FindStringSubmatch(message); {
+	case message == "sending TAN message (decoupled: false)":
+		d.ask(AwaitsTAN)
+		return
+	case message == "sending TAN message (decoupled: true)",
+		begins(message, "Waiting ") && strings.Contains(message, "ms for PushTAN decoupled confirmation"):
+		d.ask(AwaitsApp)
+		return
+	case begins(message, "sending TAN message", "image data for TAN", "got no mime type"):
+		return
 	case message == "Verarbeite Aufträge", message == "processing jobs":
 		d.talking = true
 	case message == "have VoP result: auto approve: true":
-		d.mismatches++
-	case message == "sending TAN message (decoupled: true)",
-		begins(message, "Waiting ") && strings.Contains(message, "ms for PushTAN decoupled confirmation"):
-		d.askedApp, d.lastAsked, d.waiting = true, awaitsApp, awaitsApp
-	case message == "sending TAN message (decoupled: false)":
-		d.lastAsked, d.waiting = awaitsTAN, awaitsTAN
-	case begins(message, "sending TAN message", "image data for TAN", "got no mime type"):
-	default:
-		d.waiting = nothing
+		d.mismatches = append(d.mismatches, d.turns)
+	case kind != nil && !begins(kind[1], "TAN"):
+		// After an overridden payee check the same order goes out once more.
+		if movesMoney(kind[1]) && !begins(d.sending, "VoPAuth") {
+			d.turns, d.talking = d.turns+1, true
+		}
+		d.sending = kind[1]
 	}
+	d.waiting = NoDetail
 }
 
-// noteSign notes an error that names no order.
+func (d *dialog) ask(what Detail) {
+	if d.waiting == NoDetail {
+		d.afterWrongTAN, d.tanRefused = d.tanRefused, false
+	}
+	d.waiting, d.lastAsked, d.askedApp = what, what, d.askedApp || what == AwaitsApp
+}
+
 func (d *dialog) noteSign(message string) {
 	if said, ok := strings.CutPrefix(message, "Meldung der Bank: "); ok {
 		if reply := readReply(said); reply != "" {
-			d.signs[messageRefused], d.reply = true, moreExact(d.reply, reply)
-			d.signs[noClearAnswer] = d.signs[noClearAnswer] || leavesOpen(reply)
+			d.signs[MessageRefused], d.reply = true, moreExact(d.reply, reply)
+			d.signs[NoClearAnswer] = d.signs[NoClearAnswer] || leavesOpen(reply)
+			d.tanRefused = d.tanRefused || begins(reply, "9941") && d.lastAsked == AwaitsTAN
 		}
 		return
-	}
-	if begins(message, "have VoP result: auto approve: false") {
-		d.signs[payeeCheck] = true
 	}
 	if limit := limitText.FindStringSubmatch(message); limit != nil {
 		cents, _ := strconv.ParseInt(squeeze(limit[1]), 10, 64) // too large a limit is the largest
@@ -111,45 +126,41 @@ func (d *dialog) noteSign(message string) {
 }
 
 // sign gives the gravest error that names no order.
-func (d *dialog) sign() outcome {
-	for f := fateCount - 1; f > nothing; f-- {
+func (d *dialog) sign() Finding {
+	for detail := detailCount - 1; detail > NoDetail; detail-- {
 		switch {
-		case !d.signs[f]:
-		case f == messageRefused || f == noClearAnswer:
-			return outcome{fate: f, reply: d.reply}
-		case f == dropped && d.stoppedAtSignIn():
-			return outcome{fate: unreachable}
+		case !d.signs[detail]:
+		case detail == MessageRefused || detail == NoClearAnswer:
+			return found(detail).saying(d.reply)
+		case detail == Dropped && d.silent():
+			return found(Unreachable)
 		default:
-			return outcome{fate: f}
+			return found(detail)
 		}
 	}
-	return outcome{}
+	return Finding{}
 }
 
-// stoppedAtSignIn reports whether it is certain that no order has left.
-func (d *dialog) stoppedAtSignIn() bool {
-	return d.fromStart && !d.torn && !d.talking && len(d.transfers()) == len(d.jobs) &&
-		!slices.ContainsFunc(d.results, result.answered)
-}
-
-// transfers gives the places of the results that belong to single transfers.
-func (d *dialog) transfers() (places []int) {
-	for i, r := range d.results {
-		if r.transfer {
-			places = append(places, i)
-		}
-	}
-	return places
+// silent reports whether the dialog got no further than the sign-in.
+func (d *dialog) silent() bool {
+	return d.fromStart && !d.talking && !slices.ContainsFunc(d.results, result.answered)
 }
 
 // paired gives the place of each job's result, if the log proves them.
 func (d *dialog) paired() (places []int, ok bool) {
-	places = d.transfers()
-	return places, d.listed && !d.torn && slices.EqualFunc(d.jobs, places, func(j job, place int) bool {
+	for i, r := range d.results {
+		if isTransfer(r.kind) {
+			places = append(places, i)
+		}
+	}
+	return places, d.listed && slices.EqualFunc(d.jobs, places, func(j job, place int) bool {
 		r := d.results[place]
 		return r.mark != unmarked && strings.HasSuffix(j.text, r.name) && (r.iban == "" || r.iban == j.iban)
 	})
 }
 
-// onePayment reports whether whatever the dialog met, it met with one order.
-func (d *dialog) onePayment() bool { return d.listed && len(d.jobs) == 1 && d.payments <= 1 }
+// readable reports whether the log shows all that the dialog sent.
+func (d *dialog) readable() bool {
+	_, paired := d.paired()
+	return paired || d.finTS && !d.listed && len(d.queue)+len(d.results) == 0 && d.silent()
+}

@@ -1,137 +1,167 @@
 package synclog
 
-import (
-	"slices"
-	"strings"
+// Outcome is what the log proves of an order. Of two outcomes the lesser is
+// the more careful.
+type Outcome int
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+// The outcomes.
+const (
+	// MayHavePaid is the outcome unless the log proves another.
+	MayHavePaid Outcome = iota
+	// NotPaid means that the bank refused the order, or that a failure kept it from the bank.
+	NotPaid
+	// Untried means that no sync reached a bank with the order, so it can stay due.
+	Untried
+	// Accepted means that the order is executed, and nothing speaks against its payment.
+	Accepted
 )
 
-// Finding is what the log says of one order. The zero Finding says nothing.
+// Cause is a stable word for what became of an order that did not plainly go out.
+type Cause string
+
+// The causes.
+const (
+	LineDropped     Cause = "line_dropped"
+	NotRecorded     Cause = "not_recorded"
+	UnclearAnswer   Cause = "unclear_answer"
+	AppApproval     Cause = "app_approval"
+	PayeeCheck      Cause = "payee_check"
+	Unconfirmed     Cause = "unconfirmed"
+	PayeeMismatch   Cause = "payee_mismatch"
+	WrongPIN        Cause = "wrong_pin"
+	TAN             Cause = "tan"
+	NoInstant       Cause = "no_instant"
+	NotOffered      Cause = "not_offered"
+	OverLimit       Cause = "over_limit"
+	InstantRejected Cause = "instant_rejected"
+	BankRefused     Cause = "bank_refused"
+	BankUnreachable Cause = "bank_unreachable"
+	Blocked         Cause = "blocked"
+	LeftOut         Cause = "left_out"
+)
+
+// Detail tells a cause apart as finely as its words need. Of two details the
+// greater is the graver or the more exact. The numbers are not stable.
+type Detail uint8
+
+// The details. From AwaitsApp on, the bank may have the order.
+const (
+	NoDetail Detail = iota
+	Missed
+	OptionOff
+	HeldUp
+	Unreachable
+	LoginUnapproved
+	MessageRefused
+	Refused
+	NoFunds
+	InstantBounced
+	AboveLimit
+	KindUnsupported
+	InstantUnsupported
+	WrongTAN
+	NoTAN
+	NoAccess
+	PINRefused
+	MismatchSent
+	WarningsOnly
+	NameMismatch
+	MarkedUnpaid
+	AwaitsTAN
+	AwaitsApp
+	NoClearAnswer
+	ApprovedLate
+	SentUnmarked
+	Dropped
+	detailCount
+)
+
+// meanings has each detail's cause, and what it proves if no row was lost.
+var meanings = [detailCount]struct {
+	cause   Cause
+	outcome Outcome
+}{
+	Missed:             {LeftOut, Untried},
+	OptionOff:          {LeftOut, Untried},
+	HeldUp:             {Blocked, NotPaid},
+	Unreachable:        {BankUnreachable, Untried},
+	LoginUnapproved:    {AppApproval, NotPaid},
+	MessageRefused:     {BankRefused, NotPaid},
+	Refused:            {BankRefused, NotPaid},
+	NoFunds:            {BankRefused, NotPaid},
+	InstantBounced:     {InstantRejected, NotPaid},
+	AboveLimit:         {OverLimit, NotPaid},
+	KindUnsupported:    {NotOffered, NotPaid},
+	InstantUnsupported: {NoInstant, NotPaid},
+	WrongTAN:           {TAN, NotPaid},
+	NoTAN:              {TAN, NotPaid},
+	NoAccess:           {TAN, Untried},
+	PINRefused:         {WrongPIN, NotPaid},
+	MismatchSent:       {PayeeMismatch, Accepted},
+	WarningsOnly:       {Unconfirmed, MayHavePaid},
+	NameMismatch:       {PayeeCheck, NotPaid},
+	MarkedUnpaid:       {PayeeCheck, NotPaid},
+	AwaitsTAN:          {TAN, MayHavePaid},
+	AwaitsApp:          {AppApproval, MayHavePaid},
+	NoClearAnswer:      {UnclearAnswer, MayHavePaid},
+	ApprovedLate:       {AppApproval, MayHavePaid},
+	SentUnmarked:       {NotRecorded, MayHavePaid},
+	Dropped:            {LineDropped, MayHavePaid},
+}
+
+// Finding is what the log says of one order. Only Outcome clears it. The rest
+// explains: beside MayHavePaid, a refusal is one that was seen, while lost rows
+// may hide an attempt that paid. The zero Finding knows nothing.
 type Finding struct {
-	Cause Cause
-	// Own is true if the log ties the cause to this very order. If not, the
-	// texts say so, and advise no delete.
+	Outcome Outcome
+	Cause   Cause
+	Detail  Detail
+	// Own is true if the log ties the cause to this very order.
 	Own bool
-	// MayHaveArrived is true if the bank may have the order, though Hibiscus holds it for unsent.
-	MayHaveArrived bool
-	// Refused is true if this order itself was turned down, and no sync in the log may have paid it.
-	Refused bool
 	// Waiting is true while the sync waits for the owner. A later finding replaces this one.
 	Waiting bool
-
-	// Heading, Happened and NextStep say all that there is to say.
-	Heading, Happened, NextStep lang.Text
 
 	reply string // the bank's code and words, unfiltered
 }
 
-// About tells what became of an order, executed or not. carried is every order
-// that was due, on any account: a row that fits two of them is neither's own.
-// An order without an id stands for any batch.
-//
-// The latest sync counts, unless an earlier one may have paid the order: a
-// refusal today does not undo a dropped line before it.
-func (r *Run) About(order hibiscus.Order, carried []hibiscus.Order) Finding {
-	var told outcome
-	var waiting *dialog
-	for i, s := range slices.Backward(r.history.syncs) {
-		if judged, executed := s.executed(order.ID); executed {
-			return judged.about()
-		}
-		if order.Executed || s.tooEarlyFor(order) {
-			continue
-		}
-		judged := r.ask(&s, r.live(i), order, carried)
-		if judged.fate.mayHaveArrived() {
-			return judged.about()
-		}
-		if i == len(r.history.syncs)-1 {
-			told, waiting = judged, r.waiting()
-		}
+// Suspect reports whether a row shows that the bank may have an unsent order.
+// MayHavePaid says less: only that no row rules it out.
+func (f Finding) Suspect() bool { return f.Detail >= AwaitsApp }
+
+func found(detail Detail) Finding {
+	return Finding{
+		Outcome: meanings[detail].outcome, Cause: meanings[detail].cause, Detail: detail,
+		Own: detail != NoDetail, Waiting: detail == AwaitsApp || detail == AwaitsTAN,
 	}
-	if waiting == nil || told.own {
-		return told.about()
-	}
-	found := outcome{fate: waiting.waiting, own: waiting.onePayment() && waiting.jobs[0].is(order)}.told(anOrder)
-	found.MayHaveArrived = found.MayHaveArrived && !waiting.rulesOut(order)
-	return found
 }
 
-func (r *Run) ask(s *sync, live bool, order hibiscus.Order, carried []hibiscus.Order) outcome {
-	if order.ID == 0 {
-		return s.batch(live)
-	}
-	others := slices.DeleteFunc(slices.Clone(carried), func(o hibiscus.Order) bool {
-		if o.ID == order.ID || o.IBAN != order.IBAN && squeeze(o.Name) != squeeze(order.Name) {
-			return true
-		}
-		_, executed := s.executed(o.ID)
-		return executed || s.tooEarlyFor(o)
-	})
-	return claim(!s.cameDuring(order), question{s, order, others, carried, r.page, live}.answer())
+func (f Finding) saying(reply string) Finding {
+	f.reply = reply
+	return f
 }
 
-// waiting gives the dialog that waits for the owner now, if any.
-func (r *Run) waiting() *dialog {
-	if len(r.history.syncs) == 0 || r.ended {
-		return nil
-	}
-	s := r.history.syncs[len(r.history.syncs)-1]
-	if d := &s.dialogs[len(s.dialogs)-1]; d.waiting != nothing && !d.over {
-		return d
-	}
-	return nil
+func (f Finding) ownIf(sure bool) Finding {
+	f.Own = f.Own && sure
+	return f
 }
 
-// Trouble is the gravest cause in the run, whichever order it concerns. Only a
-// doubt goes before a wait. It is never an order's own.
-func (r *Run) Trouble() Finding {
-	var told outcome
-	for i, s := range r.history.syncs {
-		for _, d := range s.dialogs {
-			told = gravest(told, d.trouble(r.live(i)))
+func (f Finding) provenIf(sure bool) Finding {
+	if !sure {
+		f.Outcome = MayHavePaid
+	}
+	return f
+}
+
+// gravest is what is told of an order that met one of these findings. It is
+// the order's own only if they all agree.
+func gravest(first Finding, more ...Finding) Finding {
+	told, outcome, agree := first, first.Outcome, true
+	for _, f := range more {
+		outcome, agree = min(outcome, f.Outcome), agree && f == first
+		if f.Detail > told.Detail {
+			told = f
 		}
 	}
-	if d := r.waiting(); d != nil && !told.fate.mayHaveArrived() {
-		told = outcome{fate: d.waiting}
-	}
-	told.own = false
-	return told.told(anOrder)
-}
-
-// live reports whether the sync at this place is still going on.
-func (r *Run) live(place int) bool {
-	return place == len(r.history.syncs)-1 && !r.ended && !r.history.syncs[place].over
-}
-
-// about words the outcome for the order that was asked about.
-func (o outcome) about() Finding {
-	if o.own || o.fate == nothing {
-		return o.told(thisOrder)
-	}
-	found := o.told(anOrder)
-	found.Happened = lang.Join(found.Happened, whoseUnknown)
-	return found
-}
-
-func (o outcome) told(subject lang.Text) Finding {
-	if o.fate == nothing {
-		return Finding{}
-	}
-	t := tellings[o.fate]
-	found := Finding{
-		Cause: t.cause, Own: o.own, MayHaveArrived: o.fate.mayHaveArrived(), Refused: o.own && t.refused,
-		Waiting: o.fate == awaitsApp || o.fate == awaitsTAN,
-		Heading: t.heading, Happened: t.happened, NextStep: t.step, reply: o.reply,
-	}
-	if strings.Contains(t.happened.English, "%s") {
-		found.Happened = t.happened.With(subject)
-	}
-	if !o.own && !t.unsureStep.IsZero() {
-		found.NextStep = t.unsureStep
-		found.Heading = inThisSync.With(t.heading)
-	}
-	return found
+	told.Outcome = outcome
+	return told.ownIf(agree)
 }

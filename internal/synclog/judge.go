@@ -9,150 +9,135 @@ import (
 var lackOfFunds = regexp.MustCompile(`(?i)^9230|deckung|guthaben|insufficient`)
 
 // judge tells what became of the job whose result is at this place.
-func (d *dialog) judge(place int) outcome {
+func (d *dialog) judge(place int) Finding {
 	r := d.results[place]
-	own := func(f fate) outcome { return outcome{fate: f, own: true} }
 	switch {
 	case r.mark == unmarked:
-		return outcome{}
+		return Finding{}
 	case r.mark == markedExecuted:
-		return d.judgeExecuted(r)
+		return d.judgeExecuted(place)
 	case r.mark == markedUnsupported:
 		return d.judgeUnsupported(place)
 	case r.payeeCheck:
 		// It ends the dialog once, but all orders of that message get its text.
-		return outcome{fate: payeeCheck, own: count(d.results, func(r result) bool { return r.payeeCheck && r.transfer }) == 1}
-	case r.broke && d.signs[noSecret] && !d.signs[dropped] && d.lastAsked != awaitsApp, r.mark == markedNoTAN && !d.signs[dropped]:
-		return own(noSecret)
-	case r.broke && d.headless && !d.signs[dropped]: // the lost rows may have told of a missing TAN
-		return own(noClearAnswer)
+		return found(NameMismatch).ownIf(count(d.results, func(r result) bool { return r.payeeCheck && movesMoney(r.kind) }) == 1)
+	case !d.signs[Dropped] && (r.mark == markedNoTAN || r.broke && d.signs[NoTAN] && d.lastAsked != AwaitsApp):
+		return found(NoTAN)
+	case r.broke && !d.fromStart && !d.signs[Dropped]: // the lost rows may have told of a missing TAN
+		return found(NoClearAnswer)
 	case r.broke, r.mark == markedNoTAN:
 		// Also where Hibiscus could not send: the app may have approved the order by then.
-		return own(dropped)
+		return found(Dropped)
 	case r.open, r.accepted && r.orderRefusal == "":
-		return outcome{noClearAnswer, true, cmp.Or(r.orderRefusal, r.refusal, r.globalRefusal)}
+		return found(NoClearAnswer).saying(cmp.Or(r.orderRefusal, r.refusal, r.globalRefusal))
 	case r.refusal != "":
 		return d.judgeRefusal(cmp.Or(r.orderRefusal, r.refusal))
 	case r.pending:
-		return own(approvedLate)
+		return found(ApprovedLate)
 	case r.globalRefusal != "" && !d.askedApp:
-		return outcome{messageRefused, true, r.globalRefusal}
+		// An error of the whole message, such as a technical one, is no answer to the order.
+		return found(MessageRefused).saying(r.globalRefusal).provenIf(false)
 	case r.answered():
-		return outcome{noClearAnswer, true, r.globalRefusal}
+		return found(NoClearAnswer).saying(r.globalRefusal)
 	}
 	return d.judgeUnanswered(place)
 }
 
-func (d *dialog) judgeExecuted(r result) outcome {
+func (d *dialog) judgeExecuted(place int) Finding {
+	r := d.results[place]
+	turn := count(d.results[:place+1], func(r result) bool { return movesMoney(r.kind) })
+	turnKnown := d.listed && turn <= d.turns && d.turns <= len(d.queue)
 	switch {
 	case slices.Contains([]string{"2", "6", "8", "9"}, r.instantStatus), r.iban != "":
-		return outcome{fate: instantRejected, own: true}
-	case r.id == 0 && r.transfer:
-		return outcome{fate: notRecorded, own: true}
+		return found(InstantBounced)
+	case r.id == 0 && isTransfer(r.kind):
+		return found(SentUnmarked)
 	case !r.accepted && r.payeeCheck:
-		return outcome{fate: markedUnpaid, own: true}
-	case !r.accepted && r.transfer, r.instantStatus == "5": // 5: it is being returned
-		return outcome{fate: unconfirmed, own: true}
-	case d.mismatches > 0 && r.transfer:
-		return outcome{fate: mismatchSent, own: d.listed && d.mismatches >= max(d.payments, len(d.jobs))}
+		return found(MarkedUnpaid)
+	case !isTransfer(r.kind):
+	case !r.accepted, r.instantStatus == "5": // 5: it is being returned
+		return found(WarningsOnly)
+	case slices.Contains(d.mismatches, turn), len(d.mismatches) > 0 && !turnKnown:
+		return found(MismatchSent).ownIf(turnKnown)
 	}
-	return outcome{}
+	return Finding{Outcome: Accepted}
 }
 
 // judgeUnsupported tells the job that Hibiscus could not create from those
 // after it, which get the same mark.
-func (d *dialog) judgeUnsupported(place int) outcome {
-	first := d.allResults && place == slices.IndexFunc(d.results, func(r result) bool { return r.mark == markedUnsupported })
+func (d *dialog) judgeUnsupported(place int) Finding {
+	first := place == slices.IndexFunc(d.results, func(r result) bool { return r.mark == markedUnsupported })
 	switch {
-	case !d.allResults:
-		return d.sign()
-	case first && d.signs[noInstant] && d.results[place].instant:
-		return outcome{fate: noInstant, own: true}
-	case first && d.signs[notOffered]:
-		return outcome{fate: notOffered, own: true}
+	case first && d.signs[InstantUnsupported] && d.results[place].kind == "InstUebSEPA":
+		return found(InstantUnsupported).ownIf(d.listed)
+	case first && d.signs[KindUnsupported]:
+		return found(KindUnsupported).ownIf(d.listed)
 	}
-	return outcome{fate: blocked, own: d.signs[noInstant] || d.signs[notOffered]}
+	return found(HeldUp).ownIf(d.listed && (d.signs[InstantUnsupported] || d.signs[KindUnsupported]))
 }
 
-func (d *dialog) judgeRefusal(reply string) outcome {
+func (d *dialog) judgeRefusal(reply string) Finding {
 	switch {
 	case begins(reply, "9930", "9931", "9942"):
-		return outcome{fate: wrongPIN, own: true}
-	case begins(reply, "9941") && d.lastAsked == awaitsTAN && !d.askedApp && !d.headless, begins(reply, "9941 TAN"):
-		return outcome{fate: wrongTAN, own: true}
+		return found(PINRefused)
+	case begins(reply, "9941") && d.lastAsked == AwaitsTAN && !d.askedApp && d.fromStart, begins(reply, "9941 TAN"):
+		return found(WrongTAN)
 	case lackOfFunds.MatchString(reply):
-		return outcome{noFunds, true, reply}
+		return found(NoFunds).saying(reply)
 	}
-	return outcome{refused, true, reply}
+	return found(Refused).saying(reply)
 }
 
 // judgeUnanswered judges a job of which Hibiscus only says "Unbekannter Fehler".
-func (d *dialog) judgeUnanswered(place int) outcome {
-	sign := d.sign()
+func (d *dialog) judgeUnanswered(place int) Finding {
 	switch {
 	case slices.ContainsFunc(d.results[:place], func(r result) bool { return r.broke || r.mark == markedNoTAN }),
-		d.signs[noInstant], d.signs[notOffered]:
-		return outcome{fate: blocked, own: true}
-	case d.stoppedAtSignIn() && d.askedApp && (sign.fate == nothing || sign.fate == approvedLate):
-		return outcome{fate: loginUnapproved, own: true}
-	case sign.fate.mayHaveArrived():
-		sign.own = d.onePayment()
-		return sign
-	case sign.fate == wrongPIN, sign.fate == noSecret && !d.talking, d.stoppedAtSignIn():
-		sign.own = sign.fate != payeeCheck
-		return sign
-	case d.talking:
-		return outcome{fate: noClearAnswer, own: true} // it was sent, and the bank gave no code for it
+		d.signs[InstantUnsupported], d.signs[KindUnsupported]:
+		return found(HeldUp)
+	case d.silent():
+		return d.signInFailure()
+	case d.sign().Detail == PINRefused:
+		return found(PINRefused)
+	case d.talking && !d.sign().Suspect():
+		return found(NoClearAnswer) // it was sent, and the bank gave no code for it
+	}
+	return d.sign().ownIf(d.listed && len(d.queue) == 1)
+}
+
+// signInFailure tells why a silent dialog sent nothing.
+func (d *dialog) signInFailure() Finding {
+	sign := d.sign()
+	if d.askedApp && (sign.Detail == NoDetail || sign.Detail == ApprovedLate) {
+		return found(LoginUnapproved)
 	}
 	return sign
 }
 
-// unfinished tells what may have become of an order that was announced, and
-// whose result is not in the log.
-func (d *dialog) unfinished() outcome {
+// untied gives the gravest thing in the dialog that no result accounts for.
+func (d *dialog) untied(live bool) Finding {
 	sign := d.sign()
-	switch {
-	case d.signs[overLimit]:
-		return outcome{fate: blocked, own: true}
-	case sign.fate.mayHaveArrived():
-		sign.own = d.onePayment()
-		return sign
-	case d.askedApp:
-		return outcome{fate: approvedLate, own: d.onePayment()}
-	case d.torn, d.talking:
-		return outcome{fate: noClearAnswer, own: true}
-	}
-	return sign
-}
-
-// untied gives the gravest thing in the dialog that the log ties to no order.
-func (d *dialog) untied(live bool) outcome {
-	sign := d.sign()
-	if !live && d.askedApp && len(d.results) == 0 && !d.stoppedAtSignIn() {
-		sign = gravest(sign, outcome{fate: approvedLate})
-	}
-	var nameless []outcome
-	for place, r := range d.results {
-		switch judged := d.judge(place); {
-		case r.transfer && r.id == 0 && r.name == "" && r.iban == "":
-			nameless = append(nameless, judged)
-		case d.allResults && !d.torn && (judged.fate == sign.fate || !sign.fate.mayHaveArrived()):
-			sign = outcome{} // every order of this dialog has its result
+	for place := range d.results {
+		if d.judge(place).Detail == sign.Detail && (d.fromStart || sign.Detail == Dropped) {
+			return Finding{}
 		}
 	}
-	return gravest(append(nameless, sign)...)
+	switch {
+	case live || sign.Suspect() || len(d.results) > 0:
+	case d.silent():
+		sign = d.signInFailure()
+	case d.askedApp:
+		sign = found(ApprovedLate)
+	}
+	return sign.ownIf(d.listed && len(d.queue) == 1)
 }
 
 // trouble gives the gravest thing in the dialog, whoever's it is.
-func (d *dialog) trouble(live bool) (told outcome) {
-	if len(d.results) == 0 || d.headless {
-		told = gravest(d.sign(), d.untied(live))
-	}
-	if !live && !d.over && len(d.jobs) > len(d.transfers()) {
-		told = gravest(told, d.unfinished())
+func (d *dialog) trouble(live bool) (told Finding) {
+	if len(d.results) == 0 || !d.fromStart {
+		told = d.untied(live)
 	}
 	for place, r := range d.results {
-		if judged := d.judge(place); judged.fate > blocked && (r.transfer || r.batch || !d.talking) {
+		if judged := d.judge(place); judged.Detail > HeldUp && (movesMoney(r.kind) || !d.talking) {
 			told = gravest(told, judged)
 		}
 	}

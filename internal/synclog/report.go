@@ -53,14 +53,3 @@ func (r *Run) Report() Report {
 	}
 	return report
 }
-
-// Progress says what is going on, for a client that waits.
-func (r *Run) Progress() string {
-	switch waiting := r.Trouble(); {
-	case waiting.Waiting:
-		return waiting.Happened.English
-	case r.started:
-		return "Hibiscus is synchronizing with the bank."
-	}
-	return "Waiting for Hibiscus to start the sync."
-}

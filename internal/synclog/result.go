@@ -2,7 +2,6 @@ package synclog
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -10,7 +9,7 @@ import (
 
 // result is what Hibiscus logs of one job after its talk with the bank.
 type result struct {
-	transfer, batch, instant bool
+	kind string // of the job, such as UebSEPA
 
 	// What tells whose it is: an executed order has an id, a failed one a name,
 	// and a rejected instant payment an IBAN.
@@ -41,13 +40,13 @@ const (
 	markedUnsupported
 )
 
-func newResult(kind string) result {
-	return result{
-		transfer: slices.Contains([]string{"UebSEPA", "InstUebSEPA", "TermUebSEPA", "UmbSEPA"}, kind),
-		batch:    strings.HasSuffix(kind, "MultiUebSEPA"),
-		instant:  kind == "InstUebSEPA",
-	}
+// isTransfer tells a single transfer from a batch, a direct debit and a standing order.
+func isTransfer(kind string) bool {
+	return begins(kind, "UebSEPA", "InstUebSEPA", "TermUebSEPA", "UmbSEPA")
 }
+
+// movesMoney reports whether a job of this kind takes its turn as an order, with a TAN of its own.
+var movesMoney = regexp.MustCompile(`^\w*(Ueb|Umb|Last|DauerSEPA(New|Edit|Del))\w*$`).MatchString
 
 var (
 	returnCode    = regexp.MustCompile(`^retval\[\d+\]: (\d{4}) - (.*)`)
@@ -102,7 +101,7 @@ func (r *result) noteMark(message string) bool {
 // noteGlobal reads the errors of the message that carried the job: exceptions, then the bank's.
 func (r *result) noteGlobal(status string) {
 	r.broke = status != "" && readReply(status) == ""
-	r.payeeCheck = complaint(status) == payeeCheck
+	r.payeeCheck = complaint(status) == NameMismatch
 	for line := range strings.Lines(status) {
 		if reply := readReply(line); reply != "" {
 			r.globalRefusal, r.open = moreExact(r.globalRefusal, reply), r.open || leavesOpen(reply)

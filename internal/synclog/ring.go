@@ -33,7 +33,19 @@ func freshRows(before, now []hibiscus.LogRow) (fresh []hibiscus.LogRow, sure boo
 	if fits == 1 {
 		return fresh, true
 	}
-	return slices.DeleteFunc(slices.Clone(now), func(row hibiscus.LogRow) bool { return slices.Contains(before, row) }), false
+	// All that is newer than a new row is new, even if it equals an old one.
+	for len(now) > 0 && slices.Contains(before, now[len(now)-1]) {
+		now = now[:len(now)-1]
+	}
+	return now, false
+}
+
+// SameLog reports whether two pages that were read moments apart are of one
+// Hibiscus: one continues the other, and they have rows in common.
+func SameLog(a, b *hibiscus.Page) bool {
+	_, forward := freshRows(a.Log, b.Log)
+	_, backward := freshRows(b.Log, a.Log)
+	return len(a.Log) > 0 && len(b.Log) > 0 && (forward || backward || slices.Equal(a.Log, b.Log))
 }
 
 // comesOnce tells two syncs of the same second apart, which are otherwise equal row by row.

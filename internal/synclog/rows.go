@@ -8,34 +8,47 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 )
 
-// The source and the whole message must match: other rows quote purposes and
-// names, which anyone can write.
-const executor = "ExecuteServiceImpl"
+const (
+	monitor  = "ConsoleMonitor"
+	callback = "HBCICallbackServer"
+	finTS    = "HBCISynchronizeBackend"
 
-const workerStatus = "updating synchronization status to: "
+	workerStatus = "updating synchronization status to: "
+)
 
 var startMessage = regexp.MustCompile(`^synchronizing \d+ backends$`)
 
+func isFrom(row hibiscus.LogRow, class string) bool {
+	return row.Source == class || strings.HasSuffix(row.Source, "."+class)
+}
+
+// fromStarter knows the two classes that start syncs. The second serves Hibiscus's own scheduler.
+func fromStarter(row hibiscus.LogRow) bool {
+	return isFrom(row, "ExecuteServiceImpl") || isFrom(row, "Synchronize")
+}
+
 func isStart(row hibiscus.LogRow) bool {
-	return strings.HasSuffix(row.Source, executor) && startMessage.MatchString(row.Message)
+	return fromStarter(row) && startMessage.MatchString(row.Message)
 }
 
 func isFinish(row hibiscus.LogRow) bool {
-	return strings.HasSuffix(row.Source, executor) && row.Message == "no more backends. synchronization done"
+	return fromStarter(row) && row.Message == "no more backends. synchronization done"
 }
 
 func isSecondStart(row hibiscus.LogRow) bool {
-	return strings.HasSuffix(row.Source, executor) && strings.HasPrefix(row.Message, "synchronization already running")
+	return fromStarter(row) && begins(row.Message, "synchronization already running")
+}
+
+// showsWork reports whether only a sync that is under way logs the row.
+func showsWork(row hibiscus.LogRow) bool {
+	return begins(row.Source, callback, finTS, "AbstractHBCIJob") ||
+		begins(row.Message, workerStatus+"RUNNING", "BEGIN synchronization of account ", announcement)
 }
 
 func isFailure(row hibiscus.LogRow) bool {
 	return row.Level == "ERROR" || row.Level == "FATAL" ||
 		strings.HasSuffix(row.Source, "SynchronizeErrorMessageConsumer") ||
 		begins(row.Message, "Synchronisierung abgebrochen", workerStatus+"CANCEL")
-}
-
-func stopsScheduler(row hibiscus.LogRow) bool {
-	return begins(row.Message, "stopping scheduler", "scheduler configured to stop on synchronization errors")
 }
 
 // begins is how every sign is read. No row begins with a name or a purpose, so
@@ -45,27 +58,28 @@ func begins(text string, signs ...string) bool {
 }
 
 // complaints are the errors of Hibiscus and hbci4java, in German and in English.
-var complaints = map[fate][]string{
-	dropped: {"Fehler beim Empfangen der Daten", "error while receiving data",
+var complaints = map[Detail][]string{
+	Dropped: {"Fehler beim Empfangen der Daten", "error while receiving data",
 		"kann empfangene Nachricht nicht dekodieren", "can not parse the incoming message"},
-	unreachable: {"Fehler beim Senden der HBCI-Nachricht", "error while sending message",
+	Unreachable: {"Fehler beim Senden der HBCI-Nachricht", "error while sending message",
 		"Fehler beim Aufbau der Verbindung", "error while connecting to"},
-	payeeCheck: {"Vorgang abgebrochen, da der oder die Zahlungsempfänger", "Transaction aborted because the payee"},
-	wrongPIN:   {"detected wrong PIN"},
-	noSecret: {"*** error while signing", "Fehler beim Erstellen der digitalen Signatur", "can not sign message",
-		"PIN muss mindestens", "PIN must not be", "TAN muss mindestens", "TAN must not be", "mark job as tan cancelled",
+	NameMismatch: {"Vorgang abgebrochen, da der oder die Zahlungsempfänger", "Transaction aborted because the payee"},
+	PINRefused:   {"detected wrong PIN"},
+	NoTAN: {"*** error while signing", "Fehler beim Erstellen der digitalen Signatur", "can not sign message",
+		"TAN muss mindestens", "TAN must not be", "mark job as tan cancelled"},
+	NoAccess: {"PIN muss mindestens", "PIN must not be",
 		"Bitte legen Sie zuerst eine PIN/TAN-Konfiguration an", "Keine PIN/TAN-Konfiguration", "Kein HBCI-Sicherheitsmedium"},
-	noInstant:    {"Fehler beim Erzeugen des Jobs InstUebSEPA", "error while creating new job InstUebSEPA"},
-	notOffered:   {"Fehler beim Erzeugen des Jobs ", "error while creating new job "},
-	overLimit:    {"Auftragslimit überschritten: "},
-	approvedLate: {"3956: "},
+	InstantUnsupported: {"Fehler beim Erzeugen des Jobs InstUebSEPA", "error while creating new job InstUebSEPA"},
+	KindUnsupported:    {"Fehler beim Erzeugen des Jobs ", "error while creating new job "},
+	AboveLimit:         {"Auftragslimit überschritten: "},
+	ApprovedLate:       {"3956: "},
 }
 
 var exceptionClass = regexp.MustCompile(`^(?:error while synchronizing\n)?(?:Caused by: )?org\.kapott\.hbci\.exceptions\.\w+: `)
 
 // complaint gives the gravest error that a message begins with, or that a Java
 // exception names among its causes.
-func complaint(message string) (found fate) {
+func complaint(message string) (told Detail) {
 	parts := []string{message}
 	if exceptionClass.MatchString(message) {
 		parts = strings.Split(message, "\nCaused by: ")
@@ -73,10 +87,10 @@ func complaint(message string) (found fate) {
 	for _, part := range parts {
 		part = part[len(exceptionClass.FindString(part)):]
 		for f, signs := range complaints {
-			if f > found && begins(part, signs...) {
-				found = f
+			if f > told && begins(part, signs...) {
+				told = f
 			}
 		}
 	}
-	return found
+	return told
 }

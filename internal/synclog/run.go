@@ -4,11 +4,12 @@ package synclog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 )
 
-// Run is what the log has shown since a sync was asked for. It belongs to one
+// Run is what the log has shown since one page. It belongs to one
 // goroutine; others read a [Run.Snapshot].
 type Run struct {
 	HTTPStatus int  // of the request that started the sync
@@ -29,6 +30,7 @@ func Follow(before *hibiscus.Page) *Run {
 	run := &Run{page: before}
 	if before == nil {
 		run.doubt = doubtNoBefore
+		run.history.tear()
 	} else if before.Running {
 		run.doubt = doubtNotAsked
 		run.history.join(before)
@@ -37,48 +39,46 @@ func Follow(before *hibiscus.Page) *Run {
 }
 
 // Past reads the log as it stands, for syncs that nobody followed. The log may
-// begin anywhere. Ask it about orders: its report means nothing.
+// begin anywhere, so it clears only an order that it shows being made. Its
+// report means nothing.
 func Past(page *hibiscus.Page) *Run {
-	run := Follow(&hibiscus.Page{})
-	run.See(page)
-	run.ended = !page.Running
+	run := &Run{page: page, ended: !page.Running}
+	run.history.tear()
+	run.read(page.Log)
 	return run
-}
-
-// StartedBetween reports whether a sync may have begun between two idle pages.
-func StartedBetween(before, after *hibiscus.Page) bool {
-	run := Follow(before)
-	run.See(after)
-	return run.started || run.doubt != "" && !slices.Equal(before.Log, after.Log)
 }
 
 // See takes in the next page, and reports whether it had new rows.
 func (r *Run) See(page *hibiscus.Page) bool {
-	if r.page == nil {
-		r.page = page
+	before := r.page
+	r.page = page
+	if before == nil {
 		r.history.join(page)
 		return true
 	}
-	rows, sure := freshRows(r.page.Log, page.Log)
-	r.page = page
-	if sure {
-		r.history.read(rows)
-	} else if r.doubtUnlessFailed(doubtLostRows); len(rows) > 0 {
-		// All that is newer than a new row is new, even if it equals an old one.
-		r.history.tear()
-		oldest := len(page.Log) - 1
-		for page.Log[oldest] != rows[len(rows)-1] { // from the end, since new rows repeat too
-			oldest--
-		}
-		r.history.read(page.Log[:oldest+1])
+	rows, sure := freshRows(before.Log, page.Log)
+	if !sure {
+		r.doubtUnlessFailed(doubtLostRows)
 	}
-	for _, row := range slices.Backward(rows) {
-		r.seeRow(row)
+	if !sure && !slices.Equal(before.Log, page.Log) {
+		r.history.tear()
+		r.schedulerStopped = false // a restart starts it
+	}
+	r.read(rows)
+	if page.Running && !r.MayHaveSynced() {
+		r.history.tear() // it logs nothing
 	}
 	// Between two of its parts a run can look idle, so without its finish the
 	// end needs a reason to expect none, and a quiet log.
 	r.ended = r.started && r.finished || !page.Running && len(rows) == 0 && (r.failed || r.doubt != "")
 	return len(rows) > 0
+}
+
+func (r *Run) read(rows []hibiscus.LogRow) {
+	r.history.read(rows)
+	for _, row := range slices.Backward(rows) {
+		r.seeRow(row)
+	}
 }
 
 func (r *Run) seeRow(row hibiscus.LogRow) {
@@ -94,7 +94,10 @@ func (r *Run) seeRow(row hibiscus.LogRow) {
 	case isFailure(row):
 		r.failed = true
 	}
-	r.schedulerStopped = r.schedulerStopped || stopsScheduler(row)
+	// The second scheduler logs the same words under another name.
+	if isFrom(row, "SchedulerServiceImpl") && strings.HasSuffix(row.Message, "ing scheduler service") {
+		r.schedulerStopped = begins(row.Message, "stopping")
+	}
 }
 
 // doubtUnlessFailed keeps an error that was seen for sure from being undone by later gaps.
@@ -107,13 +110,16 @@ func (r *Run) doubtUnlessFailed(why string) {
 // Doubt makes the verdict unknown, for a reason that the log cannot show.
 func (r *Run) Doubt(why string) { r.doubt = why }
 
-// Started reports whether the start of a sync was seen.
-func (r *Run) Started() bool { return r.started }
+// Syncs is the number of starts that were seen.
+func (r *Run) Syncs() int { return r.history.starts }
+
+// MayHaveSynced is false only if the pages prove that no sync has run, whoever's.
+func (r *Run) MayHaveSynced() bool { return len(r.history.syncs) > 0 }
 
 // Ended reports whether there is nothing more to wait for.
 func (r *Run) Ended() bool { return r.ended }
 
-// SchedulerStopped reports whether Hibiscus stopped its scheduler in this run.
+// SchedulerStopped reports whether Hibiscus stopped its scheduler, and did not start it again.
 func (r *Run) SchedulerStopped() bool { return r.schedulerStopped }
 
 // Snapshot is a copy that later pages do not change.
