@@ -15,7 +15,8 @@ import (
 // The outcome is the most careful of all syncs and gaps: a refusal today does
 // not undo a dropped line before it, nor rows that were lost.
 func (r *Run) About(order hibiscus.Order, carried []hibiscus.Order) Finding {
-	syncs, told := r.history.syncs, Finding{Outcome: Untried}
+	syncs := r.history.syncs
+	told := Finding{Outcome: Untried}.provenIf(len(syncs) > 0 || !r.sawRunning)
 	if place, judged := r.executed(order.ID); place >= 0 {
 		switch {
 		case !order.Executed && judged.Outcome != NotPaid:
@@ -32,10 +33,13 @@ func (r *Run) About(order hibiscus.Order, carried []hibiscus.Order) Finding {
 		if s.tooEarlyFor(order) {
 			continue
 		}
-		others := slices.DeleteFunc(slices.Clone(carried), func(o hibiscus.Order) bool { return o.ID == order.ID || s.tooEarlyFor(o) })
+		others := slices.DeleteFunc(slices.Clone(carried), func(o hibiscus.Order) bool {
+			place, _ := r.executed(o.ID)
+			return o.ID == order.ID || s.tooEarlyFor(o) || 0 <= place && place <= i
+		})
 		earlier := question{s, order, others, r.page, !s.closed && r.page.Running}.answer()
 		outcome := min(told.Outcome, earlier.Outcome)
-		if earlier.Detail != NoDetail && (told.Detail == NoDetail || meanings[earlier.Detail].outcome < meanings[told.Detail].outcome) {
+		if i == len(syncs)-1 && told.Detail == NoDetail || earlier.weight() > told.weight() {
 			told = earlier
 		}
 		told.Outcome = outcome
@@ -132,7 +136,7 @@ func (q question) byJob(d *dialog) (tied []Finding) {
 
 // guess explains from a dialog whose rows are not all there. It clears nothing.
 func (q question) guess(d *dialog) (guessed []Finding) {
-	if d.listed && q.order.ID != 0 && !slices.ContainsFunc(d.jobs, q.fits) {
+	if (d.listed || q.cameDuring(q.order)) && q.order.ID != 0 && !slices.ContainsFunc(d.jobs, q.fits) {
 		return nil
 	}
 	names := func(r result, o hibiscus.Order) bool {

@@ -78,6 +78,13 @@ func (w *world) orders() (orders []hibiscus.Order) {
 // sync plays a sync, and follows it with a look after every so many rows.
 func (w *world) sync(every int, atWait func(*synclog.Run)) *synclog.Run {
 	run := synclog.Follow(w.page(false))
+	w.play(run, every, atWait)
+	run.See(w.page(false))
+	run.See(w.page(false))
+	return run
+}
+
+func (w *world) play(run *synclog.Run, every int, atWait func(*synclog.Run)) {
 	for step := range w.Steps() {
 		switch step.Kind {
 		case simulator.Logs:
@@ -93,9 +100,6 @@ func (w *world) sync(every int, atWait func(*synclog.Run)) *synclog.Run {
 			}
 		}
 	}
-	run.See(w.page(false))
-	run.See(w.page(false))
-	return run
 }
 
 // told gives each order's finding in short.
@@ -107,18 +111,20 @@ func told(run *synclog.Run, orders []hibiscus.Order) string {
 	return strings.Join(all, ", ")
 }
 
-// short is the cause, with "?" if it is not the order's own.
+// short is the cause, with "?" if it is not the order's own, and the outcome.
+// MayHavePaid is "doubt" if a row shows it, and else "open".
 func short(found synclog.Finding) string {
 	words := string(cmp.Or(found.Cause, "-"))
-	for _, flag := range []struct {
-		set  bool
-		word string
-	}{{!found.Own && found.Cause != "", "?"}, {found.MayHaveArrived, " doubt"}, {found.Refused, " refused"}, {found.Waiting, " waiting"}} {
-		if flag.set {
-			words += flag.word
-		}
+	if !found.Own && found.Cause != "" {
+		words += "?"
 	}
-	return words
+	switch {
+	case found.Waiting:
+		return words + " waiting"
+	case found.Suspect() && found.Outcome == synclog.MayHavePaid:
+		return words + " doubt"
+	}
+	return words + [...]string{" open", " unpaid", " untried", " ok"}[found.Outcome]
 }
 
 func equal(t *testing.T, what, got, want string) {
@@ -129,27 +135,27 @@ func equal(t *testing.T, what, got, want string) {
 }
 
 var ownFindings = map[simulator.Bank]string{
-	simulator.BankOK:                 "-",
-	simulator.BankReject:             "bank_refused refused",
+	simulator.BankOK:                 "- ok",
+	simulator.BankReject:             "bank_refused unpaid",
 	simulator.BankDrop:               "line_dropped doubt",
 	simulator.BankDropUnpaid:         "line_dropped doubt",
-	simulator.BankNameMismatch:       "payee_check refused",
-	simulator.BankMismatchApproved:   "payee_mismatch",
-	simulator.BankExecutedUnpaid:     "payee_check refused",
-	simulator.BankInstantUnsupported: "no_instant refused",
-	simulator.BankInstantRejected:    "instant_rejected refused",
-	simulator.BankMissingTAN:         "tan",
-	simulator.BankFailedTAN:          "tan",
-	simulator.BankWrongTAN:           "tan refused",
-	simulator.BankPushWaiting:        "-",
+	simulator.BankNameMismatch:       "payee_check unpaid",
+	simulator.BankMismatchApproved:   "payee_mismatch ok",
+	simulator.BankExecutedUnpaid:     "payee_check unpaid",
+	simulator.BankInstantUnsupported: "no_instant unpaid",
+	simulator.BankInstantRejected:    "instant_rejected unpaid",
+	simulator.BankMissingTAN:         "tan unpaid",
+	simulator.BankFailedTAN:          "tan unpaid",
+	simulator.BankWrongTAN:           "tan unpaid",
+	simulator.BankPushWaiting:        "- ok",
 	simulator.BankPushLate:           "app_approval doubt",
-	simulator.BankPushDenied:         "bank_refused refused",
+	simulator.BankPushDenied:         "bank_refused unpaid",
 
-	simulator.BankUnreachable: "bank_unreachable",
-	simulator.BankWrongPIN:    "wrong_pin",
-	simulator.BankMissingPIN:  "tan",
-	simulator.BankNoPassport:  "tan",
-	simulator.BankCancelled:   "-",
+	simulator.BankUnreachable: "bank_unreachable untried",
+	simulator.BankWrongPIN:    "wrong_pin unpaid",
+	simulator.BankMissingPIN:  "tan untried",
+	simulator.BankNoPassport:  "tan untried",
+	simulator.BankCancelled:   "- untried",
 }
 
 func TestEveryAnswerOfTheBankInBothLanguages(t *testing.T) {
@@ -176,7 +182,7 @@ var forgers = []string{
 	"x) - executed: true", "mark job executed", "3956: x", "stopping scheduler", "Anna (DE10 9995 0000 0000 0020 02)",
 }
 
-func TestNoOrderGetsAnothersCause(t *testing.T) {
+func TestNoPaidOrderIsClearedAndNoneGetsAnothersCause(t *testing.T) {
 	banks := slices.DeleteFunc(simulator.AllBanks(), func(bank simulator.Bank) bool {
 		return slices.Contains([]simulator.Bank{simulator.BankUnreachable, simulator.BankWrongPIN, simulator.BankMissingPIN,
 			simulator.BankNoPassport, simulator.BankCancelled, simulator.BankPush, simulator.BankPushWaiting}, bank)
@@ -205,26 +211,26 @@ func TestNoOrderGetsAnothersCause(t *testing.T) {
 			for _, order := range orders {
 				id := order.ID.String()
 				found, bank := run.About(order, orders), bankOf[id]
-				paid := slices.ContainsFunc(w.Payments(), func(p simulator.Payment) bool { return p.OrderID == id })
 				truth := []string{ownFindings[bank]}
 				switch {
 				case order.Account.String() == simulator.OfflineID:
-					truth = []string{"left_out"}
+					truth = []string{"left_out untried", "blocked? unpaid"}
 				case !w.reached[id] && bank == simulator.BankInstantUnsupported:
-					truth = append(truth, "blocked")
+					truth = append(truth, "blocked unpaid")
 				case !w.reached[id]:
-					truth = []string{"blocked"}
+					truth = []string{"blocked unpaid"}
 				}
 				got := short(found)
+				rightCause := slices.ContainsFunc(truth, func(want string) bool { return strings.HasPrefix(want, string(found.Cause)+" ") })
 				seenWhole := run == followed && every <= 150
 				switch {
-				case found.Own && !slices.Contains(truth, got) && (seenWhole || !found.MayHaveArrived):
-					t.Errorf("seed %d: order %s is told %q as its own, want %q", seed, id, got, truth)
-				case paid && (found.Refused || !order.Executed && (!found.MayHaveArrived || !run.Trouble().MayHaveArrived)):
+				case w.paid(order) && (found.Outcome == synclog.NotPaid || !order.Executed && (!found.Suspect() || !run.Trouble().Suspect())):
 					t.Errorf("seed %d: order %s was paid, and is told %q", seed, id, got)
-				case !found.Own && strings.Contains(strings.ToLower(found.NextStep.English+found.NextStep.German), "delete"):
-					t.Errorf("seed %d: order %s is advised %q", seed, id, found.NextStep)
-				case distinct && seenWhole && w.reached[id] && !order.Executed && !slices.Contains(truth, got):
+				case w.reached[id] && found.Outcome == synclog.Untried:
+					t.Errorf("seed %d: order %s reached the bank, and is told %q", seed, id, got)
+				case found.Own && !rightCause && (seenWhole || !found.Suspect()):
+					t.Errorf("seed %d: order %s is told %q as its own, want %q", seed, id, got, truth)
+				case distinct && seenWhole && !slices.Contains(truth, got) && (w.reached[id] || found.Outcome == synclog.MayHavePaid):
 					t.Errorf("seed %d: no row was lost, and order %s is told %q, want %q", seed, id, got, truth)
 				case found.Own:
 					own++
@@ -237,16 +243,53 @@ func TestNoOrderGetsAnothersCause(t *testing.T) {
 	}
 }
 
+func (w *world) paid(order hibiscus.Order) bool {
+	return slices.ContainsFunc(w.Payments(), func(p simulator.Payment) bool { return p.OrderID == order.ID.String() })
+}
+
+// Any sync may drop the line, a later one may refuse, and the looks come at random.
+func TestNoPaidOrderIsClearedOverSeveralSyncs(t *testing.T) {
+	banks := []simulator.Bank{simulator.BankDrop, simulator.BankReject, simulator.BankReject, simulator.BankUnreachable, simulator.BankWrongPIN, simulator.BankNameMismatch}
+	cleared := 0
+	for seed := range uint64(*seeds) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		w := newWorld(t, simulator.German)
+		run, every := synclog.Follow(w.page(false)), []int{30, 190, 230, 400}[random.IntN(4)]
+		for range 1 + random.IntN(4) {
+			if random.IntN(2) == 0 {
+				w.add(simulator.Order{AccountID: fmt.Sprint(1 + random.IntN(2)), Cents: 1 + random.Int64N(2)}, simulator.BankReject)
+			}
+			bank := banks[random.IntN(len(banks))]
+			w.SetBank(bank)
+			for _, order := range w.Orders() {
+				w.SetBankFor("#"+order.ID, map[bool]simulator.Bank{true: simulator.BankReject, false: bank}[bank == simulator.BankUnreachable || bank == simulator.BankWrongPIN])
+			}
+			w.play(run, every, nil)
+		}
+		run.See(w.page(false))
+		for _, order := range w.orders() {
+			for _, found := range []synclog.Finding{run.About(order, w.orders()), synclog.Past(w.page(false)).About(order, w.orders())} {
+				if found.Outcome != synclog.MayHavePaid {
+					cleared++
+				}
+				if w.paid(order) && found.Outcome != synclog.MayHavePaid || w.reached[order.ID.String()] && found.Outcome == synclog.Untried {
+					t.Errorf("seed %d: order %v is told %q", seed, order.ID, short(found))
+				}
+			}
+		}
+	}
+	if cleared < *seeds/2 {
+		t.Errorf("only %d orders were cleared", cleared)
+	}
+}
+
 func TestEqualOrdersShareADoubt(t *testing.T) {
 	w := newWorld(t, simulator.German)
 	w.add(simulator.Order{}, simulator.BankDrop)
 	w.add(simulator.Order{}, simulator.BankOK)
 	w.add(simulator.Order{Purpose: "another bill"}, simulator.BankOK)
 	run := w.sync(20, nil)
-	equal(t, "findings", told(run, w.orders()), "line_dropped? doubt, line_dropped? doubt, blocked")
-	if happened := run.About(w.orders()[0], w.orders()).Happened.English; !strings.Contains(happened, "does not tell") {
-		t.Errorf("it is told as certain: %s", happened)
-	}
+	equal(t, "findings", told(run, w.orders()), "line_dropped? doubt, line_dropped? doubt, blocked unpaid")
 }
 
 func TestOrdersThatASyncCannotHaveCarried(t *testing.T) {
@@ -256,9 +299,9 @@ func TestOrdersThatASyncCannotHaveCarried(t *testing.T) {
 	w.sync(20, nil)
 	w.add(simulator.Order{}, simulator.BankOK)
 	page := w.page(false)
-	equal(t, "with the whole sync", told(synclog.Past(page), w.orders()), "line_dropped doubt, -, -")
+	equal(t, "with the whole sync", told(synclog.Past(page), w.orders()), "line_dropped doubt, - untried, - untried")
 	page.Log = page.Log[:slices.IndexFunc(page.Log, func(row hibiscus.LogRow) bool { return row.Message == "closing resources" })]
-	equal(t, "with its last rows", told(synclog.Past(page), w.orders()), "line_dropped? doubt, -, -")
+	equal(t, "with its last rows", told(synclog.Past(page), w.orders()), "line_dropped? doubt, - untried, - untried")
 }
 
 func TestAnOrderMadeDuringASync(t *testing.T) {
@@ -268,16 +311,16 @@ func TestAnOrderMadeDuringASync(t *testing.T) {
 		w.add(simulator.Order{Purpose: "another bill"}, simulator.BankOK)
 		w.add(simulator.Order{}, simulator.BankOK)
 	})
-	equal(t, "findings", told(run, w.orders()), "app_approval? doubt, -, app_approval? doubt")
+	equal(t, "findings", told(run, w.orders()), "app_approval? doubt, - untried, app_approval? doubt")
 }
 
 func TestALaterOrderToTheSamePayeeProvesNothing(t *testing.T) {
 	w := newWorld(t, simulator.German)
 	w.add(simulator.Order{AccountID: simulator.OfflineID}, simulator.BankOK)
 	w.add(simulator.Order{IBAN: simulator.LandlordIBAN, Cents: 20_000_00}, simulator.BankOK)
-	equal(t, "at the time", told(w.sync(20, nil), w.orders()), "left_out, over_limit refused")
+	equal(t, "at the time", told(w.sync(20, nil), w.orders()), "blocked? unpaid, over_limit unpaid")
 	w.add(simulator.Order{}, simulator.BankOK)
-	equal(t, "later", told(synclog.Past(w.page(false)), w.orders()), "blocked?, over_limit refused, -")
+	equal(t, "later", told(synclog.Past(w.page(false)), w.orders()), "blocked unpaid, over_limit unpaid, - untried")
 }
 
 func TestARefusalDoesNotUndoADroppedLine(t *testing.T) {
@@ -285,7 +328,7 @@ func TestARefusalDoesNotUndoADroppedLine(t *testing.T) {
 	id := w.add(simulator.Order{}, simulator.BankDrop)
 	w.sync(20, nil)
 	w.SetBankFor("#"+id, simulator.BankReject)
-	equal(t, "the second sync", told(w.sync(20, nil), w.orders()), "bank_refused refused")
+	equal(t, "the second sync", told(w.sync(20, nil), w.orders()), "bank_refused unpaid")
 	equal(t, "both", told(synclog.Past(w.page(false)), w.orders()), "line_dropped doubt")
 }
 
@@ -296,11 +339,10 @@ func TestAWaitAndASnapshot(t *testing.T) {
 	orders := w.orders()
 	var snapshot, joined *synclog.Run
 	run := w.sync(20, func(run *synclog.Run) { snapshot, joined = run.Snapshot(), synclog.Follow(w.page(true)) })
-	equal(t, "while it waited", told(snapshot, orders), "app_approval doubt waiting, app_approval? waiting")
+	equal(t, "while it waited", told(snapshot, orders), "app_approval waiting, - open")
 	equal(t, "someone else's sync", told(joined, orders), told(snapshot, orders))
-	equal(t, "heading", snapshot.Trouble().Heading.English, "Confirm in your bank's app now")
-	equal(t, "progress", snapshot.Progress(), "Hibiscus is waiting for approval in the bank's app.")
-	equal(t, "at the end", told(run, w.orders())+", "+short(run.Trouble()), "-, -, -")
+	equal(t, "the wait", short(snapshot.Waiting())+", "+short(snapshot.Trouble()), "app_approval? waiting, app_approval? waiting")
+	equal(t, "at the end", told(run, w.orders())+", "+short(run.Trouble()), "- ok, - ok, - open")
 
 	restarted := &hibiscus.Page{Log: []hibiscus.LogRow{{Level: "INFO", Source: "Application", Message: "starting"}}}
 	snapshot.See(restarted)
@@ -316,12 +358,12 @@ func TestAnOrderOverTheLimitAndABatch(t *testing.T) {
 	w.AddBatch(simulator.Batch{Name: "Wages", Entries: []simulator.Order{{Name: "Anna", IBAN: simulator.AnnaIBAN, Cents: 1}}})
 	w.SetBankFor("Wages", simulator.BankDrop)
 	run := w.sync(20, nil)
-	equal(t, "orders", told(run, w.orders()), "blocked, over_limit refused, blocked")
-	equal(t, "the batch", short(run.About(hibiscus.Order{}, nil)), "over_limit?")
+	equal(t, "orders", told(run, w.orders()), "blocked unpaid, over_limit unpaid, blocked unpaid")
+	equal(t, "the batch", short(run.About(hibiscus.Order{}, nil)), "blocked? unpaid")
 
 	w.RemoveOrder(big)
 	run = w.sync(20, nil)
-	equal(t, "orders without it", told(run, w.orders()), "-, -")
+	equal(t, "orders without it", told(run, w.orders()), "- ok, - ok")
 	equal(t, "the batch without it", short(run.About(hibiscus.Order{}, nil)), "line_dropped? doubt")
 }
 
@@ -340,14 +382,14 @@ func TestLostRowsProveNeitherADropNorASync(t *testing.T) {
 	run := synclog.Follow(w.page(false))
 	run.See(&hibiscus.Page{ListsJobs: true, Log: []hibiscus.LogRow{{Level: "INFO", Source: "Application", Message: "starting"}}})
 	run.See(&hibiscus.Page{ListsJobs: true, Log: []hibiscus.LogRow{{Level: "INFO", Source: "Application", Message: "starting"}}})
-	equal(t, "a sync that never showed", told(run, w.orders()), "-")
+	equal(t, "a sync that never showed", told(run, w.orders()), "- open")
 }
 
 func TestADenialInTheAppIsNoWrongTANWhereverTheLogBegins(t *testing.T) {
 	w := newWorld(t, simulator.German)
 	w.add(simulator.Order{}, simulator.BankPushDenied)
 	w.add(simulator.Order{Name: "Ben"}, simulator.BankWrongTAN)
-	equal(t, "the whole log", told(w.sync(1, nil), w.orders()), "bank_refused refused, tan refused")
+	equal(t, "the whole log", told(w.sync(1, nil), w.orders()), "bank_refused unpaid, tan unpaid")
 	for page := w.page(false); len(page.Log) > 0; page.Log = page.Log[:len(page.Log)-1] {
 		if found := synclog.Past(page).About(w.orders()[0], w.orders()); found.Own && found.Cause == "tan" {
 			t.Fatalf("the last %d rows give %s", len(page.Log), short(found))
@@ -366,7 +408,7 @@ func TestADroppedLineShowsWhereverTheLogBegins(t *testing.T) {
 		for ; slices.ContainsFunc(page.Log, tells); page.Log = page.Log[:len(page.Log)-1] {
 			cuts++
 			for _, order := range w.orders() {
-				if w.reached[order.ID.String()] && !synclog.Past(page).About(order, w.orders()).MayHaveArrived {
+				if w.reached[order.ID.String()] && !synclog.Past(page).About(order, w.orders()).Suspect() {
 					t.Errorf("locale %v: the last %d rows leave order %v in no doubt", locale, len(page.Log), order.ID)
 				}
 			}
@@ -381,20 +423,21 @@ func TestADroppedLineShowsWhereverTheLogBegins(t *testing.T) {
 func TestRareAnswers(t *testing.T) {
 	const job, callback = "AbstractHBCIJob", "HBCICallbackServer"
 	for want, rows := range map[string][]string{
-		"unclear_answer doubt: the bank cannot tell":      {"retval[0]: 9000 - Status indifferent.", "mark job failed"},
-		"unclear_answer doubt: the bank has it already":   {"retval[0]: 9010 - Nicht ausgeführt.", "retval[1]: 9390 - Doppeleinreichung.", "mark job failed"},
-		"unclear_answer doubt: accepted and refused":      {"retval[0]: 0020 - OK", "retval[1]: 9210 - Abgelehnt.", "mark job failed"},
-		"unclear_answer doubt: no code at all":            {"global status:", "mark job failed"},
-		"line_dropped doubt: an unreadable answer":        {"global status: java.lang.NullPointerException", "mark job failed"},
-		"not_recorded doubt: the database failed":         {"retval[0]: 0020 - OK", "mark job executed [executed: true, status: OK]"},
-		"unconfirmed: warnings alone":                     {"retval[0]: 3945 - Freigabe nicht möglich.", "mark job executed", "[aueberweisung:7] (x) - executed: true"},
-		"unconfirmed: an instant payment that comes back": {"retval[0]: 0020 - OK", "mark job executed", "received status code for sepa instant payment: 5 - R", "[aueberweisung:7] (x) - executed: true"},
-		"bank_refused: the message, not the order":        {"global status: 9999:Technischer Fehler.", "mark job failed"},
-		"bank_refused refused: the TAN step after a refusal": {"job status: 9010:Deckung fehlt. (4: CustomMsg.GV_2.UebSEPA1)\n9942:PIN? (3: CustomMsg.GV.TAN2Step7)",
+		"unclear_answer doubt: the bank cannot tell":           {"retval[0]: 9000 - Status indifferent.", "mark job failed"},
+		"unclear_answer doubt: the bank has it already":        {"retval[0]: 9010 - Nicht ausgeführt.", "retval[1]: 9390 - Doppeleinreichung.", "mark job failed"},
+		"unclear_answer doubt: accepted and refused":           {"retval[0]: 0020 - OK", "retval[1]: 9210 - Abgelehnt.", "mark job failed"},
+		"unclear_answer doubt: no code at all":                 {"global status:", "mark job failed"},
+		"line_dropped doubt: an unreadable answer":             {"global status: java.lang.NullPointerException", "mark job failed"},
+		"not_recorded doubt: the database failed":              {"retval[0]: 0020 - OK", "mark job executed [executed: true, status: OK]"},
+		"unconfirmed open: warnings alone":                     {"retval[0]: 3945 - Freigabe nicht möglich.", "mark job executed", "[aueberweisung:7] (x) - executed: true"},
+		"unconfirmed open: an instant payment that comes back": {"retval[0]: 0020 - OK", "mark job executed", "received status code for sepa instant payment: 5 - R", "[aueberweisung:7] (x) - executed: true"},
+		"bank_refused open: the message, not the order":        {"global status: 9999:Technischer Fehler.", "mark job failed"},
+		"bank_refused unpaid: the TAN step after a refusal": {"job status: 9010:Deckung fehlt. (4: CustomMsg.GV_2.UebSEPA1)\n9942:PIN? (3: CustomMsg.GV.TAN2Step7)",
 			"retval[0]: 9010 - Deckung fehlt.", "retval[1]: 9942 - PIN?", "mark job failed"},
-		"wrong_pin: a locked PIN": {"retval[0]: 9930 - Gesperrt.", "mark job failed"},
+		"wrong_pin unpaid: a locked PIN": {"retval[0]: 9930 - Gesperrt.", "mark job failed"},
 	} {
 		w := newWorld(t, simulator.German)
+		run := synclog.Follow(w.page(false))
 		w.log("INFO", "ExecuteServiceImpl", "synchronizing 2 backends")
 		w.log("INFO", "Worker", "BEGIN synchronization of account 1/1")
 		w.log("INFO", "ConsoleMonitor", `Führe Geschäftsvorfall aus: "Giro: (x) 0,50 EUR an Anna (DE37 9995 0000 0000 0020 01) überweisen"`)
@@ -403,7 +446,10 @@ func TestRareAnswers(t *testing.T) {
 		for _, row := range append([]string{"executing check for job UebSEPA"}, rows...) {
 			w.log("INFO", job, row)
 		}
+		w.log("INFO", "Worker", "updating synchronization status to: ERROR")
+		run.See(w.page(false))
 		want, name, _ := strings.Cut(want, ": ")
-		equal(t, name, told(synclog.Past(w.page(false)), []hibiscus.Order{{ID: 7, Name: "Anna", IBAN: simulator.AnnaIBAN, Amount: 50, Purpose: "x"}}), want)
+		order := hibiscus.Order{ID: 7, Name: "Anna", IBAN: simulator.AnnaIBAN, Amount: 50, Purpose: "x", Executed: strings.HasPrefix(want, "unconfirmed")}
+		equal(t, name, told(run, []hibiscus.Order{order}), want)
 	}
 }

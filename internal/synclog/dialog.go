@@ -67,8 +67,6 @@ func (d *dialog) note(row hibiscus.LogRow) {
 	switch job, ok := readJob(message); {
 	case ok:
 		d.jobs = append(d.jobs, job)
-	case message == "processing jobs" && row.Source != callback:
-		d.fromStart = true // the jobs are announced after this row
 	case message == listEnd:
 		d.listed = d.fromStart
 	case len(d.results) > 0 && d.results[len(d.results)-1].note(row):

@@ -165,3 +165,11 @@ func gravest(first Finding, more ...Finding) Finding {
 	told.Outcome = outcome
 	return told.ownIf(agree)
 }
+
+// weight tells which sync's cause is told: the latest, unless an earlier one weighs more.
+func (f Finding) weight() int {
+	if f.Detail == NoDetail {
+		return 0
+	}
+	return int(Untried - meanings[f.Detail].outcome)
+}

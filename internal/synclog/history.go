@@ -88,7 +88,7 @@ func (h *history) read(rows []hibiscus.LogRow) {
 		case isStart(row):
 			h.starts++
 			h.add(sync{})
-		case last.gap && (showsWork(row) || row.Source == monitor):
+		case last.gap && (showsWork(row) || row.Source == monitor || begins(row.Message, workerStatus)):
 			h.add(sync{dialogs: []dialog{{}}})
 		case last.closed && showsWork(row), len(h.syncs) == 0 && isFinish(row):
 			h.add(sync{}) // a person may start a sync that logs no start
@@ -138,6 +138,8 @@ func (s *sync) note(row hibiscus.LogRow) {
 	case begin != nil:
 		s.done = false
 		s.dialogs = append(s.dialogs, dialog{fromStart: true, moreFollow: begin[1] != begin[2], onlyAccount: begin[2] == "1"})
+	case row.Message == "processing jobs" && row.Source != callback && len(s.dialogs) == 1 && !s.dialogs[0].fromStart:
+		s.dialogs = append(s.dialogs, dialog{fromStart: true}) // the jobs are announced after this row
 	case row.Message == workerStatus+"RUNNING":
 		s.done = false
 	case row.Message == workerStatus+"DONE":

@@ -116,8 +116,8 @@ func (d *dialog) signInFailure() Finding {
 // untied gives the gravest thing in the dialog that no result accounts for.
 func (d *dialog) untied(live bool) Finding {
 	sign := d.sign()
-	for place := range d.results {
-		if d.judge(place).Detail == sign.Detail && (d.fromStart || sign.Detail == Dropped) {
+	for place, r := range d.results {
+		if r.answered() && d.judge(place).Detail == sign.Detail && (d.fromStart || sign.Detail == Dropped) {
 			return Finding{}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 func TestAQuoteHoldsNoSecret(t *testing.T) {
@@ -30,7 +29,7 @@ func TestAQuoteHoldsNoSecret(t *testing.T) {
 			{Level: "ERROR", Source: "HBCICallbackServer", Message: "Meldung der Bank: " + said},
 			{Level: "ERROR", Source: "HBCICallbackServer", Message: "Meldung der Bank: 9050:Die Nachricht enthält Fehler."},
 		}})
-		if got := run.Trouble().BankSaid([]string{"", "correct horse"}); got != lang.New(`The bank said: "`+want+`"`, "Meldung der Bank: „"+want+"“") {
+		if got := run.Trouble().BankSaid([]string{"", "correct horse"}); got != want {
 			t.Errorf("%q is quoted as %q", said, got)
 		}
 	}

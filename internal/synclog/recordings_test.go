@@ -12,6 +12,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/words"
 )
 
 // recorded is a real server's sync: its orders as they stood afterwards, and what is expected.
@@ -39,24 +40,24 @@ func TestRecordedSyncs(t *testing.T) {
 	good := rent(11)
 	good.Purpose = "good one"
 	checkRecorded(t, "HIBISCUS_RECORDINGS", map[string]recorded{
-		"sync-bank-ok":                         {orders(sent(rent(2))), "completed", "-", ""},
-		"sync-bank-option-off":                 {orders(rent(1)), "completed", "left_out", "sync option for transfers is off"},
-		"sync-bank-push-approved":              {orders(sent(rent(35))), "completed", "-", ""},
-		"sync-nothing-to-do":                   {orders(rent(113)), "completed", "left_out", "Überfällige SEPA-Überweisungen absenden"},
+		"sync-bank-ok":                         {orders(sent(rent(2))), "completed", "- ok", ""},
+		"sync-bank-option-off":                 {orders(rent(1)), "completed", "left_out untried", "sync option for transfers is off"},
+		"sync-bank-push-approved":              {orders(sent(rent(35))), "completed", "- ok", ""},
+		"sync-nothing-to-do":                   {orders(rent(113)), "completed", "left_out untried", "Überfällige SEPA-Überweisungen absenden"},
 		"sync-bank-drop":                       {orders(rent(4)), "failed", "line_dropped doubt", "check the account"},
-		"sync-bank-instant-unsupported":        {orders(good, instant(rent(12))), "failed", "blocked, no_instant refused", "Leave this order as it is"},
+		"sync-bank-instant-unsupported":        {orders(good, instant(rent(12))), "failed", "blocked unpaid, no_instant unpaid", "Leave this order as it is"},
 		"sync-bank-push-deleted-while-waiting": {orders(rent(38)), "failed", "not_recorded doubt", "the bank may have the order"},
-		"sync-bank-push-denied":                {orders(rent(36)), "failed", "bank_refused refused", `"9941 Freigabe abgelehnt."`},
-		"sync-bank-refused":                    {orders(rent(1)), "failed", "bank_unreachable", "The bank is unreachable"},
-		"sync-bank-reject":                     {orders(rent(3)), "failed", "bank_refused refused", `"9210 Auftrag abgelehnt - Deckung fehlt."`},
-		"sync-bank-wrongpin":                   {orders(rent(14)), "failed", "wrong_pin", "the PIN is wrong"},
-		"sync-no-passport":                     {orders(rent(113)), "failed", "tan", "A PIN or TAN is missing"},
-		"sync-two-accounts":                    {orders(rent(116)), "failed", "bank_unreachable?", "does not tell"},
-		"sync-bank-push-waiting":               {orders(rent(35)), "unknown", "app_approval doubt waiting", "Confirm in your bank's app now"},
-		"sync-bank-refused-post":               {orders(rent(1)), "unknown", "-", ""},
-		"sync-running":                         {orders(rent(1)), "unknown", "-", ""},
-		"sync-second-post":                     {orders(rent(1)), "unknown", "-", ""},
-		"sync-bank-two-accounts-ring-overflow": {orders(sent(rent(41))), "unknown", "-", ""},
+		"sync-bank-push-denied":                {orders(rent(36)), "failed", "bank_refused unpaid", `"9941 Freigabe abgelehnt."`},
+		"sync-bank-refused":                    {orders(rent(1)), "failed", "bank_unreachable untried", "The bank is unreachable"},
+		"sync-bank-reject":                     {orders(rent(3)), "failed", "bank_refused unpaid", `"9210 Auftrag abgelehnt - Deckung fehlt."`},
+		"sync-bank-wrongpin":                   {orders(rent(14)), "failed", "wrong_pin unpaid", "the PIN is wrong"},
+		"sync-no-passport":                     {orders(rent(113)), "failed", "tan untried", "no bank access"},
+		"sync-two-accounts":                    {orders(rent(116)), "failed", "bank_unreachable? untried", "does not tell"},
+		"sync-bank-push-waiting":               {orders(rent(35)), "unknown", "app_approval waiting", "Confirm in your bank's app now"},
+		"sync-bank-refused-post":               {orders(rent(1)), "unknown", "- open", ""},
+		"sync-running":                         {orders(rent(1)), "unknown", "- open", ""},
+		"sync-second-post":                     {orders(rent(1)), "unknown", "- open", ""},
+		"sync-bank-two-accounts-ring-overflow": {orders(sent(rent(41))), "unknown", "- ok", ""},
 	})
 }
 
@@ -65,20 +66,20 @@ func TestMoreRecordedSyncs(t *testing.T) {
 	car.Purpose = "Auto"
 	checkRecorded(t, "HIBISCUS_MORE_RECORDINGS", map[string]recorded{
 		"en-sync-line-dropped":                 {orders(bill(44, "DROP", 120)), "failed", "line_dropped doubt", "The line dropped"},
-		"sync-instant-rejected-by-payee-bank":  {orders(instant(bill(21, "INSTFAIL", 46))), "failed", "instant_rejected refused", "ordinary transfer"},
-		"sync-order-over-limit-blocks-account": {orders(car, bill(29, "Small", 102)), "failed", "over_limit refused, blocked", "over its limit"},
+		"sync-instant-rejected-by-payee-bank":  {orders(instant(bill(21, "INSTFAIL", 46))), "failed", "instant_rejected unpaid", "ordinary transfer"},
+		"sync-order-over-limit-blocks-account": {orders(car, bill(29, "Small", 102)), "failed", "over_limit unpaid, blocked unpaid", "over its limit"},
 		"sync-push-approval-too-late":          {orders(bill(37, "D1", 112)), "failed", "app_approval doubt", "may still pay"},
-		"sync-tan-handler-empty":               {orders(bill(33, "T1", 110), bill(34, "T2", 111)), "failed", "tan, blocked", "A PIN or TAN is missing"},
-		"sync-tan-handler-wrong-tan":           {orders(bill(33, "T1", 110), bill(34, "T2", 111)), "unknown", "tan refused, tan refused", "refused the TAN"},
+		"sync-tan-handler-empty":               {orders(bill(33, "T1", 110), bill(34, "T2", 111)), "failed", "tan unpaid, blocked unpaid", "needed a TAN"},
+		"sync-tan-handler-wrong-tan":           {orders(bill(33, "T1", 110), bill(34, "T2", 111)), "unknown", "tan open, tan open", "refused the TAN"},
 		"sync-three-orders-middle-rejected": {orders(sent(bill(7, "Bill 4", 24)), bill(8, "REJECT 5", 25), sent(bill(9, "Bill 6", 26))),
-			"unknown", "-, bank_refused refused, -", "The bank refused: insufficient funds"},
+			"unknown", "- ok, bank_refused open, - ok", "The bank refused: insufficient funds"},
 		"sync-three-orders-middle-vop-close": {orders(sent(bill(10, "Bill 7", 27)), bill(11, "CLOSE 8", 28), bill(12, "Bill 9", 29)),
-			"failed", "-, payee_check refused, blocked", "delete the order"},
+			"failed", "- ok, payee_check unpaid, blocked unpaid", "delete the order"},
 		"sync-three-orders-three-tans": {orders(sent(bill(4, "Bill 1", 21)), sent(bill(5, "Bill 2", 22)), sent(bill(6, "Bill 3", 23))),
-			"unknown", "-, -, -", ""},
-		"sync-vop-close-marked-executed-unpaid": {orders(sent(bill(16, "CLOSE b", 33))), "failed", "payee_check refused", "Marked as sent, but not paid"},
-		"sync-vop-nomatch-auto-approved":        {orders(sent(bill(20, "NOMATCH c", 45))), "completed", "payee_mismatch", "send all the same"},
-		"sync-vop-nomatch":                      {orders(bill(14, "NOMATCH", 38)), "failed", "payee_check refused", "name does not match"},
+			"unknown", "- ok, - ok, - ok", ""},
+		"sync-vop-close-marked-executed-unpaid": {orders(sent(bill(16, "CLOSE b", 33))), "failed", "payee_check unpaid", "Marked as sent, but not paid"},
+		"sync-vop-nomatch-auto-approved":        {orders(sent(bill(20, "NOMATCH c", 45))), "completed", "payee_mismatch ok", "send all the same"},
+		"sync-vop-nomatch":                      {orders(bill(14, "NOMATCH", 38)), "failed", "payee_check unpaid", "name does not match"},
 	})
 }
 
@@ -103,14 +104,15 @@ func checkRecorded(t *testing.T, variable string, wants map[string]recorded) {
 		run.See(page)
 		equal(t, name, string(run.Report().SyncStatus), want.verdict)
 		equal(t, name, told(run, want.orders), want.findings)
-		equal(t, name+", not followed", told(synclog.Past(page), want.orders), want.findings)
+		equal(t, name+", not followed", causes(told(synclog.Past(page), want.orders)), causes(want.findings))
 		if stopped := run.SchedulerStopped(); stopped != (name == "sync-two-accounts") {
 			t.Errorf("%s: the scheduler has stopped: %t", name, stopped)
 		}
 		var said string
 		for _, order := range slices.Backward(want.orders) {
 			if found := run.About(order, want.orders); found.Cause != "" {
-				said = found.Heading.English + found.Happened.English + found.BankSaid(nil).English + found.NextStep.English
+				news := words.Cause(found, false)
+				said = news.Heading.English + news.Happened.English + words.BankSaid(found.BankSaid(nil)).English + news.NextStep.English
 			}
 		}
 		if !strings.Contains(said, want.said) {
@@ -118,6 +120,9 @@ func checkRecorded(t *testing.T, variable string, wants map[string]recorded) {
 		}
 	}
 }
+
+// causes leaves out the outcomes that depend on where the log begins.
+var causes = strings.NewReplacer(" unpaid", "", " untried", "", " open", "").Replace
 
 // beforeSync cuts the latest sync off. If the ring has lost its start, no row is left in common.
 func beforeSync(page *hibiscus.Page) *hibiscus.Page {

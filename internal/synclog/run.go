@@ -18,7 +18,7 @@ type Run struct {
 	page *hibiscus.Page // the latest, if any
 
 	started, finished, failed, ended bool
-	schedulerStopped                 bool
+	sawRunning, schedulerStopped     bool
 	// doubt says why the rows prove nothing; the first reason stays.
 	doubt   string
 	history history
@@ -65,9 +65,7 @@ func (r *Run) See(page *hibiscus.Page) bool {
 		r.schedulerStopped = false // a restart starts it
 	}
 	r.read(rows)
-	if page.Running && !r.MayHaveSynced() {
-		r.history.tear() // it logs nothing
-	}
+	r.sawRunning = r.sawRunning || page.Running
 	// Between two of its parts a run can look idle, so without its finish the
 	// end needs a reason to expect none, and a quiet log.
 	r.ended = r.started && r.finished || !page.Running && len(rows) == 0 && (r.failed || r.doubt != "")
@@ -114,7 +112,7 @@ func (r *Run) Doubt(why string) { r.doubt = why }
 func (r *Run) Syncs() int { return r.history.starts }
 
 // MayHaveSynced is false only if the pages prove that no sync has run, whoever's.
-func (r *Run) MayHaveSynced() bool { return len(r.history.syncs) > 0 }
+func (r *Run) MayHaveSynced() bool { return r.sawRunning || len(r.history.syncs) > 0 }
 
 // Ended reports whether there is nothing more to wait for.
 func (r *Run) Ended() bool { return r.ended }

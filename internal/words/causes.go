@@ -59,8 +59,11 @@ func Cause(f synclog.Finding, held bool) News {
 	} else {
 		news.Happened = lang.Join(news.Happened, t.blocks)
 	}
+	if !f.Own && !f.Waiting {
+		news.Happened = lang.Join(news.Happened, whoseUnknown)
+	}
 	if !f.Own && !t.unsureStep.IsZero() {
-		news.Heading, news.Happened = perhapsAnother.With(t.heading), lang.Join(news.Happened, whoseUnknown)
+		news.Heading = perhapsAnother.With(t.heading)
 		if !held {
 			news.NextStep = t.unsureStep
 		} else if !f.Suspect() {
@@ -121,7 +124,7 @@ var (
 
 	perhapsAnother = lang.New("Perhaps another order – %s", "Vielleicht ein anderer Auftrag – %s")
 	perhapsPaid    = lang.New("%s – it may be paid all the same", "%s – vielleicht trotzdem bezahlt")
-	whoseUnknown   = lang.New("The log does not tell which order that was.", "Welcher Auftrag das war, zeigt das Log nicht.")
+	whoseUnknown   = lang.New("The log does not tell which order that concerns.", "Welchen Auftrag das betrifft, zeigt das Log nicht.")
 	notRuledOut    = lang.New("The log does not rule out that it was paid.", "Dass er bezahlt wurde, schließt das Log nicht aus.")
 	blocksAccount  = lang.New("It blocks its account in every sync.", "Er blockiert sein Konto bei jeder Synchronisierung.")
 
