@@ -60,6 +60,11 @@ func (d Date) Format(layout string) string {
 	return time.Unix(int64(d-unixEpoch)*secondsPerDay, 0).UTC().Format(layout)
 }
 
+// Start gives the moment at which the day begins in Europe/Berlin.
+func (d Date) Start() time.Time {
+	return time.Date(1970, time.January, 1+int(d-unixEpoch), 0, 0, 0, 0, berlin())
+}
+
 // String gives YYYY-MM-DD.
 func (d Date) String() string { return d.Format(time.DateOnly) }
 

@@ -17,7 +17,8 @@ type TransactionFilter struct {
 	Account ID
 	// From and To limit the booking date, both ends included.
 	From, To Date
-	MaxID    ID
+	// MinID and MaxID limit the id, both ends included.
+	MinID, MaxID ID
 	// IBAN and Name are parts of the other party's, in any letter case.
 	IBAN sepa.IBAN
 	Name string
@@ -108,7 +109,7 @@ func (f TransactionFilter) read(row *fields) Transaction {
 func (f TransactionFilter) params() map[string]any {
 	params := map[string]any{}
 	for key, value := range map[string]string{
-		"konto_id": f.Account.String(), "datum:min": f.From.String(), "datum:max": f.To.String(), "id:max": f.MaxID.String(),
+		"konto_id": f.Account.String(), "datum:min": f.From.String(), "datum:max": f.To.String(), "id:min": f.MinID.String(), "id:max": f.MaxID.String(),
 		"empfaenger_konto": cmp.Or(likeParty(f.Party), likeIBAN(f.IBAN)), "empfaenger_name": likeName.Replace(f.Name), "zweck": likeIBAN(sepa.IBAN(f.Mention)),
 	} {
 		if value != "" {
@@ -123,7 +124,7 @@ func (f TransactionFilter) params() map[string]any {
 
 // isNarrow reports whether the list is short enough to be asked for whole.
 func (f TransactionFilter) isNarrow() bool {
-	return f.IBAN != "" || f.Party != "" || f.Mention != "" || f.Amount != 0 || len(f.Name) >= 3
+	return f.IBAN != "" || f.Party != "" || f.Mention != "" || f.Amount != 0 || f.MinID != 0 || len(f.Name) >= 3
 }
 
 func (f TransactionFilter) hasParty(t Transaction) bool {
@@ -148,7 +149,7 @@ func likeParty(iban sepa.IBAN) string {
 }
 
 func (f TransactionFilter) excludes(t Transaction) bool {
-	return f.Account != 0 && t.Account != 0 && t.Account != f.Account || t.Date < f.From || f.To != 0 && t.Date > f.To || f.MaxID != 0 && t.ID > f.MaxID
+	return f.Account != 0 && t.Account != 0 && t.Account != f.Account || t.Date < f.From || f.To != 0 && t.Date > f.To || t.ID < f.MinID || f.MaxID != 0 && t.ID > f.MaxID
 }
 
 func newestFirst(a, b Transaction) int {

@@ -29,7 +29,7 @@ func (b *Book) matchBookings() {
 	fitting := map[*Order][]*Order{}
 	orders := slices.DeleteFunc(slices.Clone(b.Orders), func(o *Order) bool {
 		for _, booking := range byDebit[debit{o.Account, o.Amount}] {
-			if marks(booking, o) || bills.SamePayee(bills.OfOrder(o.Order), booking.payment(b.Today)) {
+			if marks(booking, o) || bills.SamePayee(bills.OfOrder(o.Order), booking.Payment(b.Today)) {
 				fitting[o] = append(fitting[o], booking)
 			}
 		}
@@ -97,7 +97,7 @@ func (b *Book) mayAccountFor(booking, o, oldest *Order, days hibiscus.Date) bool
 func (b *Book) findReturns() {
 	outgoing := make([]bills.Payment, len(b.bookings))
 	for i, booking := range b.bookings {
-		outgoing[i] = booking.payment(b.Today)
+		outgoing[i] = booking.Payment(b.Today)
 	}
 	for i, back := range bills.Returns(outgoing, b.incoming) {
 		b.bookings[i].Return = &back
@@ -107,4 +107,12 @@ func (b *Book) findReturns() {
 // bookedUpTo gives the last day on which an account's bookings are known to have arrived.
 func (b *Book) bookedUpTo(account hibiscus.ID) hibiscus.Date {
 	return min(max(b.fetched[account], b.newest[account]), b.Today)
+}
+
+func lastDayToBook(o *Order) hibiscus.Date {
+	day := max(o.firstDay(), o.Marker.Step)
+	for range bankDaysToBook {
+		day = bills.NextBankDay(day)
+	}
+	return day
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
@@ -251,7 +250,7 @@ func (b *Book) tellSent(o *Order) {
 		o.Status = Booked
 	case o.Unpaid():
 		o.Need = Stuck
-	case o.Ours && o.checked && len(o.Twins) == 0 && b.bookedUpTo(o.Account) > bills.AddBankDays(o.firstDay(), bankDaysToBook):
+	case o.Ours && o.checked && len(o.Twins) == 0 && b.bookedUpTo(o.Account) > lastDayToBook(o):
 		o.Need, o.Finding = Missing, own(NotBooked, synclog.NotPaid)
 	}
 	if o.Need != "" && !b.stillMatters(o) {

@@ -32,7 +32,7 @@ type log struct {
 }
 
 func (l *log) see(page *hibiscus.Page) (news bool) {
-	synced := l.run != nil && l.run.MayHaveSynced()
+	synced := l.run == nil || l.run.MayHaveSynced()
 	if l.run == nil {
 		l.run, news = synclog.Past(page), true
 	} else {
@@ -120,23 +120,24 @@ func (w *Watcher) status(ctx context.Context, from Hibiscus) (running bool, err 
 	}
 }
 
-// open begins a Book with the status page.
+// open begins a Book with the status page. Without that, it is unsure.
 func (w *Watcher) open(ctx context.Context, from Hibiscus, b *Book) error {
 	_, err := w.status(ctx, from)
-	if err == nil {
-		w.locked(func() {
-			b.Page, b.Running, b.run, b.at = w.log.page, w.log.running(), w.log.run.Snapshot(), time.Now()
-			b.records, b.writes, b.stations, b.fetched = maps.Clone(w.records), w.writes, w.liveStations(), w.fetched
-		})
-		b.Today = max(hibiscus.DateOf(b.at), b.Page.Today(), synclog.LatestDay(b.Page))
-	}
+	w.locked(func() {
+		b.Page, b.run, b.at, b.unsure = new(hibiscus.Page), new(synclog.Run), time.Now(), err != nil
+		b.records, b.writes, b.stations, b.fetched = maps.Clone(w.records), w.writes, w.liveStations(), w.fetched
+		if err == nil {
+			b.Page, b.Running, b.run = w.log.page, w.log.running(), w.log.run.Snapshot()
+		}
+	})
+	b.Today = max(hibiscus.DateOf(b.at), b.Page.Today(), synclog.LatestDay(b.Page))
 	return err
 }
 
 // close notes whether something may have changed while the orders were read.
 func (w *Watcher) close(b *Book, inTurn bool) {
 	w.locked(func() {
-		if b.unsure = b.Running || !inTurn && w.writes != b.writes; w.writes != b.writes {
+		if b.unsure = b.unsure || b.Running || !inTurn && w.writes != b.writes; w.writes != b.writes {
 			b.records = maps.Clone(w.records)
 		}
 	})
@@ -160,4 +161,3 @@ func sleep(ctx context.Context, long time.Duration) bool {
 	}
 	return ctx.Err() == nil
 }
-

@@ -91,11 +91,7 @@ func (w *Watcher) tell(b *Book) {
 				waiting[key] = append(waiting[key], o)
 			}
 		case o.Need != "" && w.isNews(o, need):
-			r := audit.Record{Event: "order", Outcome: need, Order: asLogged(o, o.Order).ID, Page: o.Page()}
-			if o.Finding != nil && o.Finding.Own {
-				r.Cause = string(o.Finding.Cause)
-			}
-			write(b.stations, o.Marker.Client, r)
+			write(b.stations, o.Marker.Client, audit.Record{Event: "order", Outcome: need, Order: asLogged(o, o.Order).ID, Cause: string(o.Cause()), Page: o.Page()})
 		}
 	}
 	for key, bills := range waiting {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
 // Order is a payment that Hibiscus knows of: a single order, a part of a batch, or an
@@ -91,6 +93,17 @@ func (o *Order) key() string {
 	return o.Ref().String()
 }
 
+// InHibiscus is false for an order that only our memory knows.
+func (o *Order) InHibiscus() bool { return !o.gone() }
+
+// Cause gives that of the order's finding, if it is its own.
+func (o *Order) Cause() synclog.Cause {
+	if o.Finding == nil || !o.Finding.Own {
+		return ""
+	}
+	return o.Finding.Cause
+}
+
 func (o *Order) gone() bool { return o.row.ID == 0 }
 
 // rows gives the unsent rows, the current one last.
@@ -111,8 +124,8 @@ func (o *Order) live() (live hibiscus.Order) {
 	return live
 }
 
-// payment gives the order as the rules about bills see it.
-func (o *Order) payment(today hibiscus.Date) bills.Payment {
+// Payment gives the order as the rules about bills see it.
+func (o *Order) Payment(today hibiscus.Date) bills.Payment {
 	if o.Kind == KindBooking {
 		return bills.OfBooking(o.booking)
 	}
@@ -196,5 +209,9 @@ func (o *Order) become(row hibiscus.Order, m Marker) {
 	o.Order, o.row, o.Marker = row, row, m
 	if o.ID = id; m.State != Open {
 		o.Due = m.Due
+	}
+	if o.Fields != nil && (o.ID != row.ID || o.Due != row.Due) {
+		o.Fields = maps.Clone(o.Fields)
+		o.Fields["id"], o.Fields["termin"] = o.ID.String(), o.Due.Format("02.01.2006")
 	}
 }

@@ -45,10 +45,10 @@ const (
 // The zero Query reads no bookings.
 type Query struct {
 	// Paying reads afresh the payees of Bills, of the orders in Refs and of all that is due.
-	// It gives up early while a sync runs, unless Anyway is set.
-	Paying, Anyway bool
-	Bills          []bills.Payment
-	Refs           []Ref
+	// In a turn, it gives up early while a sync runs.
+	Paying bool
+	Bills  []bills.Payment
+	Refs   []Ref
 
 	// Listing reads what became of the orders that are due From a day To another, both optional.
 	Listing  bool
@@ -76,27 +76,27 @@ var ErrNoStatus = errors.New("the sync status is unreadable")
 // read takes all but the page and the unsent orders from earlier, if that is given.
 func (w *Watcher) read(ctx context.Context, from Hibiscus, q Query, earlier *Book, inTurn bool) (*Book, error) {
 	b := &Book{query: q, rows: map[hibiscus.ID]hibiscus.Order{}}
-	if err := w.open(ctx, from, b); err != nil {
+	rowsOnly := q.Unsent && !inTurn
+	if err := w.open(ctx, from, b); err != nil && !rowsOnly {
 		return nil, errors.Join(ErrNoStatus, err)
 	}
-	if b.Running && q.Paying && !q.Anyway && earlier == nil {
+	if b.Running && q.Paying && inTurn && earlier == nil {
 		return b, nil
 	}
 	r := reader{ctx: ctx, from: from, Book: b}
 	switch {
 	case earlier != nil:
 		r.takeOver(earlier)
-	case q.Paying || q.Listing || q.Unsent:
+	case q.Paying || q.Listing:
 		b.Accounts = orUnshared(&r, UncheckedCurrency, from.Accounts)
 	}
 	r.readOrders(earlier == nil)
-	if earlier == nil || slices.ContainsFunc(earlier.Orders, func(o *Order) bool { return o.Kind == KindBatch && b.Sends(o) }) {
+	if earlier == nil && !rowsOnly || earlier != nil && slices.ContainsFunc(earlier.Orders, func(o *Order) bool { return o.Kind == KindBatch && b.Sends(o) }) {
 		b.batches = orUnshared(&r, UncheckedBatches, from.Batches)
 	}
 	w.close(b, inTurn)
 	if b.interpret(); earlier == nil && (q.Paying || q.Listing) && r.err == nil {
 		r.readBookings(&w.shelf)
-		b.interpret()
 	}
 	return b, r.err
 }
@@ -230,4 +230,3 @@ func (r *reader) readOld() (payees []sepa.IBAN) {
 	}
 	return payees
 }
-

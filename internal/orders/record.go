@@ -107,6 +107,7 @@ func (b *Book) recall() {
 		if m, ok := ParseMarker(o.PaymentInfoID, o.Due); ok && o.Kind == KindOrder { // the owner may have taken it over
 			listed[m.key()] = true
 		}
+		listed[o.ID.String()] = listed[o.ID.String()] || o.Kind == KindOrder // a closed copy stands for an order that was not ours
 	}
 	for key, r := range b.records {
 		if !listed[key] && r.kind == KindOrder && b.stillCounts(r) {
@@ -151,11 +152,11 @@ func (b *Book) learn(o *Order, carried []hibiscus.Order) {
 	if row.Amount == 0 && row.ID == 0 || !b.isDue(row) && !b.isDue(known) {
 		return
 	}
-	run, whole := b.run, true
-	if o.Ours && row.PaymentInfoID != known.PaymentInfoID {
-		run, whole = synclog.Since(b.Page, row)
+	run := b.run
+	if o.Ours && row.PaymentInfoID != known.PaymentInfoID { // we have not watched it, so the log must tell all
+		run = synclog.Past(b.Page)
 	}
-	if whole && !run.MayHaveSynced() {
+	if !run.MayHaveSynced() {
 		return
 	}
 	finding := run.About(asLogged(o, row), carried)
@@ -165,12 +166,11 @@ func (b *Book) learn(o *Order, carried []hibiscus.Order) {
 			o.Finding = &finding
 		}
 		return
-	case finding.Outcome == synclog.Accepted:
-		finding = *own(synclog.NotRecorded, synclog.MayHavePaid)
-	case !whole && finding.Outcome != synclog.MayHavePaid:
-		finding = synclog.Finding{}
-	case !o.Ours && (finding.Cause == "" || finding.Cause == synclog.LeftOut && known.ID == 0):
-		return // it may be younger than the sync, and a log that is lost must not stop all payments
+	case o.Ours || finding.Suspect():
+	case finding.Cause == "" || finding.Cause == synclog.LeftOut && known.ID == 0: // it may be younger than the sync
+		return
+	default: // a log that is lost must not let another's order stop all payments
+		finding.Outcome = max(finding.Outcome, synclog.NotPaid)
 	}
 	o.note(finding, b.at)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
@@ -135,47 +136,73 @@ func (t *Turn) Release(ctx context.Context, moves ...*Move) {
 	}
 }
 
-// End takes an unsent order away: how is Deleted, Rejected or Withdrawn. One in doubt is closed, so that its bill stays known.
-func (t *Turn) End(ctx context.Context, o *Order, how Status) error {
-	switch m := o.Marker; {
-	case o.Ours && m.State == Asked && how != Deleted:
-		m.State, m.Step = Held, t.Book.Today
-		move := &Move{Order: o, Values: o.Order, Marker: m}
-		t.Move(ctx, move)
-		return move.Err
-	case o.Status == InDoubt:
-		if !o.Ours {
-			m = NewMarker(0, Closed, 0, t.Book.Today)
-			m.Due = o.Due
+// End takes unsent orders away: how is Deleted, Rejected or Withdrawn. One in doubt is closed, so that
+// its bill stays known. One that only waits to be sent again stays held, unless it is deleted.
+func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
+	var moves []*Move
+	var failures []error
+	ends := map[*Order]Status{}
+	for _, o := range orders {
+		m := o.Marker
+		switch m.Step = t.Book.Today; {
+		case o.Ours && m.State == Asked && how != Deleted:
+			m.State = Held
+		case o.Status == InDoubt && o.Ours:
+			m.State, m.InDoubt = Closed, true
+		case o.Status == InDoubt:
+			m, ends[o] = NewMarker(0, Closed, 0, t.Book.Today), Sent
+			m.Due, m.InDoubt = o.Due, true
+		default:
+			ends[o] = how
+			continue
 		}
-		m.State, m.InDoubt, m.Step = Closed, true, t.Book.Today
-		move := &Move{Order: o, Values: o.Order, Marker: m}
-		t.Move(ctx, move)
-		switch {
-		case errors.Is(move.Err, hibiscus.ErrRefused) && o.live().ID != 0: // better that only memory knows it, than that it is sent
-		case move.Err != nil:
-			return move.Err
-		case o.Ours && move.Order.live().ID != 0:
-			return ErrUnclear
-		case o.Ours:
-			return nil
-		}
-		how = Sent
+		moves = append(moves, &Move{Order: o, Values: o.Order, Marker: m})
 	}
-	t.w.update(o.key(), func(r *record) { r.ended, r.since, r.order, r.live, r.kind = how, time.Now(), o.Order, o.live(), o.Kind })
-	err := t.Again(ctx)
-	left := t.Book.Where(func(now *Order) bool { return now.key() == o.key() && !now.gone() && (!now.Closed || o.Closed) })
-	if err == nil && len(left) == 0 {
-		if how == Sent && !o.Ours && t.Book.Find(o.Ref()).Ours { // its closed copy stands for it
-			t.w.update(o.key(), func(r *record) { *r = record{} })
+	for i, m := range t.moved(ctx, moves) {
+		switch o := moves[i].Order; {
+		case errors.Is(m.Err, hibiscus.ErrRefused) && o.live().ID != 0: // better that only memory knows it, than that it is sent
+			ends[o] = Sent
+		case m.Err != nil:
+			failures = append(failures, m.Err)
+			delete(ends, o)
+		case m.Order.live().ID != 0:
+			failures = append(failures, ErrUnclear)
 		}
+	}
+	return errors.Join(append(failures, t.remove(ctx, ends))...)
+}
+
+// moved makes copies of the moves, and leaves them as they are.
+func (t *Turn) moved(ctx context.Context, moves []*Move) (made []*Move) {
+	for _, m := range moves {
+		made = append(made, new(*m))
+	}
+	t.Move(ctx, made...)
+	return made
+}
+
+// remove deletes all rows of some orders, and looks whether they are gone.
+func (t *Turn) remove(ctx context.Context, ends map[*Order]Status) error {
+	if len(ends) == 0 {
 		return nil
 	}
-	t.w.update(o.key(), func(r *record) { r.ended = "" })
-	if err == nil {
-		return ErrNotKept
+	for o, how := range ends {
+		t.w.update(o.key(), func(r *record) { r.ended, r.since, r.order, r.live = how, time.Now(), o.Order, o.live() })
 	}
-	return errors.Join(ErrUnclear, err)
+	var failure error
+	if err := t.Again(ctx); err != nil {
+		failure = errors.Join(ErrUnclear, err)
+	}
+	for o := range ends {
+		stays := slices.ContainsFunc(t.Book.Orders, func(now *Order) bool { return now.key() == o.key() && !now.gone() && now.Closed == o.Closed })
+		if failure == nil && stays {
+			failure = ErrNotKept
+		}
+		if stays {
+			t.w.update(o.key(), func(r *record) { r.ended = "" })
+		}
+	}
+	return failure
 }
 
 // SendAgain ends the doubt about an order that is not ours, so that a sync may send it.
@@ -186,4 +213,18 @@ func (t *Turn) SendAgain(o *Order) {
 			r.lastBooking = max(r.lastBooking, part.Booking.ID)
 		}
 	})
+}
+
+// Spent gives what the order takes of its client's limits on a day: its attempts that are or may be paid.
+func (o *Order) Spent(day hibiscus.Date) sepa.Amount {
+	attempts, m := 0, o.Marker
+	switch {
+	case o.Executed || !o.Ours || o.next.State == Open || o.next.State == Releasing:
+		if m.Step == day {
+			attempts = 1 + o.Doubts()
+		}
+	case m.Made == day || m.Due == day:
+		attempts = o.Doubts()
+	}
+	return max(o.Amount, 0) * sepa.Amount(attempts)
 }

@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -27,7 +28,7 @@ func (b *Book) Past(sees func(account hibiscus.ID) bool, duplicateDays int) *Pas
 	for _, o := range slices.Concat(b.Orders, b.bookings) {
 		over := o.Marker.State == Waiting && o.Ours && (o.gone() || o.Status == Expired) || o.unclear() && !b.Unclear(o)
 		if sees(o.Account) && o.Return == nil && !over && (o.Kind != KindBooking || o.Booking == nil) {
-			past.Orders, past.Payments = append(past.Orders, o), append(past.Payments, o.payment(past.Today))
+			past.Orders, past.Payments = append(past.Orders, o), append(past.Payments, o.Payment(past.Today))
 		}
 	}
 	past.Incoming = slices.DeleteFunc(slices.Clone(b.incoming), func(t hibiscus.Transaction) bool { return !sees(t.Account) })
@@ -36,8 +37,8 @@ func (b *Book) Past(sees func(account hibiscus.ID) bool, duplicateDays int) *Pas
 }
 
 // Same gives the payments for a bill, by falling strength of the rule. self is the bill's own order, or nil.
-func (p *Past) Same(bill bills.Payment, self *Order) (same []Match) {
-	for _, match := range p.Duplicates(bill) {
+func (p *Past) Same(bill bills.Payment, self *Order, call ...bills.Payment) (same []Match) {
+	for _, match := range p.Duplicates(bill, call...) {
 		if o := p.Orders[match.Index]; o != self {
 			same = append(same, Match{o, match.Rule})
 		}
@@ -59,7 +60,7 @@ func (o *Order) Repeats(other *Order) bool {
 	case other.Kind == KindBatch:
 		return true
 	case o.record.stored.IsZero():
-		return other.payment(day).Earliest() <= day
+		return min(other.Due, cmp.Or(other.booking.ValueDate, other.Due)) <= day
 	}
 	return other.ID <= o.record.lastBooking
 }
@@ -67,14 +68,14 @@ func (o *Order) Repeats(other *Order) bool {
 // findTwins looks for the payments of an order's bill that did not go through us.
 func (b *Book) findTwins(o *Order, past *Past) {
 	past.DuplicateDays = b.station(o).DuplicateDays
-	bill, sent := o.payment(past.Today), o.Executed || o.Marker.State == Closed
+	bill, sent := o.Payment(past.Today), o.Executed || o.Marker.State == Closed
 	for _, match := range past.Same(bill, o) {
 		twin := match.Order
 		switch {
 		case twin.Ours && twin.Marker.Client != 0, twin.Kind == KindBooking && twin.Marker.Made != 0, o.Repeats(twin):
 		case !sent:
 			o.Twins = append(o.Twins, twin)
-		case twin.Kind != KindBooking && twin.Booking == nil, bills.ToldApart(bill, twin.payment(past.Today)) && match.Rule != bills.SameNumber:
+		case twin.Kind != KindBooking && twin.Booking == nil, bills.ToldApart(bill, twin.Payment(past.Today)) && match.Rule != bills.SameNumber:
 		case twin.Kind == KindBooking:
 			o.Twins = append(o.Twins, twin)
 		default:
@@ -100,7 +101,7 @@ func (b *Book) stillMatters(o *Order) bool {
 	if latest+watchDays < b.Today || o.record.dismissed == o.Need {
 		return false
 	}
-	return o.Need == Twice || !slices.ContainsFunc(b.past().Same(o.payment(b.Today), o), func(later Match) bool {
+	return o.Need == Twice || !slices.ContainsFunc(b.past().Same(o.Payment(b.Today), o), func(later Match) bool {
 		return later.Kind == KindOrder && later.ID > o.ID && later.Executed || later.Kind == KindBooking && later.Due >= o.firstDay()
 	})
 }

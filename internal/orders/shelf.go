@@ -46,18 +46,16 @@ func (r *reader) readBookings(s *shelf) {
 			continue
 		case o.Executed || !o.Ours && r.Sends(o) && o.Due >= r.Today-recentDays:
 			if latest.From = min(cmp.Or(latest.From, r.Today-latestDays), cmp.Or(o.firstDay(), r.Today)); !r.watches(o) {
-				r.checked[o.key()], toCheck = true, append(toCheck, o.payment(r.Today))
+				r.checked[o.key()], toCheck = true, append(toCheck, o.Payment(r.Today))
 				continue
 			}
 		case !o.Ours && !r.Sends(o):
 			continue
 		}
-		r.checked[o.key()], byPayee, toCheck = true, append(byPayee, o), append(toCheck, o.payment(r.Today))
+		r.checked[o.key()], byPayee, toCheck = true, append(byPayee, o), append(toCheck, o.Payment(r.Today))
 	}
 	if q.Paying || len(toCheck) <= fewOrders {
-		for _, filter := range bills.Reads(toCheck, r.Today) {
-			r.keep(r.bookingsOf(s, filter, 0))
-		}
+		r.readAfresh(s, toCheck)
 		return
 	}
 
@@ -71,7 +69,7 @@ func (r *reader) readBookings(s *shelf) {
 		age = renewAfter
 	}
 	for _, o := range byPayee {
-		for _, filter := range bills.Reads([]bills.Payment{o.payment(r.Today)}, r.Today) {
+		for _, filter := range bills.Reads([]bills.Payment{o.Payment(r.Today)}, r.Today) {
 			r.keep(slices.DeleteFunc(slices.Clone(r.bookingsOf(s, filter, age)), func(t hibiscus.Transaction) bool { return t.Date >= latest.From }))
 		}
 	}
@@ -84,6 +82,29 @@ func (r *reader) readBookings(s *shelf) {
 		rows = r.bookingsOf(s, latest, 0)
 	}
 	r.keep(rows)
+	r.interpret()
+}
+
+// readAfresh reads the payees of some payments, and then what their bookings call for.
+func (r *reader) readAfresh(s *shelf, payments []bills.Payment) {
+	var done []hibiscus.TransactionFilter
+	var orders []hibiscus.OrderFilter
+	for bookings := bills.Reads(payments, r.Today); r.err == nil; bookings, orders = r.past().MoreReads(payments) {
+		reads := len(done) + len(r.done)
+		for _, filter := range orders {
+			r.list(filter)
+		}
+		for _, filter := range bookings {
+			if !slices.Contains(done, filter) {
+				done = append(done, filter)
+				r.keep(r.bookingsOf(s, filter, 0))
+			}
+		}
+		if reads == len(done)+len(r.done) {
+			return
+		}
+		r.interpret()
+	}
 }
 
 // bookingsOf takes a list from the shelf if it is younger than age, and else puts it there.

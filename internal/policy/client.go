@@ -67,7 +67,7 @@ type Client struct {
 	AccountIDs   []hibiscus.ID
 	AccountIBANs []sepa.IBAN
 
-	MaxTransfer, MaxDaily, ApproveAbove *sepa.Amount
+	MaxTransfer, MaxDaily, ApproveAbove, ApproveAboveDaily *sepa.Amount
 
 	// Payees, and with AddressBook those in Hibiscus's, are whom it may pay.
 	Payees      []sepa.IBAN

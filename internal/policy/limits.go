@@ -25,6 +25,8 @@ type Payment struct {
 	Payee  sepa.IBAN
 	// AddressBook is needed only if NeedsAddressBook says so.
 	AddressBook []hibiscus.Address
+	// PaidAlone is what the client has paid today without the owner.
+	PaidAlone sepa.Amount
 }
 
 // NeedsAddressBook reports whether only the address book can allow a payee.
@@ -75,18 +77,53 @@ func (c *Client) mayPay(p Payment) bool {
 
 // NeedsApproval reports whether the owner must approve a transfer.
 func (c *Client) NeedsApproval(p Payment) bool {
-	return c.ApproveAbove != nil && p.Amount > *c.ApproveAbove || !c.mayPay(p)
+	return c.ApproveAbove != nil && p.Amount > *c.ApproveAbove || c.ApproveAboveDaily != nil && p.PaidAlone+p.Amount > *c.ApproveAboveDaily || !c.mayPay(p)
 }
 
+// unlimited reports whether the client is the gateway or passthrough bearer with no limit, and so stands for the owner.
+func (c *Client) unlimited() bool { return !c.Named() && c.DescribeLimits() == "" }
+
 // CheckDelete gives nil if the client may delete an unsent order.
-func (c *Client) CheckDelete(madeByClient, mayBePaid bool) *Denial {
+func (c *Client) CheckDelete(madeByClient, approved bool) *Denial {
 	switch {
-	case c.Named() && !madeByClient:
-		return &Denial{lang.Text{English: "This client may delete only orders that it made. The owner can delete this one in Hibiscus."}}
-	case c.MaxDaily != nil && mayBePaid:
-		return &Denial{lang.Text{English: "With the limit max_daily, a client may delete only orders that are not yet due, or that the bank has refused: this one may have reached the bank. The owner can delete it in Hibiscus."}}
+	case c.unlimited():
+	case !madeByClient:
+		return deny("This client may delete only orders that it made. The owner can delete this one.", "Dieser Client darf nur eigene Aufträge löschen.")
+	case approved:
+		return deny("The owner has approved this order, so only the owner can delete it.", "Dieser Auftrag wurde freigegeben; nur der Inhaber kann ihn löschen.")
 	}
 	return nil
+}
+
+// CheckResend gives nil if the client may send an order again. None may send one that waits for the owner.
+func (c *Client) CheckResend(madeByClient, waits bool) *Denial {
+	switch {
+	case waits:
+		return deny("This bill waits for the owner, who alone can approve it.", "Diese Rechnung wartet auf die Freigabe durch den Inhaber.")
+	case !madeByClient && !c.unlimited():
+		return deny("This client may send again only orders that it made. The owner can send this one.", "Dieser Client darf nur eigene Aufträge erneut senden.")
+	}
+	return nil
+}
+
+// MayNoLongerPay is the verdict on a waiting bill whose client is gone, has expired or has lost its scope.
+var MayNoLongerPay = deny("The client that asked may no longer make transfers.", "Der anfragende Client darf nicht mehr überweisen.")
+
+// NeedsScope is the verdict on a tool or an argument outside the client's scopes.
+func NeedsScope(what string, scope Scope) *Denial {
+	return deny("%s needs the scope %s, which the owner has not given to this client.", "Diesem Client fehlt die Berechtigung %[2]s (scopes).", what, scope)
+}
+
+// TooManyWaiting is the verdict on one more bill for the owner.
+func TooManyWaiting(most int) *Denial {
+	return deny("The owner must approve this, and %d bills of this client are waiting already, which is the most. The owner must approve or reject one first.",
+		"Es warten bereits %d Rechnungen dieses Clients auf die Freigabe.", most)
+}
+
+// DailyUnknown is the verdict while the day's sum cannot be read.
+func DailyUnknown(order hibiscus.ID) *Denial {
+	return deny("The limit max_daily cannot be checked: order %s has no readable amount. The owner can correct or delete it in Hibiscus.",
+		"Das Tageslimit (max_daily) ist nicht prüfbar: Auftrag %s hat keinen lesbaren Betrag. Er lässt sich in Hibiscus korrigieren oder löschen.", order)
 }
 
 // DescribeLimits tells a model its limits. It is empty if there are none.
@@ -114,6 +151,9 @@ func (c *Client) DescribeLimits() string {
 	}
 	if c.ApproveAbove != nil {
 		limits = append(limits, fmt.Sprintf("above %s EUR the owner must approve through a link that you hand over", *c.ApproveAbove))
+	}
+	if c.ApproveAboveDaily != nil {
+		limits = append(limits, fmt.Sprintf("beyond %s EUR a day the owner must approve through a link that you hand over", *c.ApproveAboveDaily))
 	}
 	if limits == nil {
 		return ""

@@ -102,6 +102,14 @@ func (h *history) read(rows []hibiscus.LogRow) {
 	}
 }
 
+// LatestDay gives the day of the newest row by Hibiscus's clock, or zero.
+func LatestDay(page *hibiscus.Page) hibiscus.Date {
+	if len(page.Log) == 0 {
+		return 0
+	}
+	return dayOf(page.Log[0])
+}
+
 func dayOf(row hibiscus.LogRow) hibiscus.Date {
 	stamp, err := time.Parse("02.01.2006 15:04:05", row.Time)
 	if err != nil {

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,71 +9,204 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
+// MaxWaiting is the most bills of one client that wait for the owner.
+const MaxWaiting = 100
+
 var (
-	noScope          = &policy.Denial{Text: lang.New("The client that asked may no longer make transfers.", "Der anfragende Client darf nicht mehr überweisen.")}
 	errNoSuchAccount = errors.New("account_id: Hibiscus has no such account; take the id from get_balance")
+	// ErrNeverSent is an account that Hibiscus keeps without a bank.
+	ErrNeverSent = errors.New("account_id: this account is offline or disabled in Hibiscus, which never sends its orders; choose another")
+	// ErrOwnersCopy is an order of which the owner has made or changed a row in Hibiscus.
+	ErrOwnersCopy = errors.New("resend: this order was copied or changed in Hibiscus, and that one may be paid; the owner settles it there")
 )
 
-// judge gives the first reason not to store a bill, or nil. plan holds the bills before it.
+// judgePayment judges a new bill. earlier has the request's bills before it.
+func (p *planner) judgePayment(request Request, place int, earlier []*Bill) *Bill {
+	bill := &Bill{Payment: request.Payments[place], Verdict: WouldPay}
+	p.judge(bill, p.Client, request.Several, func() error { return p.findDuplicate(bill, request, earlier) })
+	if bill.Verdict == ReasonInvalid {
+		bill.Err = request.about(place, bill.Err)
+	}
+	return bill
+}
+
+// judgeRelease judges the decision to send an order. It is a payment like any other.
+func (p *planner) judgeRelease(release Release, earlier []*Bill) *Bill {
+	o := p.book.Find(release.Ref)
+	if o == nil || !p.view.Sees(o.Account) {
+		if p.Owner != "" {
+			return &Bill{Verdict: ReasonChanged}
+		}
+		return &Bill{Verdict: ReasonInvalid, Err: fmt.Errorf("resend: there is no unsent order %s; take its resend_id from list_transfers", release.Ref)}
+	}
+	bill := &Bill{Payment: paymentOf(o, p.today), Verdict: WouldPay, Order: o}
+	waits, client := o.Ours && o.Marker.Attempt == 0, p.Client
+	if p.Owner != "" && o.Asked { // approval lifts no other limit
+		client = p.Maker(o)
+	}
+	if !waits {
+		release.Amount = 0
+	}
+	var err error
+	bill.Payment, err = bill.withTerms(cmp.Or(release.Amount, o.Amount), cmp.Or(release.Date, bill.Date), p.today)
+	bill.RepeatOf = release.Again
+	stale := o.AttemptRef() != release.Ref || o.Executed || o.Status == orders.Unknown || o.Status == orders.Expired || o.Marker.State == orders.Releasing ||
+		slices.ContainsFunc(earlier, func(b *Bill) bool { return b.Order == o })
+	switch denial := p.Client.CheckResend(made(p.Client, o) && o.Ours, waits); {
+	case denial != nil && p.Owner == "":
+		bill.refuse(denial)
+	case stale, p.Owner != "" && release.Version != o.Version(), p.Owner == "" && o.Closed:
+		bill.Verdict = ReasonChanged
+	case client == nil || !client.Has(policy.Transfer) || client.Expired(p.today):
+		bill.refuse(policy.MayNoLongerPay)
+	case err != nil:
+		bill.refuse(err)
+	case o.Booking != nil && (o.Ours || p.Owner == ""):
+		bill.Verdict, bill.Duplicate = ReasonDuplicate, &Duplicate{Order: o.Booking, Own: true}
+	case !o.Ours && p.book.Sends(o), p.book.Sends(o) && o.Status == orders.Pending && bill.Date == 0 && o.Marker.State == orders.Open && o.Refusal == "":
+		// It is due as it is, and needs only a sync.
+	case !o.Ours, o.Status == orders.Scheduled && release.Date == 0:
+		bill.refuse(fmt.Errorf("resend: order %s has not failed; a sync on or after its date sends it", release.Ref))
+	case !o.Releasable():
+		bill.refuse(ErrOwnersCopy)
+	default:
+		p.judge(bill, client, true, func() error { return p.findDuplicate(bill, Request{}, nil) })
+		bill.marker = o.NextAttempt(bill.Date, p.today)
+		if !o.Held && o.Marker.State == orders.Open && o.Refusal == "" { // only its date changes
+			bill.marker.Attempt, bill.marker.Step, bill.marker.Doubts = o.Marker.Attempt, o.Marker.Step, o.Marker.Doubts
+		}
+		bill.marker.Approved, bill.marker.Repeat = p.Owner != "", bill.repeat || o.Marker.Repeat && !waits
+	}
+	return bill
+}
+
+func (b *Bill) refuse(err error) { b.Verdict, b.Err = reasonOf(err), err }
+
+// judge finds the first reason not to pay a bill for a client, and adds the notes.
 //
 // The limits that no payment uses up come first, so that a refusal tells nothing of hidden
 // accounts. A duplicate comes before max_daily, so that the retry of a payment that used it
 // up hears that it was made. The owner comes last, and is never asked what could not be paid.
-func (h *history) judge(bill *Bill, request Request, plan Plan) *Result {
-	wrong := func(err error) *Result { return new(invalid(request.about(len(plan.Bills), err))) }
-	if denial := h.Client.View(h.accounts).CheckAccount(bill.Account); denial != nil {
-		return new(Forbidden(denial))
+func (p *planner) judge(bill *Bill, client *policy.Client, strict bool, findDuplicate func() error) {
+	facts, err := p.checkAlone(bill, client)
+	if err == nil {
+		err = findDuplicate()
 	}
-	known := slices.IndexFunc(h.accounts, func(a hibiscus.Account) bool { return a.ID == bill.Account })
-	if known >= 0 {
-		bill.From = h.accounts[known]
+	if err != nil {
+		bill.refuse(err)
+		return
 	}
-	if currency := strings.ToUpper(strings.TrimSpace(bill.From.Currency)); currency != "" && currency != "EUR" {
-		return wrong(fmt.Errorf("account_id: this account is in %.5q, and the bank would pay the amount in that currency; choose an account in euros", currency))
+	changedIBAN := p.note(bill)
+	if bill.Verdict != WouldPay {
+		return
 	}
-	facts := policy.Payment{Amount: bill.Amount, Payee: bill.IBAN, AddressBook: h.addressBook}
-	if denial := h.Client.CheckPayment(facts); denial != nil {
-		return new(Forbidden(denial))
+	spent, alone, err := p.spentToday(client)
+	if denial := client.CheckDaily(bill.Amount, spent); err == nil && denial != nil {
+		err = denial
 	}
-	needsOwner := h.Client.NeedsApproval(facts) && h.Owner == ""
-	// A single transfer gets Hibiscus's own refusal.
-	if known < 0 && h.accounts != nil && (request.Several || needsOwner) {
-		return wrong(errNoSuchAccount)
-	}
-
-	if refusal, err := h.refuseDuplicate(bill.Payment, request, plan); err != nil {
-		return wrong(err)
-	} else if refusal != nil {
-		return refusal
-	}
-
-	spent, denial := h.spentToday()
-	if denial == nil {
-		denial = h.Client.CheckDaily(bill.Amount, spent+plan.Total)
-	}
+	facts.PaidAlone, changedIBAN = alone, changedIBAN && bill.Order == nil
+	asks := p.Owner == "" && (client.NeedsApproval(facts) || changedIBAN && p.CanAsk)
 	switch {
-	case denial != nil:
-		return new(Forbidden(denial))
-	case needsOwner:
-		return &Result{Advice: Advice{Reason: ReasonApprovalRequired}}
+	case err != nil:
+		bill.refuse(err)
+	case bill.From.ID == 0 && p.book.Accounts != nil && (strict || asks): // a single transfer gets Hibiscus's own refusal
+		bill.refuse(errNoSuchAccount)
+	case (asks || p.Owner != "") && (p.flags()[bill.Account].Offline || p.flags()[bill.Account].Disabled):
+		bill.refuse(ErrNeverSent)
+	case asks && p.waiting(client) >= MaxWaiting:
+		bill.refuse(policy.TooManyWaiting(MaxWaiting))
+	case asks:
+		bill.Verdict = ReasonApprovalRequired
+		p.asked++
+	case changedIBAN && !bill.NewIBAN:
+		bill.Verdict = ReasonIBANChanged
+	default:
+		p.spentAlone[client.Name] += bill.Amount
 	}
-	return nil
+	if bill.goesAhead() {
+		p.spent[client.Name] += bill.Amount
+		p.shown.Spend(bill.bill(p.today))
+	}
 }
 
-// spentToday sums the orders that the client made today, whenever they are due
-// and from whichever account, and its unclear stores.
-func (h *history) spentToday() (sum sepa.Amount, unknown *policy.Denial) {
-	client := clientTag(h.Client.Name)
-	for _, e := range h.where(func(e *entry) bool { return e.made == h.today && e.maker == client }) {
-		if sum += max(e.Amount, 0); e.amountUnknown() && h.Client.MaxDaily != nil {
-			return 0, &policy.Denial{Text: lang.New(
-				"The limit max_daily cannot be checked: order %s has no readable amount. The owner can correct or delete it in Hibiscus.",
-				"Das Tageslimit (max_daily) ist nicht prüfbar: Auftrag %s hat keinen lesbaren Betrag. Er lässt sich in Hibiscus korrigieren oder löschen.").With(e.ID)}
+// checkAlone checks what no other payment bears on.
+func (p *planner) checkAlone(bill *Bill, client *policy.Client) (policy.Payment, error) {
+	facts, view := policy.Payment{Amount: bill.Amount, Payee: bill.IBAN}, client.View(p.book.Accounts)
+	if i := slices.IndexFunc(p.book.Accounts, func(a hibiscus.Account) bool { return a.ID == bill.Account && p.view.Sees(a.ID) }); i >= 0 {
+		bill.From = p.book.Accounts[i]
+	}
+	if denial := view.CheckAccount(bill.Account); denial != nil {
+		return facts, denial
+	}
+	if currency := strings.ToUpper(strings.TrimSpace(bill.From.Currency)); currency != "" && currency != "EUR" {
+		return facts, fmt.Errorf("account_id: this account is in %.5q, and the bank would pay the amount in that currency; choose an account in euros", currency)
+	}
+	if client.NeedsAddressBook(bill.IBAN) {
+		book, err := p.addresses()
+		facts.AddressBook, p.err = view.Addresses(book), cmp.Or(p.err, err)
+	}
+	if denial := client.CheckPayment(facts); denial != nil {
+		return facts, denial
+	}
+	return facts, bills.Check(bill.bill(p.today), p.book.Accounts)
+}
+
+// spentToday sums what a client has made or sent again today, whenever it is
+// due and from whichever account, and the part of it that no owner approved.
+func (p *planner) spentToday(client *policy.Client) (sum, alone sepa.Amount, unknown error) {
+	sum, alone = p.spent[client.Name], p.spentAlone[client.Name]
+	for _, o := range p.book.Where(func(o *orders.Order) bool { return made(client, o) && (p.turn != nil || p.view.Sees(o.Account)) }) {
+		if o.Marker.Step == p.today && strings.Contains(o.Unreadable, "betrag") && (client.MaxDaily != nil || client.ApproveAboveDaily != nil) {
+			return 0, 0, policy.DailyUnknown(o.ID)
+		}
+		if sum += o.Spent(p.today); !o.Marker.Approved {
+			alone += o.Spent(p.today)
 		}
 	}
-	return sum, nil
+	return sum, alone, nil
+}
+
+func (p *planner) waiting(client *policy.Client) int {
+	return p.asked + len(p.book.Where(func(o *orders.Order) bool { return o.Asked && made(client, o) }))
+}
+
+// note adds what should be known of a bill, and reports whether its IBAN is a changed one that stops it.
+func (p *planner) note(bill *Bill) (changedIBAN bool) {
+	payment, past := bill.bill(p.today), p.shown
+	if past.MostPaid(payment) == 0 && past.AddressBook == nil {
+		book, err := p.addresses()
+		if past.AddressBook = p.view.Addresses(book); !errors.Is(err, hibiscus.ErrNotShared) && !errors.Is(err, hibiscus.ErrNonsense) {
+			p.err = cmp.Or(p.err, err)
+		}
+	}
+	blind := slices.Contains(p.book.Unchecked, orders.UncheckedBookings)
+	for _, note := range past.Notes(payment) {
+		switch {
+		case note.Moot() && bill.Verdict == ReasonDuplicate, note.Code == bills.NewPayee && blind:
+			continue
+		case note.Code == bills.IBANChanged:
+			bill.OldIBAN, changedIBAN = past.ChangedIBAN(payment)
+		case note.Code == bills.PaidBefore && past.Orders[note.Index] == bill.Order:
+			continue
+		case note.Code == bills.PaidBefore:
+			bill.Alike = append(bill.Alike, past.Orders[note.Index])
+		}
+		bill.Notes = append(bill.Notes, note)
+	}
+	for i, o := range past.Orders {
+		if (o.Status == orders.Booked || o.Executed && blind) && bills.SamePayee(payment, past.Payments[i]) && past.Payments[i].IBAN != "" {
+			bill.MostPaid = max(bill.MostPaid, o.Amount)
+		}
+		older := bill.Order == nil || o.ID < bill.Order.ID
+		if o.Status == orders.AwaitingApproval && older && o.IBAN == bill.IBAN && bills.Fold(o.Purpose) == bills.Fold(bill.Purpose) &&
+			!orders.Differ(o.EndToEndID, bill.Reference) && bill.Verdict != ReasonDuplicate {
+			bill.Corrects = o
+		}
+	}
+	return changedIBAN
 }

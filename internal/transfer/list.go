@@ -7,44 +7,8 @@ import (
 	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-)
-
-// Unsent gives the caller's unsent orders, the latest due date first. With recent
-// it adds the sent ones that were due in the last 31 days.
-func (s *Service) Unsent(ctx context.Context, caller Caller, recent bool) (orders []hibiscus.Order, err error) {
-	h := s.begin(caller).emptyHistory()
-	if err := h.readView(ctx); err != nil {
-		return nil, err
-	}
-	if orders, err = h.Hibiscus.UnsentOrders(ctx); err == nil && recent {
-		err = h.readRecent(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	h.addOrders(orders...)
-	h.interpret() // to remember what was seen unsent
-	orders = nil
-	for _, e := range slices.SortedStableFunc(slices.Values(h.entries), latestFirst) {
-		if h.view.Sees(e.Account) && !e.unclear {
-			orders = append(orders, h.view.Order(e.Order))
-		}
-	}
-	return orders, nil
-}
-
-func latestFirst(a, b *entry) int { return cmp.Or(cmp.Compare(b.Due, a.Due), cmp.Compare(b.ID, a.ID)) }
-
-// The states that need more than Hibiscus's row.
-const (
-	InDoubt OrderStatus = "in_doubt"
-	// Booked is the only state that says that the bank has paid.
-	Booked OrderStatus = "booked"
-
-	AwaitingApproval OrderStatus = "awaiting_approval"
-	Rejected         OrderStatus = "rejected"
-	Expired          OrderStatus = "expired"
-	Withdrawn        OrderStatus = "withdrawn"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
 // MaxPeriod is the most days that one list of transfers covers.
@@ -54,138 +18,76 @@ const MaxPeriod = 400
 // last 31 days, and all that is open.
 type Period struct{ From, To hibiscus.Date }
 
-// Transfer is an order and what became of it.
-type Transfer struct {
-	Summary
-	News
-	Status OrderStatus
-	// Stuck is true if a sync has ended and left it unsent, for the cause that News tells.
-	Stuck bool
-	// MadeBy is a client's name, MadeByOther or MadeInHibiscus.
-	MadeBy           string
-	MadeOn, BookedOn hibiscus.Date
-	// Approved is true if we remember that the owner approved it.
-	Approved bool
-	// Marker is set for an order that we made.
-	Marker string
+// List is the orders and batch entries that a caller sees, the latest due date first.
+type List struct {
+	Orders []*orders.Order
+	View   policy.View
+	Book   *orders.Book
+	// Bills has, for the owner, what sending each waiting or held order would meet now.
+	Bills map[*orders.Order]*Bill
 }
 
-// Who made an order, if not a client of today's config.
-const (
-	MadeByOther    = "another client"
-	MadeInHibiscus = "Hibiscus"
-)
-
-// Transfers is a list of orders and batch entries, the latest due date first.
-type Transfers struct {
-	Transfers   []Transfer
-	Unchecked   []Unchecked
-	SyncRunning bool
-	// Due is all that a sync would send now, as far as it was read.
-	Due []Summary
+// Unsent gives the single orders that are unsent, and do not wait for their first approval. With recent it adds
+// the sent ones that were due in the last 31 days. It reads no bookings.
+func (s *Service) Unsent(ctx context.Context, caller Caller, recent bool) (list List, err error) {
+	if caller.Client.LimitsAccounts() {
+		accounts, err := caller.Hibiscus.Accounts(ctx)
+		if list.View = caller.Client.View(accounts); err != nil {
+			return list, err
+		}
+	}
+	if list.Book, err = s.Read(ctx, caller.Hibiscus, orders.Query{Unsent: true}); err == nil {
+		list.fill(func(o *orders.Order) bool {
+			return o.InHibiscus() && o.Ref().Kind == orders.KindOrder && !o.Closed && (!o.Executed || recent && list.Book.Listed(o))
+		})
+	}
+	return list, err
 }
 
-// Transfers tells what became of each order in a period. It takes no gate.
-func (s *Service) Transfers(ctx context.Context, caller Caller, period Period) (list Transfers, err error) {
+// Transfers tells what became of each order in a period.
+func (s *Service) Transfers(ctx context.Context, caller Caller, period Period) (list List, err error) {
 	c := s.begin(caller)
-	andOpen := period == Period{}
-	period.From = cmp.Or(period.From, min(cmp.Or(period.To, c.today), c.today)-recentDays)
+	if period != (Period{}) {
+		period.From = cmp.Or(period.From, min(period.To, c.today)-orders.RecentDays)
+	}
 	switch days := cmp.Or(period.To, c.today) - period.From; {
 	case period.To != 0 && days < 0:
 		return list, fmt.Errorf("from: %s is after to (%s); swap them", period.From, period.To)
-	case days > MaxPeriod:
+	case period.From != 0 && days > MaxPeriod:
 		return list, fmt.Errorf("from: the period has more than %d days; ask for a shorter one", MaxPeriod)
 	}
-	listed := func(e *entry) bool {
-		inPeriod := e.Due >= period.From && (period.To == 0 || e.Due <= period.To)
-		return e.kind != KindBooking && !e.unclear && (inPeriod || andOpen && (!e.Executed || e.firstDay() >= period.From))
-	}
-	h, err := c.openHistory(ctx)
-	if err == nil {
-		err = h.readToList(ctx, period, andOpen, listed)
-	}
-	if err != nil {
+	if list.Book, err = s.Read(ctx, c.Hibiscus, orders.Query{Listing: true, From: period.From, To: period.To}); err != nil {
 		return list, err
 	}
-	list = Transfers{Unchecked: h.unchecked, SyncRunning: h.page.Running, Due: h.alsoDue()}
-	for _, e := range slices.SortedStableFunc(slices.Values(h.where(listed)), latestFirst) {
-		if h.view.Sees(e.Account) {
-			list.Transfers = append(list.Transfers, h.transferOf(e))
+	p := c.planner(ctx, list.Book)
+	list.View = p.view
+	list.fill(func(o *orders.Order) bool {
+		return list.Book.Listed(o) && (o.Ref().Kind != orders.KindRequest || c.Owner != "" || made(c.Client, o))
+	})
+	if c.Owner == "" {
+		return list, p.err
+	}
+	list.Bills = map[*orders.Order]*Bill{}
+	for _, o := range list.Orders {
+		if o.Asked || o.Held || o.Closed {
+			clear(p.spent)
+			clear(p.shown.Spent)
+			list.Bills[o] = p.judgeRelease(Release{Ref: o.AttemptRef(), Version: o.Version()}, nil)
 		}
 	}
-	return list, nil
+	return list, nil // what could not be read for these is read again when the owner decides
 }
 
-// readToList reads a few days beyond the period: an order there may have a claim to a booking inside it.
-func (h *history) readToList(ctx context.Context, period Period, andOpen bool, listed func(*entry) bool) error {
-	filter := hibiscus.OrderFilter{From: period.From - 2*bookingDays}
-	if period.To != 0 {
-		filter.To = period.To + bookingDays
-	}
-	if err := h.readView(ctx); err != nil {
-		return err
-	}
-	if err := h.readOrders(ctx, filter); err != nil {
-		return err
-	}
-	if err := h.readBatches(ctx); err != nil {
-		return err
-	}
-	if andOpen {
-		if !h.readOpen(ctx) {
-			h.miss(UncheckedOldOrders) // only those on the list of jobs can be found
-		}
-		if err := h.readSentLate(ctx); err != nil {
-			return err
-		}
-	}
-	if err := h.readOriginals(ctx, filter.From, h.where(listed)); err != nil {
-		return err
-	}
-	h.interpret()
-	inWindow := h.where(func(e *entry) bool { return listed(e) && e.firstDay() >= period.From })
-	if err := h.readBookingsFor(ctx, inWindow); err != nil {
-		return err
-	}
-	if !andOpen {
-		h.interpret()
-		h.tellOwner()
-		return nil
-	}
-	return h.readOldDue(ctx, inWindow)
+func (l *List) fill(listed func(*orders.Order) bool) {
+	l.Orders = l.Book.Where(func(o *orders.Order) bool { return l.View.Sees(o.Account) && listed(o) })
+	slices.SortStableFunc(l.Orders, func(a, b *orders.Order) int { return cmp.Or(cmp.Compare(b.Due, a.Due), cmp.Compare(b.ID, a.ID)) })
 }
 
-// readSentLate finds the orders that we saw overdue lately, and that have gone out since.
-func (h *history) readSentLate(ctx context.Context) error {
-	payees := h.service.memory.payeesToRead(h, func(f *fate) bool { return f.seenUnsent >= h.today-recentDays && h.known[f.ref] == nil })
-	for _, payee := range payees[:min(len(payees), maxOldPayees)] {
-		if err := h.readOrders(ctx, hibiscus.OrderFilter{IBAN: payee}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (h *history) transferOf(e *entry) Transfer {
-	t := Transfer{
-		Summary: e.summary(h.view), News: h.newsOf(e), Status: StatusOf(e.Order, h.today),
-		MadeBy: MadeInHibiscus, MadeOn: e.made, Approved: e.fate.approved,
-	}
-	switch {
-	case e.Executed && e.match != nil:
-		t.Status, t.BookedOn = Booked, e.match.Due
-	case e.inDoubt(h.today):
-		t.Status = InDoubt
-	default:
-		t.Stuck = h.stuck(e)
-	}
-	if e.made != 0 {
-		t.Marker, t.MadeBy = e.PaymentInfoID, MadeByOther
-		for _, name := range append([]string{h.Client.Name}, h.ClientNames...) {
-			if clientTag(name) == e.maker {
-				t.MadeBy = name
-			}
-		}
-	}
-	return t
+// Wrong gives what is wrong with what a client may see, the gravest first. It asks nothing of Hibiscus.
+func (s *Service) Wrong(client *policy.Client) []orders.Trouble {
+	troubles, accounts := s.Troubles()
+	view, seesOrders := client.View(accounts), client.Has(policy.Transfer) || client.Has(policy.Transactions)
+	return slices.DeleteFunc(troubles, func(t orders.Trouble) bool {
+		return t.Need == orders.NeedsApproval || t.Need != orders.Stalled && !seesOrders || t.Account != 0 && !view.Sees(t.Account)
+	})
 }

@@ -4,61 +4,86 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
-// Plan is what paying a request would do now.
+// Plan is what a request would do now, and after Pay what it did.
 type Plan struct {
-	Bills []*Bill
+	// Bills and Releases have one Bill for each of the request's, in its order.
+	Bills, Releases []*Bill
+	// Reason is set if the whole request was refused. Err then tells more, if there is more to tell.
+	Reason Reason
+	Err    error
 	// Total is the sum of the bills that would be paid, or wait for the owner.
 	Total sepa.Amount
-	// AlsoDue is what the sync would send besides. InDoubt is the part of it that stops the payment.
-	AlsoDue   []Summary
-	InDoubt   []Doubt
-	Unchecked []Unchecked
+	// AlsoDue is what a sync sends besides, as far as View shows it. InDoubt stops all syncs, on any account.
+	AlsoDue, InDoubt []*orders.Order
+	Unchecked        []orders.Unchecked
+	View             policy.View
 
-	// Several and Resend are the request's.
-	Several bool
-	Resend  []Ref
-	// changed is true if something is due that the request does not announce.
-	changed bool
+	// Sync is nil unless one was started or followed, and SchedulerStopped true if no other will come by itself.
+	Sync             *synclog.Run
+	SchedulerStopped bool
+	// Book is the last reading, and nil if there was none.
+	Book *orders.Book
 }
 
 // Bill is a payment, in its SEPA spelling, and the verdict on it.
 type Bill struct {
 	Payment
-	// Verdict is WouldPay, or the reason that a payment would get. Why explains invalid and forbidden.
-	Verdict     Reason
-	Why         lang.Text
-	DuplicateOf *Duplicate
-	Notes       []Note
-	// From is zero if the accounts cannot be read. MostPaid is the largest payment to this
+	// Verdict is WouldPay, or why not. Err is a *policy.Denial, a *hibiscus.Error, or names a wrong field.
+	Verdict   Reason
+	Err       error
+	Duplicate *Duplicate
+	Notes     []bills.Note
+	// Alike are the payments that the notes are about. OldIBAN is where the payee's name was known before.
+	Alike   []*orders.Order
+	OldIBAN sepa.IBAN
+	// Corrects is an older waiting bill with the same payee and purpose.
+	Corrects *orders.Order
+	// From is zero if the accounts cannot be read. MostPaid is the largest booking to this
 	// IBAN so far: "paid before" alone says little, as a model can send one cent first.
 	From     hibiscus.Account
 	MostPaid sepa.Amount
 
-	namesUnchecked bool
-	result         Result
-	order          *entry // once it is or may be stored
+	// Order is the bill's own, as it was last seen. It is nil if there is none, or it did not show.
+	Order *orders.Order
+	// Stored is true once a sync can send it, and Unclear if that is unknown.
+	Stored, Unclear bool
+
+	marker orders.Marker
+	repeat bool
 }
 
-// WouldPay is the verdict on a bill that nothing stands against.
-const WouldPay Reason = "would_pay"
+// Reason is the verdict on a bill or a request.
+type Reason string
 
-// Request gives the request that would pay the plan's bills.
-func (p Plan) Request() Request {
-	request := Request{Several: p.Several, Resend: p.Resend}
-	for _, bill := range p.Bills {
-		request.Payments = append(request.Payments, bill.Payment)
-	}
-	return request
-}
+// The verdicts.
+const (
+	WouldPay               Reason = "would_pay"
+	ReasonInvalid          Reason = "invalid"
+	ReasonRefused          Reason = "refused"
+	ReasonForbidden        Reason = "forbidden"
+	ReasonDuplicate        Reason = "duplicate"
+	ReasonIBANChanged      Reason = "iban_changed"
+	ReasonBusy             Reason = "busy"
+	ReasonSyncRunning      Reason = "sync_running"
+	ReasonUnreachable      Reason = "unreachable"
+	ReasonApprovalRequired Reason = "approval_required"
+	ReasonOrderInDoubt     Reason = "order_in_doubt"
+	ReasonNotTried         Reason = "not_tried"
+	// ReasonChanged means that a decision rests on what is no longer so: the attempt that it names, or what else is due.
+	ReasonChanged Reason = "changed"
+)
 
-// Check is Pay's plan with no commit. It takes no gate, and so it looks at no
+// Check is Pay's plan with no commit. It takes no turn, and so it looks at no
 // hidden account: a question that costs nothing must tell nothing of them.
 // Its error names a wrong field, or is Hibiscus's.
 func (s *Service) Check(ctx context.Context, caller Caller, request Request) (Plan, error) {
@@ -69,137 +94,149 @@ func (s *Service) Check(ctx context.Context, caller Caller, request Request) (Pl
 	if err != nil {
 		return Plan{}, err
 	}
-	h, err := c.openHistory(ctx)
-	if err == nil {
-		err = h.readFor(ctx, request)
-	}
+	book, err := s.Read(ctx, c.Hibiscus, request.query(c.today))
 	if err != nil {
 		return Plan{}, err
 	}
-	h.entries = h.where(func(e *entry) bool { return h.view.Sees(e.Account) })
-	plan := h.plan(request)
-	h.noteChangedIBANs(ctx, plan.Bills)
+	plan, err := c.plan(ctx, book, request)
 	for _, bill := range plan.goingAhead() {
-		if h.page.Running && c.Owner == "" {
+		if book.Running {
 			bill.Verdict = ReasonSyncRunning
 		}
 	}
-	plan.Unchecked = h.unchecked
-	return plan, nil
+	return plan, err
 }
 
-// readFor reads what the guards need, in proportion to the payees' history and the recent weeks.
-func (h *history) readFor(ctx context.Context, request Request) error {
-	switch err := h.readAccounts(ctx); {
-	case errors.Is(err, hibiscus.ErrNotShared) && !h.Client.LimitsAccounts():
-		h.miss(UncheckedCurrency)
-	case err != nil:
-		return err
-	}
-	var payees []sepa.IBAN
-	for _, payment := range request.Payments {
-		if !slices.Contains(payees, payment.IBAN) {
-			payees = append(payees, payment.IBAN)
-		}
-	}
-	if slices.ContainsFunc(payees, h.Client.NeedsAddressBook) {
-		book, err := h.Hibiscus.Addresses(ctx)
-		if err != nil {
-			return err
-		}
-		h.addressBook = h.Client.View(h.accounts).Addresses(book)
-	}
-	for _, payee := range payees {
-		if err := h.readOrders(ctx, hibiscus.OrderFilter{IBAN: payee}); err != nil {
-			return err
-		}
-		if err := h.readBookings(ctx, hibiscus.TransactionFilter{IBAN: payee, From: h.today - referenceDays}); err != nil {
-			return err
-		}
-	}
-	h.bookingsOf = payees
-	if err := h.readRecent(ctx); err != nil {
-		return err
-	}
-	if err := h.readBatches(ctx); err != nil {
-		return err
-	}
-	return h.readDue(ctx)
+// planner judges bills by one Book.
+type planner struct {
+	*call
+	ctx  context.Context
+	book *orders.Book
+	view policy.View
+	// guard has the payments that a bill must not repeat, and shown those that the caller may hear of.
+	guard, shown *orders.Past
+	// spent has what the request's earlier bills take of each client's limits.
+	spent, spentAlone map[string]sepa.Amount
+	asked             int
+
+	addresses func() ([]hibiscus.Address, error)
+	flags     func() map[hibiscus.ID]hibiscus.AccountFlags
+	err       error
 }
 
-// plan judges each bill by what was read, and adds the limits up in the order given.
-func (h *history) plan(request Request) Plan {
-	plan := Plan{
-		Several: request.Several, Resend: request.Resend, changed: h.changed(request),
-		AlsoDue: h.alsoDue(), InDoubt: h.inDoubt(request.Resend), Unchecked: h.unchecked,
+func (c *call) planner(ctx context.Context, book *orders.Book) *planner {
+	p := &planner{call: c, ctx: ctx, book: book, view: c.Client.View(book.Accounts), spent: map[string]sepa.Amount{}, spentAlone: map[string]sepa.Amount{}}
+	p.shown = book.Past(p.view.Sees, c.DuplicateDays)
+	if p.guard = p.shown; c.turn != nil && c.Client.LimitsAccounts() {
+		p.guard = book.Past(policy.View{}.Sees, c.DuplicateDays)
 	}
+	for i := range p.shown.Accounts {
+		if !c.Client.Has(policy.Balance) {
+			p.shown.Accounts[i].Balance = nil
+		}
+	}
+	p.addresses = sync.OnceValues(func() ([]hibiscus.Address, error) { return c.Hibiscus.Addresses(ctx) })
+	p.flags = sync.OnceValue(func() map[hibiscus.ID]hibiscus.AccountFlags {
+		flags, _ := c.Hibiscus.AccountFlags(ctx) // a proxy may hide them
+		return flags
+	})
+	if c.Client.LimitsAccounts() && slices.Contains(book.Unchecked, orders.UncheckedCurrency) {
+		_, p.err = c.Hibiscus.Accounts(ctx) // for its words
+	}
+	return p
+}
+
+// plan judges each bill, and adds the limits up in the order given. It changes nothing.
+func (c *call) plan(ctx context.Context, book *orders.Book, request Request) (Plan, error) {
+	p := c.planner(ctx, book)
+	plan := Plan{Book: book, View: p.view, Unchecked: book.Unchecked}
+	for _, release := range request.Releases {
+		plan.Releases = append(plan.Releases, p.judgeRelease(release, plan.Releases))
+	}
+	for i := range request.Payments {
+		plan.Bills = append(plan.Bills, p.judgePayment(request, i, plan.Bills))
+	}
+	plan.InDoubt = slices.DeleteFunc(plan.blocking(book), func(o *orders.Order) bool { return c.turn == nil && !p.view.Sees(o.Account) })
+	due := book.Where(func(o *orders.Order) bool { return book.Sends(o) && !plan.releases(o) })
+	plan.AlsoDue = slices.DeleteFunc(slices.Clone(due), func(o *orders.Order) bool { return !p.view.Sees(o.Account) })
+	unannounced := request.Announced != nil && slices.ContainsFunc(due, func(o *orders.Order) bool { return !slices.ContainsFunc(*request.Announced, o.Is) })
+	switch invalid := slices.IndexFunc(plan.Bills, func(b *Bill) bool { return b.Verdict == ReasonInvalid }); {
+	case invalid >= 0 && c.turn != nil:
+		plan.refuse(ReasonInvalid, plan.Bills[invalid].Err)
+	case len(plan.InDoubt) > 0:
+		plan.stop(ReasonOrderInDoubt, request)
+	case unannounced:
+		plan.stop(ReasonChanged, request)
+	}
+	for _, bill := range plan.goingAhead() {
+		plan.Total += bill.Amount
+	}
+	return plan, p.err
+}
+
+// blocking gives the orders in doubt that a sync would send, and that the request does not send on purpose.
+func (p *Plan) blocking(book *orders.Book) []*orders.Order {
+	return book.Where(func(o *orders.Order) bool { return book.Blocks(o) && (o.Ours || !p.releases(o)) })
+}
+
+func (p *Plan) releases(o *orders.Order) bool {
+	return slices.ContainsFunc(p.Releases, func(b *Bill) bool { return b.Verdict == WouldPay && b.Order.AttemptRef() == o.AttemptRef() })
+}
+
+// All gives the releases, and then the new bills.
+func (p *Plan) All() []*Bill { return slices.Concat(p.Releases, p.Bills) }
+
+func (b *Bill) goesAhead() bool { return b.Verdict == WouldPay || b.Verdict == ReasonApprovalRequired }
+
+func (p *Plan) goingAhead() []*Bill {
+	return slices.DeleteFunc(p.All(), func(b *Bill) bool { return !b.goesAhead() })
+}
+
+// stop is the verdict on all that would have gone ahead.
+func (p *Plan) stop(reason Reason, request Request) {
+	if request.Sync {
+		p.Reason = reason
+	}
+	for _, bill := range p.goingAhead() {
+		bill.Verdict = reason
+	}
+}
+
+// refuse gives every bill the same verdict.
+func (p *Plan) refuse(reason Reason, err error) {
+	p.Reason, p.Err, p.AlsoDue, p.InDoubt = reason, err, nil, nil
+	for _, bill := range p.All() {
+		*bill = Bill{Payment: bill.Payment, Verdict: reason, Err: err}
+	}
+}
+
+// refusal answers a request that has no plan. An empty reason means that its end is unknown.
+func refusal(request Request, reason Reason, err error) (plan Plan) {
 	for _, payment := range request.Payments {
-		bill := &Bill{Payment: payment, Verdict: WouldPay}
-		if refusal := h.judge(bill, request, plan); refusal != nil {
-			bill.result, bill.Verdict, bill.Why, bill.DuplicateOf = *refusal, refusal.Reason, refusal.Why, refusal.DuplicateOf
-		}
-		h.note(bill, plan)
-		if plan.Bills = append(plan.Bills, bill); bill.goesAhead() {
-			plan.Total += bill.Amount
-		}
+		plan.Bills = append(plan.Bills, &Bill{Payment: payment})
 	}
-	// The owner sees the orders in doubt beside the bills, and decides on both at once.
-	if len(plan.InDoubt) > 0 && (h.holdsGate || h.Owner == "") {
-		for _, bill := range plan.goingAhead() {
-			bill.result, bill.Verdict = orderInDoubt(), ReasonOrderInDoubt
-		}
-		plan.Total = 0
+	for range request.Releases {
+		plan.Releases = append(plan.Releases, new(Bill))
+	}
+	plan.refuse(reason, err)
+	for _, bill := range plan.All() {
+		bill.Unclear = reason == ""
 	}
 	return plan
 }
 
-// changed reports whether a sync would send something that the owner was not shown.
-func (h *history) changed(request Request) bool {
-	return request.Announced != nil && slices.ContainsFunc(h.dueEntries(), func(e *entry) bool { return !slices.Contains(*request.Announced, e.ref()) })
-}
+// Unclear is the answer to a request that may or may not have been carried out.
+func Unclear(request Request) Plan { return refusal(request, "", nil) }
 
-func (b *Bill) goesAhead() bool { return b.Verdict == WouldPay || b.Verdict == ReasonApprovalRequired }
-
-func (p Plan) goingAhead() []*Bill {
-	return slices.DeleteFunc(slices.Clone(p.Bills), func(b *Bill) bool { return !b.goesAhead() })
-}
-
-// refusalOfAll gives the answer to the whole request, if no bill of it may be paid.
-func (p Plan) refusalOfAll() *Result {
-	for _, bill := range p.Bills {
-		if bill.Verdict == ReasonInvalid {
-			return &bill.result
-		}
+// reasonOf gives the verdict that an error stands for.
+func reasonOf(err error) Reason {
+	switch {
+	case errors.As(err, new(*policy.Denial)):
+		return ReasonForbidden
+	case errors.Is(err, hibiscus.ErrRefused):
+		return ReasonRefused
+	case errors.As(err, new(*hibiscus.Error)), errors.Is(err, orders.ErrNotKept), errors.Is(err, orders.ErrUnclear):
+		return ReasonUnreachable
 	}
-	if p.changed && len(p.goingAhead()) > 0 {
-		return new(dueChanged())
-	}
-	return nil
-}
-
-// needsSync is true after every single transfer, and of several if one is due.
-func (p Plan) needsSync(stored []*entry) bool {
-	return slices.ContainsFunc(stored, func(e *entry) bool { return !p.Several || e.Due == 0 })
-}
-
-// askOwner files the bills that need approval, as one request.
-func (c *call) askOwner(plan Plan) {
-	var waiting []*Bill
-	filed := Plan{Several: plan.Several, Resend: plan.Resend}
-	for _, bill := range plan.Bills {
-		if bill.Verdict == ReasonApprovalRequired {
-			waiting, filed.Bills, filed.Total = append(waiting, bill), append(filed.Bills, new(*bill)), filed.Total+bill.Amount
-		}
-	}
-	if len(waiting) == 0 {
-		return
-	}
-	link, wait, err := c.Approvals.File(filed)
-	for _, bill := range waiting {
-		if bill.result = approvalRequired(link, wait); err != nil {
-			bill.Verdict, bill.result = ReasonForbidden, Forbidden(&policy.Denial{Text: lang.New(
-				"The owner must approve this (approve_above or other_payees), and cannot be asked now: "+err.Error()+".",
-				"Die Überweisung braucht eine Freigabe (approve_above oder other_payees), die derzeit nicht angefragt werden kann.")})
-		}
-	}
+	return ReasonInvalid
 }

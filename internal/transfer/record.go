@@ -1,85 +1,137 @@
 package transfer
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
 // Refuse answers and records a request that does not get as far as Pay. why is
 // a *policy.Denial, or names a wrong argument and its cure.
-func (c Caller) Refuse(request Request, why error) Results {
-	result := invalid(why)
-	if denial, ok := errors.AsType[*policy.Denial](why); ok {
-		result = Forbidden(denial)
-	}
-	results := request.AnswerAll(result)
-	c.recordPayments(request, results)
-	return results
+func (c Caller) Refuse(request Request, why error) Plan {
+	plan := refusal(request, reasonOf(why), why)
+	c.recordPlan(request, plan)
+	return plan
 }
 
-func (c Caller) recordPayments(request Request, results Results) {
-	for _, result := range results {
-		r := audit.Record{
-			Event: "transfer", Tool: c.Tool, Outcome: result.Outcome(), Order: result.ID, Problem: result.Problem,
-			OrderStatus: string(result.OrderStatus), SyncStatus: string(result.SyncStatus), Cause: string(result.Cause), Resent: names(request.Resend),
+// Outcome is one word for logs and metrics: "stored", "unclear" or the reason.
+func (b *Bill) Outcome() string {
+	switch {
+	case b.Unclear:
+		return "unclear"
+	case b.Stored:
+		return "stored"
+	}
+	return string(b.Verdict)
+}
+
+// Outcome is one word for the whole request: that of its weightiest bill, or else of its sync.
+func (p *Plan) Outcome() string {
+	all := p.All()
+	for _, outcome := range []string{"unclear", "stored", string(ReasonApprovalRequired)} {
+		if slices.ContainsFunc(all, func(b *Bill) bool { return b.Outcome() == outcome }) {
+			return outcome
+		}
+	}
+	if len(all) > 0 {
+		return all[0].Outcome()
+	}
+	return cmp.Or(string(p.Reason), string(p.Report().SyncStatus))
+}
+
+// Report tells of the plan's sync.
+func (p *Plan) Report() synclog.Report {
+	if p.Sync == nil {
+		return synclog.NoSync()
+	}
+	return p.Sync.Report()
+}
+
+// Problem gives the kind of Hibiscus's failure, if any. It is safe to log.
+func (p *Plan) Problem() hibiscus.Problem {
+	problem := problemOf(p.Err)
+	for _, bill := range p.All() {
+		problem = cmp.Or(problem, bill.problem())
+	}
+	return problem
+}
+
+func (b *Bill) problem() hibiscus.Problem {
+	if b.Verdict != ReasonUnreachable {
+		return ""
+	}
+	return problemOf(b.Err)
+}
+
+func problemOf(err error) hibiscus.Problem {
+	if failure, ok := errors.AsType[*hibiscus.Error](err); ok {
+		return failure.Problem
+	}
+	return ""
+}
+
+func (c Caller) recordPlan(request Request, plan Plan) {
+	var resent []string
+	for _, release := range request.Releases {
+		resent = append(resent, release.Ref.String())
+	}
+	if request.Sync {
+		c.record(audit.Record{Event: "sync", Tool: c.Tool, Outcome: plan.Outcome(), Problem: plan.Problem(), Resent: strings.Join(resent, " ")})
+	}
+	bills := plan.All()
+	if len(bills) == 0 && !request.Sync {
+		bills = []*Bill{{Verdict: plan.Reason}}
+	}
+	for i, bill := range bills {
+		r := audit.Record{Event: "transfer", Tool: c.Tool, Outcome: bill.Outcome(), Problem: bill.problem(), SyncStatus: string(synclog.NotStarted)}
+		if i < len(resent) && request.Releases[i].Ref.Kind != orders.KindRequest {
+			r.Resent = resent[i]
+		}
+		if o := bill.Order; o != nil && (bill.Stored || bill.Unclear) {
+			r.Order, r.OrderStatus, r.SyncStatus, r.Cause = o.ID, string(o.Status), string(plan.Report().SyncStatus), string(o.Cause())
+		}
+		if bill.Duplicate != nil && bill.Duplicate.Order != nil {
+			r.DuplicateOf = bill.Duplicate.Order.Ref().String()
 		}
 		if c.Owner != "" {
-			r.Event = "approval"
-		}
-		if result.DuplicateOf != nil {
-			r.DuplicateOf = result.DuplicateOf.ID.String()
+			if r.Event = "approval"; bill.Order != nil && c.Maker(bill.Order) != nil {
+				r.Client = c.Maker(bill.Order).Name
+			}
 		}
 		c.record(r)
 	}
-	if c.Owner != "" { // no tool call counts this one
-		tool := "create_transfer"
-		if request.Several {
-			tool = "create_transfers"
-		}
-		c.record(audit.Record{Tool: tool, Outcome: results.Outcome()})
-	}
 }
 
-func (c Caller) recordDelete(id hibiscus.ID, err error) {
-	r := audit.Record{Event: "delete", Tool: c.Tool, Order: id}
-	r.Outcome, r.Problem = OutcomeOf(err, "deleted")
-	c.record(r)
+func (c Caller) recordEnd(how orders.Status, named []Release, ended []*orders.Order, err error) {
+	for i, release := range named {
+		r := audit.Record{Event: "delete", Tool: c.Tool, Order: release.Ref.ID}
+		if i < len(ended) && c.Maker(ended[i]) != nil && c.Owner != "" {
+			r.Client = c.Maker(ended[i]).Name
+		}
+		if r.Outcome, r.Problem = OutcomeOf(err, string(how)); how != orders.Deleted && c.Owner != "" {
+			r.Event = "approval"
+		}
+		c.record(r)
+	}
 }
 
 // OutcomeOf gives the word for a call's end in logs and metrics, and Hibiscus's part in it.
 func OutcomeOf(err error, success string) (outcome string, problem hibiscus.Problem) {
-	if failure, ok := errors.AsType[*hibiscus.Error](err); ok {
-		problem = failure.Problem
+	for word, known := range map[string]error{
+		"unclear": orders.ErrUnclear, "busy": ErrBusy, "sync_running": ErrSyncRunning, "not_found": ErrNotFound, "changed": ErrChanged,
+	} {
+		if errors.Is(err, known) {
+			return word, problemOf(err)
+		}
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		return success, ""
-	case errors.As(err, new(*policy.Denial)):
-		return "forbidden", ""
-	case errors.Is(err, ErrDeleteUnclear):
-		return "unclear", problem
-	case errors.Is(err, ErrBusy):
-		return "busy", ""
-	case errors.Is(err, ErrSyncRunning):
-		return "sync_running", ""
-	case errors.Is(err, ErrNotFound):
-		return "not_found", ""
-	case errors.Is(problem, hibiscus.ErrRefused):
-		return "refused", problem
-	case problem != "":
-		return "unreachable", problem
 	}
-	return "invalid", ""
-}
-
-func names(refs []Ref) string {
-	var all []string
-	for _, ref := range refs {
-		all = append(all, ref.String())
-	}
-	return strings.Join(all, " ")
+	return string(reasonOf(err)), problemOf(err)
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 )
 
 // MaxBills is the most that one request holds.
@@ -14,12 +16,27 @@ const MaxBills = 20
 // Request is what a caller asks to be paid.
 type Request struct {
 	Payments []Payment
-	// Several marks a list of bills, even of one. Their purpose tells a duplicate too, and a sync starts only if one is due.
+	// Several marks a list of bills, even of one. A sync then starts only if one is due.
 	Several bool
-	// Resend has the orders in doubt that the user wants sent again.
-	Resend []Ref
+	// Releases are orders to approve or to send again.
+	Releases []Release
+	// Sync asks for a sync for its own sake.
+	Sync bool
 	// Announced, if set, is all that the owner was told that the sync sends besides.
-	Announced *[]Ref
+	Announced *[]orders.Ref
+}
+
+// Release is a decision to send an order. It names the attempt, and holds for no other.
+type Release struct {
+	Ref orders.Ref
+
+	// The rest is the owner's. Version is that of the order as it was shown.
+	Version string
+	// Date, and the Amount of a waiting bill, replace the order's if they are set.
+	Amount sepa.Amount
+	Date   hibiscus.Date
+	// Again is the [Duplicate.Latest] that is to be paid again on purpose.
+	Again orders.Ref
 }
 
 // Payment is one bill. Equal payments compare equal.
@@ -35,20 +52,19 @@ type Payment struct {
 	// Date is the execution date; zero means at once.
 	Date    hibiscus.Date
 	Instant bool
-	// RepeatOf names the latest duplicate, to pay again on purpose.
-	RepeatOf Ref
+	// RepeatOf names a duplicate, to pay again on purpose.
+	RepeatOf orders.Ref
+	// NewIBAN confirms that a known payee has this IBAN now.
+	NewIBAN bool
 }
 
 // checked gives the request as it will be stored. Errors name the tool's arguments.
 func (c *call) checked(r Request) (Request, error) {
-	if len(r.Payments) == 0 || len(r.Payments) > MaxBills {
+	if len(r.Payments)+len(r.Releases) == 0 && !r.Sync || len(r.Payments) > MaxBills {
 		return r, fmt.Errorf("transfers: has %d bills; give 1 to %d", len(r.Payments), MaxBills)
 	}
 	payments := make([]Payment, len(r.Payments))
 	for i, payment := range r.Payments {
-		if c.Owner != "" && payment.Date < c.today { // its day may have come while it waited
-			payment.Date = 0
-		}
 		var err error
 		if payments[i], err = payment.checked(c.today); err != nil {
 			return r, r.about(i, err)
@@ -84,6 +100,7 @@ func (p Payment) checked(today hibiscus.Date) (Payment, error) {
 		if p.BIC, err = sepa.ParseBIC(string(p.BIC)); err != nil {
 			return p, fmt.Errorf("recipient_bic: %w", err)
 		}
+		p.BIC = p.BIC.For(p.IBAN)
 	}
 	if p.Purpose, err = sepa.Text(p.Purpose, sepa.MaxPurpose); err != nil {
 		return p, fmt.Errorf("purpose: %w", err)
@@ -93,21 +110,55 @@ func (p Payment) checked(today hibiscus.Date) (Payment, error) {
 			return p, fmt.Errorf("reference: %w", err)
 		}
 	}
-	if p.Amount < 1 || p.Amount > sepa.MaxAmount {
-		return p, fmt.Errorf("amount: %s is out of range; give euros from 0.01 to %s", p.Amount, sepa.MaxAmount)
+	return p.withTerms(p.Amount, p.Date, today)
+}
+
+// withTerms checks an amount and a date, and gives the payment with them.
+func (p Payment) withTerms(amount sepa.Amount, date, today hibiscus.Date) (Payment, error) {
+	switch {
+	case amount < 1 || amount > sepa.MaxAmount:
+		return p, fmt.Errorf("amount: %s is out of range; give euros from 0.01 to %s", amount, sepa.MaxAmount)
+	case date != 0 && date < today-1:
+		return p, fmt.Errorf("execution_date: %s is in the past (today is %s); give a later date, or leave it out to pay at once", date, today)
+	case date > orders.LastDate:
+		return p, fmt.Errorf("execution_date: %s is after %s; check the year", date, orders.LastDate)
+	case date <= today:
+		date = 0
 	}
-	if p.Date != 0 && p.Date < today-1 {
-		return p, fmt.Errorf("execution_date: %s is in the past (today is %s); give a later date, or leave it out to pay at once", p.Date, today)
-	}
-	if p.Date <= today {
-		p.Date = 0 // Hibiscus's clock may still be in yesterday, and would let "today" wait
-	}
+	p.Amount, p.Date = amount, date
 	return p, nil
 }
 
-func (p Payment) order(marker string) hibiscus.Order {
+func paymentOf(o *orders.Order, today hibiscus.Date) Payment {
+	p := Payment{Account: o.Account, Name: o.Name, IBAN: o.IBAN, BIC: o.BIC, Amount: o.Amount, Purpose: o.Purpose, Reference: o.EndToEndID, Instant: o.Instant}
+	if o.Due > today {
+		p.Date = o.Due
+	}
+	return p
+}
+
+// Order gives the values to store.
+func (p Payment) Order() hibiscus.Order {
 	return hibiscus.Order{
 		Account: p.Account, Name: p.Name, IBAN: p.IBAN, BIC: p.BIC, Amount: p.Amount,
-		Purpose: p.Purpose, Due: p.Date, Instant: p.Instant, PaymentInfoID: marker, EndToEndID: p.Reference,
+		Purpose: p.Purpose, Due: p.Date, Instant: p.Instant, EndToEndID: p.Reference,
 	}
+}
+
+func (p Payment) bill(today hibiscus.Date) bills.Payment {
+	bill := bills.OfOrder(p.Order())
+	bill.Date = max(p.Date, today)
+	return bill
+}
+
+// query is what must be read to judge the request.
+func (r Request) query(today hibiscus.Date) orders.Query {
+	q := orders.Query{Paying: true}
+	for _, p := range r.Payments {
+		q.Bills = append(q.Bills, p.bill(today))
+	}
+	for _, release := range r.Releases {
+		q.Refs = append(q.Refs, release.Ref)
+	}
+	return q
 }

@@ -1,44 +1,26 @@
-// Package transfer takes payments from check to result; pay.go has the sequence.
-// It also deletes orders and starts syncs, since all three pass one gate, and it
-// writes their audit records. It knows no HTTP, MCP or Caddy.
+// Package transfer takes payments from plan to commit; pay.go has the sequence. It says
+// who may release or end which order, and writes the audit records. It returns verdicts,
+// and knows no HTTP, MCP or Caddy.
 package transfer
 
 import (
 	"cmp"
 	"context"
-	"iter"
-	"sync"
+	"slices"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
-
-// Hibiscus is what this package needs of a [hibiscus.Client].
-type Hibiscus interface {
-	Accounts(context.Context) ([]hibiscus.Account, error)
-	Addresses(context.Context) ([]hibiscus.Address, error)
-	Orders(context.Context, hibiscus.OrderFilter) ([]hibiscus.Order, error)
-	OpenOrders(context.Context) ([]hibiscus.Order, error)
-	UnsentOrders(context.Context) ([]hibiscus.Order, error)
-	FindOrder(context.Context, hibiscus.ID) (hibiscus.Order, bool, error)
-	Batches(context.Context) ([]hibiscus.Batch, error)
-	Transactions(context.Context, hibiscus.TransactionFilter) iter.Seq2[hibiscus.Transaction, error]
-	CreateOrder(context.Context, hibiscus.Order) (hibiscus.ID, error)
-	DeleteOrder(context.Context, hibiscus.ID) error
-	Status(context.Context) (*hibiscus.Page, error)
-	StartSync(context.Context) (*hibiscus.Page, error)
-	SchedulerRunning(context.Context) (bool, error)
-}
 
 // Deadlines, counted from a call's arrival. Clients give up after 60 s, so we answer by 55.
 const (
 	// lastStore leaves 10 s for the store's reply, and 7 s to start the sync.
 	lastStore = 36 * time.Second
 	lastRead  = 54 * time.Second
-	// lookUpTime is kept free after the watch.
-	lookUpTime = 5 * time.Second
 )
 
 // MaxSyncTimeout is the longest that a call watches a sync.
@@ -47,85 +29,56 @@ const MaxSyncTimeout = 30 * time.Second
 // GuardOff as DuplicateDays lets the same IBAN and amount be paid again.
 const GuardOff = -1
 
-// Service is the only way to change something in a Hibiscus. There must be one
-// for each Hibiscus. The zero Service is ready to use.
-type Service struct {
-	gate      gate
-	memory    memory
-	followers sync.WaitGroup
-}
-
-// Close waits for the running call and its audit record, and refuses all later ones as busy.
-// It does not wait for the end of a followed sync.
-func (s *Service) Close() {
-	s.gate.close()
-	s.memory.endFollowing(nil)
-	s.followers.Wait()
-}
+// Service is the only way for a caller to change something in a Hibiscus. The zero Service is ready to use.
+type Service struct{ orders.Watcher }
 
 // Caller is who asks, and the settings that hold for this call.
 type Caller struct {
 	Client *policy.Client
-	// Owner is who has approved this very request, or acts on the owner's pages. No account is hidden from them.
+	// Owner is who acts on the owner's pages. Their Client has no limits.
 	Owner string
 	// Tool is named in the audit records.
 	Tool string
 	// Arrived is when the request came in. Default: now.
 	Arrived time.Time
 
-	Hibiscus      Hibiscus
+	Hibiscus      orders.Hibiscus
 	DuplicateDays int
 	SyncTimeout   time.Duration
-	// ClientNames are those of the config, to tell who made an order.
-	ClientNames []string
-	// Secrets are kept out of any text that is quoted from the log.
-	Secrets []string
+	// Clients are those of the handler. CanAsk is true if it has the owner's pages.
+	Clients []*policy.Client
+	CanAsk  bool
 
-	Trail     *audit.Trail
-	Approvals Approvals
-	// Progress, if set, is told what is going on while a sync is watched. It must not block.
-	Progress func(message string)
-	// Stored, if set, is told of each bill as soon as it is or may be stored.
-	Stored func(bill int, marker string)
+	Trail *audit.Trail
+	// Progress, if set, is told of a sync while it is watched. It must not block.
+	Progress func(*synclog.Run)
 }
 
-// Approvals holds the requests of one caller that wait for the owner.
-type Approvals interface {
-	// File takes the bills that need the owner, and gives the link and how long they wait.
-	File(Plan) (link string, wait time.Duration, err error)
-	// List gives the requests that have made no order, the newest first.
-	List() []Waiting
-	// Withdraw ends a request that still waits, and reports whether it did.
-	Withdraw(id string) bool
+// Maker gives the client that made an order, or nil if the handler has no such client.
+func (c Caller) Maker(o *orders.Order) *policy.Client {
+	clients := append([]*policy.Client{c.Client}, c.Clients...)
+	if i := slices.IndexFunc(clients, func(client *policy.Client) bool { return made(client, o) }); i >= 0 {
+		return clients[i]
+	}
+	return nil
 }
 
-// RequestPrefix begins the id of a request, so that it cannot be taken for an order's.
-const RequestPrefix = "request-"
-
-// Waiting is a request for approval, or the bills of one that made no order.
-type Waiting struct {
-	ID string
-	// Status is AwaitingApproval, Rejected, Expired or Withdrawn.
-	Status   OrderStatus
-	Payments []Payment
-	MadeOn   hibiscus.Date
-	URL      string
+func made(client *policy.Client, o *orders.Order) bool {
+	return o.Marker.Made != 0 && o.Marker.Client == orders.TagOf(client.Name)
 }
 
 // call is one use of the Service.
 type call struct {
 	Caller
 	service *Service
-	// now and today are read once, so that marker and limit have the same day.
-	now               time.Time
-	today             hibiscus.Date
-	inLine, holdsGate bool
+	// today is read once, so that marker and limit have the same day.
+	today hibiscus.Date
+	turn  *orders.Turn
 }
 
 func (s *Service) begin(caller Caller) *call {
-	now := time.Now()
-	caller.Arrived = cmp.Or(caller.Arrived, now)
-	return &call{Caller: caller, service: s, now: now, today: hibiscus.DateOf(now)}
+	caller.Arrived = cmp.Or(caller.Arrived, time.Now())
+	return &call{Caller: caller, service: s, today: hibiscus.DateOf(time.Now())}
 }
 
 // deadlines gives the contexts for the steps up to the last store, and for those
@@ -139,12 +92,19 @@ func (c *call) deadlines(ctx context.Context) (untilStore, afterStore context.Co
 	}
 }
 
+func (c *call) enter(ctx context.Context) bool {
+	c.turn = c.service.Enter(ctx, c.Client.Name+"/"+c.Owner, c.Hibiscus, func(r audit.Record) {
+		r.Tool = c.Tool
+		c.record(r)
+	})
+	return c.turn != nil
+}
+
 // end is deferred by every call that changes something. Even after a panic, it
-// has record write the audit log, and only then opens the gate.
+// has record write the audit log, and only then ends the turn.
 func (c *call) end(record func(panicked bool)) {
-	defer c.leaveGate()
-	if c.holdsGate {
-		defer c.followOn()
+	if c.turn != nil {
+		defer c.turn.Leave()
 	}
 	value := recover()
 	if value != nil {
@@ -155,6 +115,6 @@ func (c *call) end(record func(panicked bool)) {
 
 // record writes an audit record in the caller's name.
 func (c Caller) record(r audit.Record) {
-	r.Client, r.Owner = c.Client.Name, c.Owner
+	r.Client, r.Owner = cmp.Or(r.Client, c.Client.Name), c.Owner
 	c.Trail.Write(r)
 }
