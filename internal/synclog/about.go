@@ -95,7 +95,7 @@ func (q question) answer() Finding {
 			readable, guessed = false, append(guessed, q.guess(d)...)
 		}
 	}
-	all := append(tied, guessed...)
+	all := slices.Concat(tied, guessed)
 	switch {
 	case len(tied) == 1 && tied[0].Own:
 		return tied[0].provenIf(q.done)
