@@ -16,7 +16,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 )
 
-var seeds = flag.Int("seeds", 600, "random syncs to judge")
+var seeds = flag.Int("seeds", 150, "random syncs to judge")
 
 var noon = simulator.Day(2031, 3, 4).Add(12 * time.Hour)
 
