@@ -72,3 +72,12 @@ func CheckCreditorReference(text string) error {
 	}
 	return nil
 }
+
+// SameReference reports whether two texts spell one reference. Letter case and
+// spaces do not count, since banks change the one and break lines at will. A
+// text that is no reference equals nothing.
+func SameReference(a, b string) bool {
+	a, errA := Reference(a)
+	b, errB := Reference(b)
+	return errA == nil && errB == nil && Compact(a) == Compact(b)
+}
