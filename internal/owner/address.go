@@ -107,7 +107,7 @@ func (p *Pages) route(path string) (id string, ours bool) {
 }
 
 func (p *Pages) named(path string) page {
-	for _, page := range append([]page{{path: tanPath, get: showStart, post: answerTAN}, {path: orderPath, get: showOrder, post: actOnOrder}}, p.more...) {
+	for _, page := range append([]page{{path: tanPath, get: showStart, post: answerTAN}}, p.more...) {
 		if path == page.path || strings.HasSuffix(page.path, "/") && strings.HasPrefix(path, page.path) {
 			return page
 		}

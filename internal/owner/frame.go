@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 )
 
@@ -56,9 +55,8 @@ type visit struct {
 	Lang
 	w http.ResponseWriter
 	r *http.Request
-	// path is what follows the URL's, and asked the request that it names, if any.
-	path  string
-	asked approval.Request
+	// path is what follows the URL's.
+	path string
 
 	Owner string
 	// admitted is true if Owner is one of the owners.
@@ -88,9 +86,6 @@ func (p *Pages) visit(w http.ResponseWriter, r *http.Request, owner string) *vis
 
 // Path is the page's own, for Href and Token.
 func (v *visit) Path() string { return v.path }
-
-// RequestID is that of the request whose page this is, or "".
-func (v *visit) RequestID() string { return v.asked.ID }
 
 // link leads to a page.
 type link struct{ Href, Text string }

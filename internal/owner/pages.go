@@ -34,17 +34,14 @@ type Pages struct {
 	// URL comes from ParseURL. Links are built from it, never from Host.
 	URL *url.URL
 	// Owners may see and decide. Letter case matters, as it does to basic_auth.
-	Owners   []string
-	Requests *approval.Requests
+	Owners []string
 	// TANs is nil without a TAN handler.
 	TANs  *tan.Requests
 	Trail *audit.Trail
 	// Caller is how an owner reads and acts through Service: with every right.
-	Service Service
-	Caller  transfer.Caller
-
-	readings  readings
-	sendAgain once
+	Service   *transfer.Service
+	Caller    transfer.Caller
+	Decisions *approval.Queue
 
 	// guard is nil where the server in front signs the owners in.
 	guard guard
@@ -123,12 +120,9 @@ func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, owner string) {
 
 // find gives the zero page for an unknown path.
 func (p *Pages) find(v *visit) (found page) {
-	var ours, known bool
+	var ours bool
 	if v.path, ours = p.route(v.r.URL.Path); ours && v.path == "" {
 		return page{get: showStart}
-	}
-	if v.asked, known = p.Requests.Get(v.path); known {
-		return page{get: showRequest, post: decide}
 	}
 	return p.named(v.path)
 }
@@ -188,5 +182,5 @@ func (v *visit) confirmed(action string, what lang.Text) bool {
 }
 
 func (v *visit) record(outcome string) {
-	v.Trail.Write(audit.Record{Event: "approval", Outcome: outcome, Client: v.asked.Asker.Client, Owner: v.Owner})
+	v.Trail.Write(audit.Record{Event: "approval", Outcome: outcome, Owner: v.Owner})
 }
