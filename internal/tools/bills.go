@@ -1,15 +1,18 @@
 package tools
 
 import (
+	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 // maxResend is as many as a result names.
-const maxResend = 50
+const maxResend = maxNamed
 
 // billParams are the arguments of one bill, in all three tools that take one.
 func billParams(p *transfer.Payment) []param {
@@ -26,7 +29,8 @@ func billParams(p *transfer.Payment) []param {
 		reference,
 		dateParam(&p.Date, "execution_date", "YYYY-MM-DD. The order waits in Hibiscus for a sync on or after this day. Leave it out to pay now."),
 		boolParam(&p.Instant, "instant", "True for an instant payment, only if the user asks for one. Default: false."),
-		parsedParam(&p.RepeatOf, "repeat_of", "Only after a refusal as a duplicate, and only if the user then confirms a second payment: the id in duplicate_of.", transfer.ParseRef),
+		parsedParam(&p.RepeatOf, "repeat_of", "Only after a refusal as a duplicate, and only if the user then confirms a second payment: the id in duplicate_of.", orders.ParseRef),
+		boolParam(&p.NewIBAN, "new_iban", "Only after iban_changed, and only if the user then confirms the new IBAN."),
 	}
 }
 
@@ -50,23 +54,32 @@ func billsParam(into *[]transfer.Payment) param {
 	}).require("give a list of 1 to 20 bills")
 }
 
-func resendParam(into *[]transfer.Ref) param {
-	return listParam(into, "resend", maxResend, "Only after order_in_doubt, and only if the user then confirms that they are unpaid: the ids in in_doubt.",
-		func(ref *transfer.Ref) param { return parsedParam(ref, "", "", transfer.ParseRef) })
+func resendParam(into *[]transfer.Release) param {
+	return listParam(into, "resend", maxResend, "Only if the user confirms that a failed order is unpaid: its resend_id, or the ids in in_doubt.",
+		func(release *transfer.Release) param { return parsedParam(&release.Ref, "", "", orders.ParseRef) })
 }
 
-// refusal answers a request that did not get as far as the payment, or that ended in a panic.
-func (c *call) refusal(request transfer.Request, err error) transfer.Results {
+// pay carries a request out. Package transfer records it.
+func (c *call) pay(ctx context.Context, request transfer.Request) *transfer.Plan {
+	return c.paid(c.Transfers.Pay(ctx, c.Payer, request))
+}
+
+// refuse answers a request that did not get as far as the payment, or that ended in a panic.
+func (c *call) refuse(request transfer.Request, err error) *transfer.Plan {
 	if errors.Is(err, errPanic) { // it may have come after a store
-		return request.AnswerAll(transfer.Unclear())
+		return c.paid(transfer.Unclear(request))
 	}
-	return c.Payer.Refuse(request, err)
+	return c.paid(c.Payer.Refuse(request, err))
 }
 
-// paid notes the results, which package transfer has recorded.
-func (c *call) paid(results transfer.Results) transfer.Results {
-	c.recorded, c.record.Outcome, c.record.Problem, c.isError = true, results.Outcome(), results[0].Problem, results.IsError()
-	return results
+// paid makes it an error only where a retry cannot pay twice and a correction may help: clients retry errors.
+func (c *call) paid(plan transfer.Plan) *transfer.Plan {
+	mayBeMended := func(reason transfer.Reason) bool {
+		return reason == transfer.ReasonInvalid || reason == transfer.ReasonRefused || reason == transfer.ReasonForbidden
+	}
+	c.isError = (len(plan.All()) > 0 || mayBeMended(plan.Reason)) && !slices.ContainsFunc(plan.All(), func(b *transfer.Bill) bool { return !mayBeMended(b.Verdict) })
+	c.recorded, c.record.Outcome, c.record.Problem = true, plan.Outcome(), plan.Problem()
+	return &plan
 }
 
 // reader gives the caller for a tool that only reads, and so waits in line with the other reads.

@@ -10,7 +10,6 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -25,6 +24,9 @@ type Env struct {
 	Transfers *transfer.Service
 	// Payer is the caller as Transfers needs it.
 	Payer transfer.Caller
+	// Site is the URL of the owner's pages, if there are any. Secrets are kept out of any text that is quoted from the log.
+	Site    string
+	Secrets []string
 }
 
 // Answer is what the model gets: one JSON object, or an error in plain text.
@@ -59,6 +61,9 @@ func (t *Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (An
 		result, err = in.failed(c, err)
 	}
 	c.writeRecord(t, err)
+	if attention := c.attention(); !attention.IsZero() {
+		c.added["attention"] = attention
+	}
 	answer := Answer{IsObject: err == nil, IsError: err != nil || c.isError, Problem: c.record.Problem}
 	switch {
 	case err != nil:
@@ -79,8 +84,7 @@ func (t *Tool) attempt(ctx context.Context, c *call, in input, arguments json.Ra
 		}
 	}()
 	if !t.Allows(c.Client) {
-		return nil, &policy.Denial{Text: lang.New("%s needs the scope %s, which the owner has not given to this client.",
-			"Diesem Client fehlt die Berechtigung %[2]s (scopes).").With(t.Name, t.Scopes[0])}
+		return nil, policy.NeedsScope(t.Name, t.Scopes[0])
 	}
 	ignored, err := readArguments(arguments, in.params(), t.Pays)
 	if err != nil {

@@ -2,9 +2,11 @@ package tools
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -25,14 +27,15 @@ type checkInput struct{ transfer.Request }
 type checkResult struct {
 	Results []checkedBill `json:"results" jsonschema:"One for each bill, in the order given."`
 	Total   sepa.Amount   `json:"total" jsonschema:"The sum of the bills that would be paid or wait for the owner."`
-	transfer.Besides
+	Warning lang.Text     `json:"warning,omitzero" jsonschema:"Pass this on to the user."`
+	besides
 }
 
 type checkedBill struct {
-	Verdict     transfer.Reason     `json:"verdict" jsonschema:"would_pay, or the reason that a payment would get."`
-	Why         lang.Text           `json:"why,omitzero"`
-	DuplicateOf *transfer.Duplicate `json:"duplicate_of,omitempty"`
-	Notes       []transfer.Note     `json:"notes,omitempty"`
+	Verdict     transfer.Reason `json:"verdict" jsonschema:"would_pay, or the reason that a payment would get."`
+	Why         lang.Text       `json:"why,omitzero"`
+	DuplicateOf *duplicateOf    `json:"duplicate_of,omitempty"`
+	Notes       []note          `json:"notes,omitempty"`
 }
 
 func (in *checkInput) params() []param { return []param{billsParam(&in.Payments)} }
@@ -44,10 +47,12 @@ func (in *checkInput) run(ctx context.Context, c *call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := checkResult{Total: plan.Total, Besides: transfer.Besides{InDoubt: plan.InDoubt, Unchecked: plan.Unchecked}}
-	result.ListDue(plan.AlsoDue)
+	result := checkResult{Total: plan.Total, besides: c.besides(&plan)}
 	for _, bill := range plan.Bills {
-		result.Results = append(result.Results, checkedBill{bill.Verdict, bill.Why, bill.DuplicateOf, bill.Notes})
+		result.Results = append(result.Results, checkedBill{bill.Verdict, whyNot(bill), c.duplicateOf(bill, &plan), notesOf(bill)})
+	}
+	if slices.Contains(plan.Unchecked, orders.UncheckedBookings) {
+		result.Warning = noBookings
 	}
 	return result, nil
 }

@@ -19,19 +19,28 @@ var createTransfer = &Tool{
 	ReachesBank: true,
 	Pays:        true,
 	input:       func() input { return &transferInput{transfer.Request{Payments: make([]transfer.Payment, 1)}} },
-	output:      outputSchema[transfer.Result],
+	output:      outputSchema[paymentResult],
 }
 
 type transferInput struct{ transfer.Request }
 
 func (in *transferInput) params() []param {
-	return append(billParams(&in.Payments[0]), resendParam(&in.Resend))
+	return append(billParams(&in.Payments[0]), resendParam(&in.Releases))
 }
 
 func (in *transferInput) run(ctx context.Context, c *call) (any, error) {
-	return c.paid(c.Transfers.Pay(ctx, c.Payer, in.Request))[0], nil
+	return in.answer(c, c.pay(ctx, in.Request)), nil
 }
 
 func (in *transferInput) failed(c *call, err error) (any, error) {
-	return c.paid(c.refusal(in.Request, err))[0], nil
+	return in.answer(c, c.refuse(in.Request, err)), nil
+}
+
+func (in *transferInput) answer(c *call, plan *transfer.Plan) paymentResult {
+	result := c.result(plan.Bills[0], plan)
+	if plan.Sync != nil {
+		result.Report = plan.Report()
+	}
+	c.conclude(&result.advice, plan, in.Releases)
+	return result
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
@@ -24,29 +25,31 @@ var listTransfers = &Tool{
 
 type transferListInput struct {
 	transfer.Period
-	status transfer.OrderStatus
+	status orders.Status
 	offset int
 }
 
 type transferList struct {
-	Count       int                  `json:"count" jsonschema:"The number of all matches."`
-	Transfers   []transferRow        `json:"transfers" jsonschema:"At most 50: requests for approval, then orders by falling due date."`
-	NextOffset  int                  `json:"next_offset,omitempty" jsonschema:"Present if there are more: pass it as offset."`
-	SyncRunning bool                 `json:"sync_running,omitempty"`
-	Unchecked   []transfer.Unchecked `json:"unchecked,omitempty" jsonschema:"What could not be read: bookings, batches or old_orders."`
-	Note        string               `json:"note,omitempty"`
+	Count       int                `json:"count" jsonschema:"The number of all matches."`
+	Transfers   []transferRow      `json:"transfers" jsonschema:"At most 50: requests for approval, then orders by falling due date."`
+	NextOffset  int                `json:"next_offset,omitempty" jsonschema:"Present if there are more: pass it as offset."`
+	SyncRunning bool               `json:"sync_running,omitempty"`
+	Unchecked   []orders.Unchecked `json:"unchecked,omitempty" jsonschema:"What could not be read: bookings, batches or old_orders."`
+	Note        string             `json:"note,omitempty"`
 }
 
 type transferRow struct {
-	ID     string               `json:"id" jsonschema:"An order's, batch-N, or request-X for one that has made no order."`
-	Status transfer.OrderStatus `json:"status" jsonschema:"awaiting_approval, rejected, expired, withdrawn, scheduled, pending, in_doubt, sent or booked; unknown for an odd row."`
-	transfer.Values
+	ID     string        `json:"id" jsonschema:"An order's, batch-N, or request-X for a bill that was not approved."`
+	Status orders.Status `json:"status" jsonschema:"awaiting_approval, rejected, expired, withdrawn, scheduled, pending, in_doubt, sent, booked or returned; unknown for an odd row."`
+	orderValues
+	holding
+	Closed      bool          `json:"closed,omitempty" jsonschema:"It was in doubt, and was then deleted or called paid."`
 	Cause       synclog.Cause `json:"cause,omitempty" jsonschema:"A word for the warning, if the cause is this order's own."`
 	Warning     lang.Text     `json:"warning,omitzero" jsonschema:"Pass this on to the user."`
 	MadeBy      string        `json:"made_by" jsonschema:"A client's name, or Hibiscus for what the owner or another program made there."`
 	MadeOn      hibiscus.Date `json:"made_on"`
 	BookedOn    hibiscus.Date `json:"booked_on"`
-	Approved    bool          `json:"approved,omitempty" jsonschema:"The owner approved it. A restart forgets this."`
+	Approved    bool          `json:"approved,omitempty" jsonschema:"The owner approved it."`
 	ApprovalURL string        `json:"approval_url,omitempty"`
 }
 
@@ -54,32 +57,30 @@ func (in *transferListInput) params() []param {
 	return []param{
 		dateParam(&in.From, "from", "First due date, YYYY-MM-DD. Default: the last 31 days, and all that is open."),
 		dateParam(&in.To, "to", "Last due date."),
-		choiceParam(&in.status, "status", "Only these.", transfer.AwaitingApproval, transfer.Rejected, transfer.Expired, transfer.Withdrawn,
-			transfer.Scheduled, transfer.Pending, transfer.InDoubt, transfer.Sent, transfer.Booked),
+		choiceParam(&in.status, "status", "Only these.", orders.AwaitingApproval, orders.Rejected, orders.Expired, orders.Withdrawn,
+			orders.Scheduled, orders.Pending, orders.InDoubt, orders.Sent, orders.Booked, orders.Returned),
 		countParam(&in.offset, "offset", 0, math.MaxInt32, "The next_offset of the page before."),
 	}
 }
 
 func (in *transferListInput) run(ctx context.Context, c *call) (any, error) {
-	// Requests come first: one that is approved meanwhile then shows twice, and never not at all.
-	rows := in.requests(c)
-	list, err := inTurn(ctx, c, longRead, func(ctx context.Context) (transfer.Transfers, error) {
+	list, err := inTurn(ctx, c, longRead, func(ctx context.Context) (transfer.List, error) {
 		return c.Transfers.Transfers(ctx, c.reader(), in.Period)
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range list.Transfers {
-		rows = append(rows, transferRow{
-			ID: t.ID.String(), Status: t.Status, Values: t.Values, Cause: t.Cause, Warning: t.Warning(),
-			MadeBy: t.MadeBy, MadeOn: t.MadeOn, BookedOn: t.BookedOn, Approved: t.Approved,
-		})
-	}
-	rows = slices.DeleteFunc(rows, func(row transferRow) bool { return in.status != "" && row.Status != in.status })
+	matches := slices.DeleteFunc(list.Orders, func(o *orders.Order) bool { return in.status != "" && o.Status != in.status })
+	isRequest := func(o *orders.Order) bool { return o.Ref().Kind == orders.KindRequest }
+	requests := slices.DeleteFunc(slices.Clone(matches), func(o *orders.Order) bool { return !isRequest(o) })
+	matches = append(requests, slices.DeleteFunc(matches, isRequest)...)
 
-	result := transferList{Count: len(rows), SyncRunning: list.SyncRunning, Unchecked: list.Unchecked}
-	result.Transfers, result.NextOffset = pageOf(rows, in.offset)
-	if slices.Contains(list.Unchecked, transfer.UncheckedBookings) {
+	result := transferList{Count: len(matches), Transfers: []transferRow{}, SyncRunning: list.Book.Running, Unchecked: list.Book.Unchecked}
+	matches, result.NextOffset = pageOf(matches, in.offset)
+	for _, o := range matches {
+		result.Transfers = append(result.Transfers, c.transferRow(o, list.View))
+	}
+	if slices.Contains(result.Unchecked, orders.UncheckedBookings) {
 		result.Note = "Hibiscus does not share its bookings (the service umsatz), so this list cannot tell whether the bank has booked an order."
 	}
 	var budget rowBudget
@@ -91,18 +92,22 @@ func (in *transferListInput) run(ctx context.Context, c *call) (any, error) {
 	return result, nil
 }
 
-func (in *transferListInput) requests(c *call) (rows []transferRow) {
-	for _, request := range c.Payer.Approvals.List() {
-		if request.MadeOn < in.From || in.To != 0 && request.MadeOn > in.To {
-			continue
-		}
-		for _, p := range request.Payments {
-			row := transferRow{ID: request.ID, Status: request.Status, Values: p.Values(), MadeBy: c.Client.Name, MadeOn: request.MadeOn}
-			if request.Status == transfer.AwaitingApproval {
-				row.ApprovalURL = request.URL
-			}
-			rows = append(rows, row)
-		}
+func (c *call) transferRow(o *orders.Order, view policy.View) transferRow {
+	row := transferRow{
+		ID: o.Ref().String(), Status: o.Status, orderValues: summary(o, view).orderValues, holding: holdingOf(o), Closed: o.Closed,
+		Cause: o.Cause(), Warning: c.news(o, view).Warning(), MadeBy: "Hibiscus", Approved: o.Marker.Approved,
 	}
-	return rows
+	if o.Marker.Client != 0 {
+		row.MadeBy, row.MadeOn = "another client", o.Marker.Made
+	}
+	if maker := c.Payer.Maker(o); maker != nil {
+		row.MadeBy = maker.Name
+	}
+	if o.Booking != nil && o.Status != orders.InDoubt {
+		row.BookedOn = o.Booking.Due
+	}
+	if o.Asked {
+		row.ApprovalURL = c.link(o.Page())
+	}
+	return row
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 )
 
 func (p param) schema() *jsonschema.Schema {
@@ -43,7 +43,7 @@ func outputSchema[T any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[sepa.Amount]():   {Type: "string"},
 		reflect.TypeFor[lang.Text]():     {Type: "string"},
-		reflect.TypeFor[transfer.Ref]():  {Types: orNull},
+		reflect.TypeFor[orders.Ref]():    {Types: orNull},
 		reflect.TypeFor[hibiscus.ID]():   {Types: orNull},
 		reflect.TypeFor[hibiscus.Date](): {Types: orNull},
 	}})
