@@ -4,11 +4,11 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 // serveOwner sets up the owner's pages, with the TAN handler.
@@ -18,9 +18,12 @@ func (h *Handler) serveOwner() error {
 	if err != nil {
 		return &ConfigError{Field: "Approvals", Err: err}
 	}
+	c := &caller{handler: h, Principal: auth.Principal{Client: &policy.Client{Scopes: policy.AllScopes}}} // with no limits
+	desk := &approval.Desk{Queue: &h.state.approvals, Site: public.String(), Owners: config.Owners, Service: &h.state.transfers, Caller: c.payer()}
+	desk.Open(h.stopped)
 	h.approvals = &owner.Pages{
 		URL: public, Owners: config.Owners, Trail: h.trail,
-		Service: &h.state.transfers, Caller: h.ownersCaller(), Decisions: &h.state.approvals,
+		Desk: desk, Hibiscus: c.hibiscus(), Secrets: []string{config.Password},
 	}
 	if config.TANHandler != "" {
 		h.approvals.TANs = &h.state.tans
@@ -33,12 +36,4 @@ func (h *Handler) serveOwner() error {
 	}
 	h.addRoute(h.approvals.Serves, func(w http.ResponseWriter, r *http.Request) { h.approvals.Serve(w, r, config.SignedIn(r)) })
 	return nil
-}
-
-// ownersCaller has no limits. The pages' reads wait behind payments.
-func (h *Handler) ownersCaller() transfer.Caller {
-	c := &caller{handler: h, Principal: auth.Principal{Client: &policy.Client{Scopes: policy.AllScopes}}}
-	payer := c.payer()
-	payer.Hibiscus = c.hibiscus()
-	return payer
 }

@@ -1,5 +1,168 @@
-// Package approval lets the owner's decisions wait for their turn. It knows no HTTP.
 package approval
 
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+const (
+	// TurnWait is how long a decision waits for Hibiscus to be free: five app TANs of 120 s, and a margin.
+	TurnWait = 12 * time.Minute
+	// An ended decision is kept for a day, and until maxKept newer ones have come.
+	keptFor = 24 * time.Hour
+	maxKept = 200
+)
+
 // Queue holds the decisions about one Hibiscus, and outlives config reloads. The zero Queue is ready to use.
-type Queue struct{}
+type Queue struct {
+	Ticks Ticks
+
+	mu        sync.Mutex
+	decisions []*Decision // oldest first
+	desks     []*Desk     // that have been opened, oldest first
+	// turn is held by the decision that is being carried out. The others line up for it.
+	turn chan struct{}
+}
+
+// Desk is a Queue under one config.
+type Desk struct {
+	*Queue
+	// Site is the URL of the owner's pages. After a reload, the new Desk of that Site takes over.
+	Site    string
+	Owners  []string
+	Service *transfer.Service
+	// Caller has no limits, and lacks only its Owner.
+	Caller transfer.Caller
+
+	ctx context.Context
+}
+
+// Open has the Desk carry out decisions until ctx ends.
+func (k *Desk) Open(ctx context.Context) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.ctx = ctx; k.turn == nil {
+		k.turn = make(chan struct{}, 1)
+	}
+	k.desks = append(slices.DeleteFunc(k.desks, func(old *Desk) bool { return old.ctx.Err() != nil }), k)
+}
+
+// List gives the decisions, the newest first.
+func (q *Queue) List() (list []Decision) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, d := range slices.Backward(q.decisions) {
+		if d.Open() || time.Since(d.Ended) < keptFor {
+			list = append(list, *d)
+		}
+	}
+	return list
+}
+
+// Add puts a decision in line. It says false if one about any of its orders, or another Refresh, is still open.
+func (k *Desk) Add(d Decision) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if slices.ContainsFunc(k.decisions, func(other *Decision) bool {
+		same := slices.ContainsFunc(d.Orders, func(o *orders.Order) bool { return other.Place(o) >= 0 })
+		return other.Open() && (same || d.Kind == Refresh && other.Kind == Refresh)
+	}) {
+		return false
+	}
+	if oldest := slices.IndexFunc(k.decisions, func(d *Decision) bool { return !d.Open() }); oldest >= 0 && len(k.decisions) >= maxKept {
+		k.decisions = slices.Delete(k.decisions, oldest, oldest+1)
+	}
+	waiting, stop := context.WithTimeout(context.Background(), TurnWait)
+	d.ID, d.State, d.Made, d.stop = rand.Text(), Queued, time.Now(), stop
+	k.decisions = append(k.decisions, &d)
+	go k.follow(waiting, &d)
+	return true
+}
+
+// TakeBack ends a decision's wait. One that has its turn goes on.
+func (q *Queue) TakeBack(id, owner string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, d := range q.decisions {
+		if d.ID == id && d.Open() {
+			d.TakenBackBy = owner
+			d.stop()
+		}
+	}
+}
+
+// follow tries a decision whenever Hibiscus is free, until waiting ends.
+func (k *Desk) follow(waiting context.Context, d *Decision) {
+	defer k.giveUp(d)
+	select {
+	case k.turn <- struct{}{}:
+		defer func() { <-k.turn }()
+	case <-waiting.Done():
+		return
+	}
+	for {
+		today, try := k.begin(waiting, d)
+		if today == nil {
+			return
+		}
+		caller := today.Caller
+		caller.Owner = try.Owner
+		hadTurn := try.carryOut(today.Service, caller)
+		k.mu.Lock()
+		if d.State = Queued; hadTurn {
+			d.State, d.Ended, d.Plan, d.Err = Done, time.Now(), try.Plan, try.Err
+		}
+		k.mu.Unlock()
+		if hadTurn {
+			return
+		}
+		today.Service.AwaitIdle(waiting, caller.Hibiscus)
+	}
+}
+
+// begin gives the Desk whose rights hold now, or nil if the decision may no longer be carried out.
+func (k *Desk) begin(waiting context.Context, d *Decision) (*Desk, Decision) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	today := k.today()
+	if waiting.Err() != nil || today.ctx.Err() != nil || !slices.Contains(today.Owners, d.Owner) {
+		return nil, *d
+	}
+	d.State = Running
+	return today, *d
+}
+
+// today needs the lock.
+func (k *Desk) today() *Desk {
+	for _, later := range slices.Backward(k.desks) {
+		if k.ctx.Err() != nil && later.ctx.Err() == nil && later.Site == k.Site {
+			return later
+		}
+	}
+	return k
+}
+
+// giveUp ends a decision that has had no turn.
+func (k *Desk) giveUp(d *Decision) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if d.stop(); !d.Open() {
+		return
+	}
+	caller, owner := k.today().Caller, d.Owner
+	if d.State, d.Ended = NoTurn, time.Now(); d.TakenBackBy != "" {
+		d.State, owner = TakenBack, d.TakenBackBy
+	}
+	r := audit.Record{Event: "approval", Outcome: string(d.State), Owner: owner}
+	if len(d.Orders) > 0 && caller.Maker(d.Orders[0]) != nil {
+		r.Client = caller.Maker(d.Orders[0]).Name
+	}
+	caller.Trail.Write(r)
+}

@@ -88,6 +88,20 @@ func (b *Book) Blocks(o *Order) bool {
 	return b.Sends(o) && o.Status == InDoubt || slices.ContainsFunc(o.leftovers, b.isDue)
 }
 
+// Asking tells of the TAN that the running sync waits for, and gives its order if that is certain.
+func (b *Book) Asking() (synclog.Prompt, *Order) {
+	due := b.Where(b.Sends)
+	var carried []hibiscus.Order
+	for _, o := range due {
+		carried = append(carried, asLogged(o, o.live()))
+	}
+	prompt := b.run.Asking(carried)
+	if i := slices.IndexFunc(carried, func(row hibiscus.Order) bool { return row.ID != 0 && row.ID == prompt.Order }); i >= 0 {
+		return prompt, due[i]
+	}
+	return prompt, nil
+}
+
 func (b *Book) isDue(row hibiscus.Order) bool {
 	return !row.Executed && (row.AtBank || row.Due != 0 && row.Due <= b.Today)
 }

@@ -66,6 +66,12 @@ func (w *Watcher) Dismiss(o *Order) {
 	}
 }
 
+// Dismissed reports whether the owner has seen the order's trouble.
+func (o *Order) Dismissed() bool { return o.Need != "" && o.Need == o.record.dismissed }
+
+// AskedBeforeStart reports whether the order has waited for the owner since before our start.
+func (o *Order) AskedBeforeStart() bool { return o.Asked && o.record.asked.IsZero() }
+
 // maxListed is how many waiting bills a notification's link names.
 const maxListed = 20
 

@@ -20,8 +20,6 @@ const (
 var (
 	// plainPath keeps out what Caddy's path matcher, a browser or a chat window would read in its own way.
 	plainPath = regexp.MustCompile(`^(/[\pL\pN._~-]+)*$`)
-	// idShape is that of rand.Text.
-	idShape = regexp.MustCompile(`^[A-Z2-7]{26,}$`)
 )
 
 // ParseURL reads the public URL of the pages. What it returns has no trailing
@@ -92,7 +90,7 @@ func (p *Pages) Serves(path string) bool {
 	return ours
 }
 
-// route gives what follows the URL's path: a page's path, a request's id, or "" for the start page.
+// route gives what follows the URL's path: a page's path, or "" for the start page.
 // Under a path of their own the pages also answer for a link that was cut short.
 func (p *Pages) route(path string) (id string, ours bool) {
 	rest, ok := strings.CutPrefix(strings.TrimSuffix(path, "/"), p.URL.Path)
@@ -103,11 +101,16 @@ func (p *Pages) route(path string) (id string, ours bool) {
 		return "", true
 	}
 	id, ok = strings.CutPrefix(rest, "/")
-	return id, ok && (p.URL.Path != "" || idShape.MatchString(id) || p.named(id).path != "")
+	return id, ok && (p.URL.Path != "" || p.named(id).path != "")
 }
 
 func (p *Pages) named(path string) page {
-	for _, page := range append([]page{{path: tanPath, get: showStart, post: answerTAN}}, p.more...) {
+	for _, page := range append([]page{
+		{path: billsPath, get: showBills, post: decide},
+		{path: orderPath, get: showOrder, post: decide},
+		{path: monthPath, get: showMonth},
+		{path: tanPath, get: func(v *visit) { v.redirect("") }, post: answerTAN},
+	}, p.more...) {
 		if path == page.path || strings.HasSuffix(page.path, "/") && strings.HasPrefix(path, page.path) {
 			return page
 		}

@@ -92,7 +92,7 @@ type link struct{ Href, Text string }
 
 // Links gives the other pages, to those who may see them.
 func (v *visit) Links() (links []link) {
-	for _, page := range append([]page{{link: startLink}}, v.more...) {
+	for _, page := range append([]page{{link: phrase("start.link")}}, v.more...) {
 		if v.admitted && !page.link.IsZero() && page.path != v.path {
 			links = append(links, link{v.Href(page.path), v.In(page.link)})
 		}

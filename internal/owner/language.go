@@ -1,7 +1,6 @@
 package owner
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -11,10 +10,9 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
-// Lang is a page's language. Every text stands beside its translation, so none can be missing.
+// Lang is a page's language.
 type Lang string
 
 const (
@@ -80,26 +78,12 @@ func (l Lang) Clock(t time.Time) string {
 	return clock
 }
 
-// Left gives the time until a moment, in the unit that suits it.
-func (l Lang) Left(until time.Time) string {
-	const day = 24 * time.Hour
-	switch left := time.Until(until); {
-	case left >= 2*day:
-		return fmt.Sprintf(l.Say("%d days", "%d Tg."), left.Round(day)/day)
-	case left >= 2*time.Hour:
-		return fmt.Sprintf(l.Say("%d h", "%d Std."), left.Round(time.Hour)/time.Hour)
-	default:
-		return fmt.Sprintf(l.Say("%d min", "%d Min."), max(1, left.Round(time.Minute)/time.Minute))
-	}
+// Month gives "January 2027".
+func (l Lang) Month(date hibiscus.Date) string {
+	return strings.Fields(l.T("month.names"))[date.Start().Month()-1] + date.Format(" 2006")
 }
 
-// Who gives a client's name, or plain words for one that the owner has not named.
-func (l Lang) Who(client string) string {
-	switch client {
-	case policy.Gateway, policy.Passthrough:
-		return l.Say("Your assistant", "Ihr Assistent")
-	case "":
-		return l.Say("An earlier assistant", "Ein früherer Assistent")
-	}
-	return client
+// inBoth gives a value as each language writes it.
+func inBoth[T any](write func(Lang, T) string, value T) lang.Text {
+	return lang.New(write(english, value), write(german, value))
 }

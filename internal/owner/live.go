@@ -27,5 +27,14 @@ func (v *visit) awaitBeat() {
 // live makes a page keep itself up to date, and puts the bank's questions on top of it.
 func (v *visit) live() {
 	v.Live, v.Script = true, liveScript
-	v.askForTANs()
+	if v.tanWaits() {
+		v.askForTANs(v.recent())
+	}
+}
+
+// follow is live for a page that shows orders. Without scripts, it reloads while they are changing.
+func (v *visit) follow(now present) {
+	v.Live, v.Script = true, liveScript
+	v.Reloads = now.acting() || now.Book.Running || now.err != nil
+	v.askForTANs(now)
 }

@@ -25,8 +25,6 @@ type notice struct {
 	Tone  tone
 	Title string
 	Lines []string
-	// German is a detail that exists in no other language.
-	German string
 }
 
 func (n *notice) add(line string) *notice {
@@ -36,11 +34,17 @@ func (n *notice) add(line string) *notice {
 	return n
 }
 
-// notice fills the verbs of its line with the values.
-func (l Lang) notice(t tone, englishTitle, germanTitle, englishLine, germanLine string, values ...any) *notice {
-	n := &notice{Tone: t, Title: l.Say(englishTitle, germanTitle)}
-	return n.add(l.In(lang.New(englishLine, germanLine).With(values...)))
+// notice puts texts into the page's language.
+func (l Lang) notice(t tone, title lang.Text, lines ...lang.Text) *notice {
+	n := &notice{Tone: t, Title: l.In(title)}
+	for _, line := range lines {
+		n.add(l.In(line))
+	}
+	return n
 }
+
+// Unusual reports whether it deserves colour in a list.
+func (t tone) Unusual() bool { return t != good && t != neutral }
 
 // flag is a short remark beside a bill.
 type flag struct {

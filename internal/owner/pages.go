@@ -17,8 +17,8 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 const (
@@ -38,14 +38,17 @@ type Pages struct {
 	// TANs is nil without a TAN handler.
 	TANs  *tan.Requests
 	Trail *audit.Trail
-	// Caller is how an owner reads and acts through Service: with every right.
-	Service   *transfer.Service
-	Caller    transfer.Caller
-	Decisions *approval.Queue
+	// Desk carries out what the owners decide. The pages read through Hibiscus, whose calls wait behind payments.
+	Desk     *approval.Desk
+	Hibiscus orders.Hibiscus
+	// Secrets are kept out of what the pages quote from Hibiscus's log.
+	Secrets []string
+
+	readings readings
 
 	// guard is nil where the server in front signs the owners in.
 	guard guard
-	// more are the pages besides the start page and those of the requests.
+	// more are the pages besides the start page and those of the payments.
 	more []page
 }
 
@@ -122,7 +125,7 @@ func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, owner string) {
 func (p *Pages) find(v *visit) (found page) {
 	var ours bool
 	if v.path, ours = p.route(v.r.URL.Path); ours && v.path == "" {
-		return page{get: showStart}
+		return page{get: showStart, post: decide}
 	}
 	return p.named(v.path)
 }

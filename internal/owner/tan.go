@@ -4,62 +4,99 @@ import (
 	"html/template"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 )
 
-// The bank's questions stand at the top of every live page, and their forms post to this path.
-const tanPath = "tan"
+const (
+	// The bank's questions stand at the top of every live page, and their forms post to this path.
+	tanPath = "tan"
+	// answerTakes is how long the bank may take over a TAN.
+	answerTakes = 30 * time.Second
+)
 
 var (
 	tanShape = regexp.MustCompile(`^[0-9A-Za-z]{1,32}$`)
+	// backShape is that of the pages to which an answer leads back.
+	backShape = regexp.MustCompile(`^(bills|orders)/[\w-]+$`)
 
-	badTAN = refusal{http.StatusBadRequest,
-		lang.New("That is not a TAN", "Das ist keine TAN"),
-		lang.New("Nothing was sent. Enter up to 32 digits or letters.", "Es wurde nichts gesendet. Geben Sie bis zu 32 Ziffern oder Buchstaben ein.")}
-	lateTAN = refusal{http.StatusGone,
-		lang.New("The bank is no longer waiting for this", "Darauf wartet die Bank nicht mehr"),
-		lang.New("This answer was not sent: the question was already answered, or its time was over. The overview shows what is true now.",
-			"Diese Antwort wurde nicht gesendet: Die Frage war schon beantwortet, oder ihre Zeit war um. Die Übersicht zeigt den aktuellen Stand.")}
+	badTAN  = refusal{http.StatusBadRequest, phrase("tan.bad"), phrase("tan.bad_why")}
+	lateTAN = refusal{http.StatusGone, phrase("tan.late"), phrase("tan.late_why")}
 )
 
 // question is a TAN request as its template sees it.
 type question struct {
 	tan.Request
+	synclog.Prompt
 	Picture template.URL
 	InApp   bool
 	// Unshown says which code cannot be shown here, and what to do.
 	Unshown string
+	// For is the order that it is for, if that is certain. Doubts may be paid already, and it may be for one of them.
+	For, Doubts []row
 }
 
 func (v *visit) tanWaits() bool { return v.TANs != nil && len(v.TANs.Waiting()) > 0 }
 
+// tanIsHere reports whether the bank's question is, or just was, on these pages. It then speaks for itself.
+func (v *visit) tanIsHere() bool {
+	if v.TANs == nil {
+		return false
+	}
+	answered, _ := v.TANs.Answered()
+	return v.tanWaits() || time.Since(answered) < answerTakes
+}
+
 // askForTANs puts the bank's questions on the page. The first one is its headline.
-func (v *visit) askForTANs() {
-	if !v.tanWaits() {
+func (v *visit) askForTANs(now present) {
+	if !v.tanIsHere() {
 		return
 	}
-	for _, r := range v.TANs.Waiting() {
-		q := question{Request: r, Picture: template.URL(r.Image), InApp: r.Kind == tan.Decoupled}
-		switch {
-		case r.Kind == tan.Flicker:
-			q.Unshown = v.Say("A flicker code cannot be shown here. Type the data from the bank's text into your TAN generator, or cancel and choose another TAN method in Hibiscus.",
-				"Ein Flickercode lässt sich hier nicht anzeigen. Tippen Sie die Daten aus dem Text der Bank in Ihren TAN-Generator, oder brechen Sie ab und wählen Sie in Hibiscus ein anderes TAN-Verfahren.")
-		case (r.Kind == tan.Photo || r.Kind == tan.QR) && r.Image == "":
-			q.Unshown = v.Say("The bank's picture cannot be shown: it is no PNG, JPEG or GIF. Cancel, and choose another TAN method in Hibiscus.",
-				"Das Bild der Bank lässt sich nicht anzeigen: Es ist kein PNG, JPEG oder GIF. Brechen Sie ab, und wählen Sie in Hibiscus ein anderes TAN-Verfahren.")
-		}
-		v.Questions = append(v.Questions, q)
+	waiting := v.TANs.Waiting()
+	for _, r := range waiting {
+		v.Questions = append(v.Questions, v.question(now, r, len(waiting) == 1))
 	}
+	answered, kind := v.TANs.Answered()
+	switch unanswered := now.Book.Running || now.read.Before(answered); {
+	case len(waiting) > 0 && v.Questions[0].InApp:
+		v.Notice = v.notice(doubt, phrase("tan.in_app"))
+	case len(waiting) > 0:
+		v.Notice = v.notice(doubt, phrase("tan.asked"))
+	case unanswered && kind == tan.Decoupled:
+		v.Notice, v.Reloads = v.notice(working, phrase("tan.asking_bank"), phrase("status.updates")), true
+	case unanswered:
+		v.Notice, v.Reloads = v.notice(working, phrase("tan.sent"), phrase("tan.sent_why")), true
+	}
+}
+
+func (v *visit) question(now present, r tan.Request, alone bool) question {
+	q := question{Request: r, Picture: template.URL(r.Image), InApp: r.Kind == tan.Decoupled} //nolint:gosec // package tan has checked the picture
 	switch {
-	case len(v.Questions) == 0:
-	case v.Questions[0].InApp:
-		v.Notice = &notice{Tone: doubt, Title: v.Say("Confirm in your bank's app now", "Jetzt in der App Ihrer Bank freigeben")}
-	default:
-		v.Notice = &notice{Tone: doubt, Title: v.Say("Your bank asks for a TAN", "Ihre Bank fragt nach einer TAN")}
+	case r.Kind == tan.Flicker:
+		q.Unshown = v.T("tan.flicker")
+	case (r.Kind == tan.Photo || r.Kind == tan.QR) && r.Image == "":
+		q.Unshown = v.T("tan.no_picture")
 	}
+	possible := now.Book.Where(now.Book.Sends)
+	if alone && now.read.After(r.Asked) { // an older log tells of the question before
+		var o *orders.Order
+		if q.Prompt, o = now.Book.Asking(); o != nil {
+			possible, q.For = []*orders.Order{o}, []row{v.row(now, o)}
+		}
+	}
+	q.Doubts = v.rows(now, slices.DeleteFunc(possible, func(o *orders.Order) bool { return !mayBePaid(o) }))
+	return q
+}
+
+// mayBePaid reports whether the bank may have an order from an earlier attempt.
+func mayBePaid(o *orders.Order) bool {
+	return o.Status == orders.InDoubt || o.Marker.Doubts > 0 ||
+		slices.ContainsFunc(o.Attempts, func(a orders.Attempt) bool { return a.Finding.Outcome == synclog.MayHavePaid })
 }
 
 // answerTAN needs no passkey: the TAN, or the bank's app, is the proof.
@@ -76,7 +113,7 @@ func answerTAN(v *visit) {
 	case tanShape.MatchString(typed):
 		delivered = v.TANs.Answer(id, typed, v.Owner)
 	default:
-		v.askForTANs()
+		v.askForTANs(v.lastSeen())
 		v.refuse(badTAN)
 		return
 	}
@@ -84,9 +121,5 @@ func answerTAN(v *visit) {
 		v.refuse(lateTAN)
 		return
 	}
-	back := form.Get("back")
-	if !idShape.MatchString(back) {
-		back = ""
-	}
-	v.redirect(back)
+	v.redirect(backShape.FindString(form.Get("back")))
 }

@@ -13,6 +13,7 @@ type table map[string]lang.Text
 // tables has a line for each file of texts.
 var tables = []table{
 	frameTexts,
+	paymentTexts,
 	signInTexts,
 	appTexts,
 }

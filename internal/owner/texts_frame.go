@@ -4,7 +4,6 @@ import "github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 
 // frameTexts are those of the frame and the refusals.
 var frameTexts = table{
-	"frame.in_german": lang.New("In German: ", ""),
 	"frame.offline": lang.New(
 		"The server does not answer, so this page may be out of date.",
 		"Der Server antwortet nicht; diese Seite ist womöglich veraltet."),
@@ -16,10 +15,10 @@ var frameTexts = table{
 		"Dieses Formular kam nicht von seiner eigenen Seite oder stammt von vor einem Neustart und hat daher nichts bewirkt. Falls Sie eben auf einer anderen Website geklickt haben, wollte diese in Ihrem Namen über eine Überweisung entscheiden."),
 	"refusal.method":      lang.New("Method not allowed", "Methode nicht erlaubt"),
 	"refusal.no_decision": lang.New("The form holds no clear decision", "Das Formular enthält keine klare Entscheidung"),
-	"refusal.not_found":   lang.New("No such request", "Anfrage nicht gefunden"),
+	"refusal.not_found":   lang.New("No such page", "Seite nicht gefunden"),
 	"refusal.not_found_why": lang.New(
-		"The link is incomplete or old, or the server has restarted. If you have already approved this transfer, look for it in Hibiscus before paying again. If not, have the assistant ask again.",
-		"Der Link ist unvollständig oder alt, oder der Server wurde neu gestartet. Falls Sie die Überweisung schon freigegeben haben, sehen Sie vor einer erneuten Zahlung in Hibiscus nach. Sonst lassen Sie den Assistenten neu anfragen."),
+		"The link is incomplete or old. The overview shows all that waits for you.",
+		"Der Link ist unvollständig oder alt. Die Übersicht zeigt alles, was auf Sie wartet."),
 	"refusal.not_owner": lang.New("You may not approve transfers", "Sie dürfen nichts freigeben"),
 	"refusal.not_owner_why": lang.New(
 		"The name you signed in with is not among the owners that “approvals” lists in the Caddyfile. Sign in as one of them, or add the name there, in the same letter case.",

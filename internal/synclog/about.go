@@ -218,8 +218,13 @@ func (q question) amongNextJobs() bool {
 // Trouble is the gravest cause in the run, whichever order it concerns. Only a
 // suspect one goes before a wait. It is no order's own, and its outcome is
 // only what that cause means.
-func (r *Run) Trouble() (told Finding) {
-	for _, s := range r.history.syncs {
+func (r *Run) Trouble() Finding { return r.troubleOf(r.history.syncs) }
+
+// LatestTrouble is the Trouble of the latest sync alone.
+func (r *Run) LatestTrouble() Finding { return r.troubleOf([]sync{*r.history.latest()}) }
+
+func (r *Run) troubleOf(syncs []sync) (told Finding) {
+	for _, s := range syncs {
 		for _, d := range s.dialogs {
 			told = gravest(told, d.trouble(!s.closed && r.page.Running))
 		}

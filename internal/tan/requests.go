@@ -36,8 +36,8 @@ type Request struct {
 	Kind Kind
 	Text string
 	// Image is the data URI of a PNG, JPEG or GIF, or "".
-	Image string
-	Until time.Time
+	Image        string
+	Asked, Until time.Time
 
 	ended chan ending
 }
@@ -51,6 +51,9 @@ type Requests struct {
 	mu       sync.Mutex
 	waiting  []Request
 	handlers int
+	// answered is when the owner last answered one, of that kind.
+	answered time.Time
+	kind     Kind
 }
 
 // Waiting gives the open questions, oldest first.
@@ -66,6 +69,13 @@ func (rs *Requests) Answer(id, tan, owner string) bool {
 	return rs.end(id, ending{"answered", tan, owner})
 }
 
+// Answered tells when the owner last answered a question, and its kind.
+func (rs *Requests) Answered() (time.Time, Kind) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	return rs.answered, rs.kind
+}
+
 // Cancel ends a request without a TAN.
 func (rs *Requests) Cancel(id, owner string) bool {
 	return rs.end(id, ending{outcome: "cancelled", owner: owner})
@@ -78,9 +88,9 @@ func (rs *Requests) add(r *Request) bool {
 	if len(rs.waiting) >= maxWaiting || rs.handlers == 0 {
 		return false
 	}
-	r.ID, r.Until, r.ended = rand.Text(), time.Now().Add(tanWait), make(chan ending, 1)
-	if r.Kind == Decoupled {
-		r.Until = time.Now().Add(appWait)
+	r.ID, r.Asked, r.ended = rand.Text(), time.Now(), make(chan ending, 1)
+	if r.Until = r.Asked.Add(tanWait); r.Kind == Decoupled {
+		r.Until = r.Asked.Add(appWait)
 	}
 	rs.waiting = append(rs.waiting, *r)
 	return true
@@ -98,6 +108,9 @@ func (rs *Requests) end(id string, how ending) bool {
 	defer rs.mu.Unlock()
 	i := slices.IndexFunc(rs.waiting, func(r Request) bool { return r.ID == id })
 	if i >= 0 {
+		if how.outcome == "answered" {
+			rs.answered, rs.kind = time.Now(), rs.waiting[i].Kind
+		}
 		rs.waiting[i].ended <- how
 		rs.waiting = slices.Delete(rs.waiting, i, i+1)
 	}
