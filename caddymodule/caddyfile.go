@@ -11,7 +11,7 @@ import (
 
 const (
 	directive     = "hibiscus_mcp"
-	rightsOptions = "scopes, expires, accounts, max_transfer, max_daily, payees, other_payees, approve_above"
+	rightsOptions = "scopes, expires, accounts, max_transfer, max_daily, payees, other_payees, approve_above, approve_above_daily"
 )
 
 // UnmarshalCaddyfile reads the directive. docs/configuration.md has its options.
@@ -119,6 +119,8 @@ func (r *Rights) unmarshal(o option, otherOptions string) error {
 		r.MaxDaily = o.amount()
 	case "approve_above":
 		r.ApproveAbove = o.amount()
+	case "approve_above_daily":
+		r.ApproveAboveDaily = o.amount()
 	default:
 		return o.d.Errf("unknown option %q; here you can use %s, %s", o.name, otherOptions, rightsOptions)
 	}

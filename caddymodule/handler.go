@@ -56,7 +56,7 @@ type Handler struct {
 	// The placeholder that names who has signed in. Default: {http.auth.user.id}
 	OwnerFrom string `json:"owner_from,omitempty"`
 
-	// How long a request waits for an owner. Default: 15m; at most 7d
+	// How long a bill waits for an owner. Default: 30d; at most 90d
 	ApprovalTimeout caddy.Duration `json:"approval_timeout,omitempty"`
 
 	// The URL that is told when an owner is needed, or its {env.NAME} or {file.PATH}.
@@ -131,6 +131,7 @@ func (h *Handler) Provision(ctx caddy.Context) error {
 		return err
 	}
 	h.stateKey = key
+	introduceStates()
 	if h.core, err = mcpcore.New(config, state.(sharedState).State); err != nil {
 		return inOptions(err)
 	}

@@ -49,6 +49,9 @@ type Rights struct {
 
 	// Above this amount the owner must approve; 0 means every transfer. Default: never.
 	ApproveAbove Scalar `json:"approve_above,omitempty"`
+
+	// The most that it pays in a day without the owner, who must approve the rest. Default: no limit.
+	ApproveAboveDaily Scalar `json:"approve_above_daily,omitempty"`
 }
 
 func (c Client) parse() (policy.Client, error) {
@@ -83,6 +86,7 @@ func (r Rights) parse() (client policy.Client, err error) {
 	check("max_transfer", setLimit(&client.MaxTransfer, r.MaxTransfer))
 	check("max_daily", setLimit(&client.MaxDaily, r.MaxDaily))
 	check("approve_above", setLimit(&client.ApproveAbove, r.ApproveAbove))
+	check("approve_above_daily", setLimit(&client.ApproveAboveDaily, r.ApproveAboveDaily))
 	others := strings.ToLower(strings.TrimSpace(r.OtherPayees))
 	if client.AskOtherPayees = others == "ask"; others != "" && others != "ask" && others != "refuse" {
 		check("other_payees", errors.New("must be refuse or ask"))

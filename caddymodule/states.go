@@ -27,3 +27,13 @@ const stateLingers = 2 * time.Minute
 func releaseState(key string) {
 	time.AfterFunc(stateLingers, func() { _, _ = states.Delete(key) }) // Destruct never fails
 }
+
+// introduceStates lets those find each other whose names lead to one Hibiscus.
+func introduceStates() {
+	var all []*mcpcore.State
+	states.Range(func(_, state any) bool {
+		all = append(all, state.(sharedState).State)
+		return true
+	})
+	mcpcore.Introduce(all...)
+}

@@ -8,11 +8,8 @@ import (
 )
 
 // startWithConfig starts the handler once Caddy runs its config. That never
-// happens for validate, or for a reload that fails, and these must end no grant or subscription.
+// happens for validate, or for a reload that fails, and these must end no grant or subscription, and move no order.
 func (h *Handler) startWithConfig(ctx caddy.Context) error {
-	if h.Approvals == nil {
-		return nil
-	}
 	events, err := ctx.App("events")
 	if err != nil {
 		return err

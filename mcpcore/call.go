@@ -8,7 +8,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -26,9 +26,14 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 		}
 		env := tools.Env{
 			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &c.load().reads, Trail: h.trail,
-			Transfers: &h.state.transfers, Payer: c.payer(),
+			Transfers: &h.state.transfers, Payer: c.payer(), Secrets: []string{h.config.Password, c.bearer},
 		}
-		env.Payer.Tool, env.Payer.Approvals = t.Name, c.approvals()
+		if env.Payer.Tool = t.Name; h.approvals != nil {
+			env.Site = h.approvals.URL.String()
+		}
+		if h.watch(); h.config.Passthrough {
+			h.state.transfers.Lend(env.Hibiscus)
+		}
 		if t.ReachesBank {
 			defer h.reportProgress(ctx, req, &env.Payer)()
 		}
@@ -48,13 +53,26 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 // payer gives the caller as package transfer needs it. Its calls go before waiting reads.
 func (c *caller) payer() transfer.Caller {
 	config := &c.handler.config
-	names := []string{policy.Gateway, policy.Passthrough}
-	for _, client := range config.Clients {
-		names = append(names, client.Name)
-	}
 	return transfer.Caller{
-		ClientNames: names,
-		Hibiscus:    c.hibiscus().Urgent(), Client: c.Client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived, Trail: c.handler.trail,
-		DuplicateDays: max(*config.DuplicateDays, transfer.GuardOff), Secrets: []string{config.Password, c.bearer},
+		Clients: config.everyClient(), CanAsk: config.Approvals != "", DuplicateDays: max(*config.DuplicateDays, transfer.GuardOff),
+		Hibiscus: c.hibiscus().Urgent(), Client: c.Client, SyncTimeout: config.SyncTimeout, Arrived: c.arrived, Trail: c.handler.trail,
 	}
+}
+
+// watch has the watcher of this Hibiscus work for the handler, until that stops.
+func (h *Handler) watch() {
+	h.watching.Do(func() {
+		config := &h.config
+		station := orders.Station{
+			Audience: config.Approvals + " " + config.Notify, Trail: h.trail,
+			DuplicateDays: max(*config.DuplicateDays, transfer.GuardOff), ApprovalTimeout: config.ApprovalTimeout,
+		}
+		for _, client := range config.everyClient() {
+			station.Clients = append(station.Clients, client.Name)
+		}
+		if !config.Passthrough {
+			station.Hibiscus = h.hibiscus.WithPassword(config.Password)
+		}
+		h.state.transfers.Attach(h.stopped, station)
+	})
 }

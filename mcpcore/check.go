@@ -62,8 +62,8 @@ func (c *Config) check() *ConfigError {
 }
 
 func (c *Config) checkOwner() *ConfigError {
-	if c.ApprovalTimeout < time.Second || c.ApprovalTimeout > 7*24*time.Hour {
-		return wrong("ApprovalTimeout", "give it with a unit, such as 15m, from a second to 7 days")
+	if c.ApprovalTimeout < time.Second || c.ApprovalTimeout > 90*24*time.Hour {
+		return wrong("ApprovalTimeout", "give it with a unit, such as 30d, from a second to 90 days")
 	}
 	fields := []string{"TANHandler", "Passkeys", "OAuth"}
 	if i := slices.Index([]bool{c.TANHandler != "", c.Passkeys, c.OAuth != ""}, true); i >= 0 && c.Approvals == "" {
@@ -110,6 +110,8 @@ func (c *Config) checkRights(client *Client) *ConfigError {
 	switch {
 	case client.ApproveAbove != nil && c.Approvals == "":
 		return &ConfigError{Field: "ApproveAbove", Err: ErrNoOwner}
+	case client.ApproveAboveDaily != nil && c.Approvals == "":
+		return &ConfigError{Field: "ApproveAboveDaily", Err: ErrNoOwner}
 	case client.AskOtherPayees && c.Approvals == "":
 		return &ConfigError{Field: "AskOtherPayees", Err: ErrNoOwner}
 	case client.AskOtherPayees && len(client.Payees) == 0 && !client.AddressBook:

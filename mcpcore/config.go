@@ -10,6 +10,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -42,7 +43,7 @@ type Config struct {
 	Owners    []string
 	// SignedIn tells who the server in front has authenticated. Default: nobody.
 	SignedIn func(*http.Request) string
-	// ApprovalTimeout is how long a request waits for an owner. Default: 15 minutes; at most 7 days.
+	// ApprovalTimeout is how long a bill waits for an owner. Default: 30 days; at most 90.
 	ApprovalTimeout time.Duration
 	// Notify is a URL that is told when an owner is needed.
 	Notify string
@@ -77,7 +78,7 @@ func (c *Config) fillDefaults() {
 	c.Password = auth.UTF8(c.Password)
 	c.SessionTimeout = cmp.Or(c.SessionTimeout, 60*time.Minute)
 	c.SyncTimeout = cmp.Or(c.SyncTimeout, transfer.MaxSyncTimeout)
-	c.ApprovalTimeout = cmp.Or(c.ApprovalTimeout, 15*time.Minute)
+	c.ApprovalTimeout = cmp.Or(c.ApprovalTimeout, orders.DefaultApprovalTimeout)
 	if c.DuplicateDays == nil {
 		c.DuplicateDays = new(policy.DefaultDuplicateDays)
 	}
@@ -103,4 +104,15 @@ func (c *Config) fillDefaults() {
 	for i := range c.Clients {
 		c.Clients[i].Scopes = c.Clients[i].ScopesOrDefault()
 	}
+}
+
+// everyClient has the gateway or passthrough bearer too, if there is one.
+func (c *Config) everyClient() (all []*Client) {
+	if c.Passthrough || c.Gateway != "" {
+		all = append(all, &c.Rights)
+	}
+	for i := range c.Clients {
+		all = append(all, &c.Clients[i])
+	}
+	return all
 }

@@ -5,6 +5,7 @@ package mcpcore
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"go.uber.org/zap"
 
@@ -33,8 +34,9 @@ type Handler struct {
 	push      *push.Site    // nil without the pages, or without Storage
 	trail     *audit.Trail
 
-	stopped context.Context
-	stop    context.CancelFunc
+	watching sync.Once
+	stopped  context.Context
+	stop     context.CancelFunc
 }
 
 // New checks config and makes a Handler, without contacting Hibiscus. All
@@ -53,7 +55,7 @@ func New(config Config, state *State) (_ *Handler, err error) {
 	}
 	names := config.Names
 	client, err := hibiscus.New(hibiscus.Config{
-		URL: config.Upstream, Pin: config.UpstreamPin, Queue: &state.queue, Observe: config.Metrics.UpstreamCalled,
+		URL: config.Upstream, Pin: config.UpstreamPin, Queue: &state.transfers.Queue, Observe: config.Metrics.UpstreamCalled,
 		Names: hibiscus.Names{URL: cmp.Or(names.URL, "Upstream"), Pin: cmp.Or(names.Pin, "UpstreamPin"), Password: names.Password},
 	})
 	if err != nil {

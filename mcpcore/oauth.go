@@ -110,8 +110,10 @@ func (h *Handler) serveApps() error {
 // Start tells the Handler that its Config is in force, and not only checked. Apps
 // whose client or owner it lacks are locked out in any case; now they are
 // deleted, so that they stay out if the name comes back. So are push subscriptions.
+// And the orders are watched from now on, and not only from the first call.
 func (h *Handler) Start() {
 	h.startPush()
+	h.watch()
 	if h.apps != nil {
 		h.apps.Start()
 	}

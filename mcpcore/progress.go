@@ -5,7 +5,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/words"
 )
 
 // reportProgress sends to's progress to a client that has asked for it, until
@@ -17,9 +19,9 @@ func (h *Handler) reportProgress(ctx context.Context, req *mcp.CallToolRequest, 
 		return func() {}
 	}
 	messages, done := make(chan string, 1), make(chan struct{})
-	to.Progress = func(message string) {
+	to.Progress = func(run *synclog.Run) {
 		select {
-		case messages <- message:
+		case messages <- words.Progress(run):
 		default:
 		}
 	}

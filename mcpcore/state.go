@@ -1,21 +1,21 @@
 package mcpcore
 
 import (
+	"slices"
 	"sync"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-// State is all that belongs to one Hibiscus and not to one config: the gate,
-// the queue of calls, sessions, waiting approvals and the throttle. It lives in
+// State is all that belongs to one Hibiscus and not to one config: the watcher
+// of its orders, sessions, the owner's decisions and the throttle. It lives in
 // memory alone. The zero State is ready to use.
 type State struct {
-	queue     hibiscus.Queue
 	transfers transfer.Service
 	approvals approval.Queue
 	tans      tan.Requests
@@ -39,6 +39,27 @@ func (s *State) sdk() *sdk {
 
 // Sessions gives the number of open sessions.
 func (s *State) Sessions() int { return s.sessions.count() }
+
+// Introduce tells the States of one process of each other. Those whose URLs turn
+// out to lead to one Hibiscus then have one watcher, and make one payment at a time.
+func Introduce(states ...*State) {
+	var watchers []*orders.Watcher
+	for _, s := range states {
+		watchers = append(watchers, &s.transfers.Watcher)
+	}
+	orders.Introduce(watchers...)
+}
+
+// WaitingRequests gives the number of bills that waited for the owner at the last look.
+func (s *State) WaitingRequests() int { return s.count(orders.NeedsApproval) }
+
+// StuckOrders gives the number of orders that were held, stuck or in doubt at the last look.
+func (s *State) StuckOrders() int { return s.count(orders.Stuck, orders.NeedsCheck, orders.Unheld) }
+
+func (s *State) count(needs ...orders.Need) int {
+	troubles, _ := s.transfers.Troubles()
+	return len(slices.DeleteFunc(troubles, func(t orders.Trouble) bool { return !slices.Contains(needs, t.Need) }))
+}
 
 // Close waits for a running transfer, even one whose client has left, and then
 // ends all sessions.

@@ -113,12 +113,18 @@ func (w *Watcher) isNews(o *Order, what string) (news bool) {
 	return news
 }
 
-// write tells the stations that have the client. All are told of trouble, and of a client that none has.
+// write tells each audience once. Of a waiting bill, only those are told whose pages can approve it, if there are any.
 func write(stations []*Station, client Tag, r audit.Record) {
-	known := slices.ContainsFunc(stations, func(s *Station) bool { return s.nameOf(client) != "" })
-	for _, s := range stations {
-		if r.Client = s.nameOf(client); r.Client != "" || !known || r.Event != "approval" {
-			s.Trail.Write(r)
+	var told []string
+	for _, mustKnow := range []bool{true, false} {
+		for _, s := range stations {
+			if r.Client = s.nameOf(client); (r.Client != "") == mustKnow && !slices.Contains(told, s.Audience) {
+				told = append(told, s.Audience)
+				s.Trail.Write(r)
+			}
+		}
+		if r.Event == "approval" && told != nil {
+			return
 		}
 	}
 }

@@ -14,8 +14,8 @@ const DefaultApprovalTimeout = 30 * 24 * time.Hour
 
 // Station is a handler as the watcher needs it.
 type Station struct {
-	// Name tells stations apart. Of those with one name, as after a reload, only the latest counts.
-	Name string
+	// Audience is whom its Trail notifies. Of several stations with one, only one is told.
+	Audience string
 	// Hibiscus is nil in passthrough mode, where only calls bring the password.
 	Hibiscus        Hibiscus
 	Trail           *audit.Trail
@@ -47,10 +47,10 @@ func (w *Watcher) Lend(from Hibiscus) {
 	})
 }
 
-// liveStations needs the lock.
+// liveStations gives the latest first. It needs the lock.
 func (w *Watcher) liveStations() (live []*Station) {
 	for _, s := range slices.Backward(w.stations) {
-		if s.ctx.Err() == nil && !slices.ContainsFunc(live, func(later *Station) bool { return later.Name == s.Name }) {
+		if s.ctx.Err() == nil {
 			live = append(live, s)
 		}
 	}

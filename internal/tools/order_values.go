@@ -95,7 +95,11 @@ func (c *call) besides(plan *transfer.Plan) besides {
 		}
 		b.MoreDue = len(plan.AlsoDue) - len(b.AlsoDue)
 	}
-	for _, o := range plan.InDoubt {
+	inDoubt := plan.InDoubt
+	if len(inDoubt) == 0 && plan.Book != nil { // held ones stop nothing
+		inDoubt = plan.Book.Where(func(o *orders.Order) bool { return o.Status == orders.InDoubt && c.mayHearOf(o, plan.View) })
+	}
+	for _, o := range inDoubt {
 		d := doubt{ID: o.AttemptRef()}
 		if c.mayHearOf(o, plan.View) {
 			values := summary(o, plan.View)
