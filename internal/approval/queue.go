@@ -27,8 +27,8 @@ type Queue struct {
 	mu        sync.Mutex
 	decisions []*Decision // oldest first
 	desks     []*Desk     // that have been opened, oldest first
-	// turn is held by the decision that is being carried out. The others line up for it.
-	turn chan struct{}
+	// clear is closed once all decisions so far have ended. It is nil before the first.
+	clear chan struct{}
 }
 
 // Desk is a Queue under one config.
@@ -48,9 +48,7 @@ type Desk struct {
 func (k *Desk) Open(ctx context.Context) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.ctx = ctx; k.turn == nil {
-		k.turn = make(chan struct{}, 1)
-	}
+	k.ctx = ctx
 	k.desks = append(slices.DeleteFunc(k.desks, func(old *Desk) bool { return old.ctx.Err() != nil }), k)
 }
 
@@ -80,10 +78,23 @@ func (k *Desk) Add(d Decision) bool {
 		k.decisions = slices.Delete(k.decisions, oldest, oldest+1)
 	}
 	waiting, stop := context.WithTimeout(context.Background(), TurnWait)
-	d.ID, d.State, d.Made, d.stop = rand.Text(), Queued, time.Now(), stop
-	k.decisions = append(k.decisions, &d)
-	go k.follow(waiting, &d)
+	d.ID, d.State, d.Made, d.stop = rand.Text(), Running, time.Now(), stop
+	var ahead chan struct{}
+	if slices.ContainsFunc(k.decisions, (*Decision).Open) {
+		ahead = k.clear
+	}
+	if ahead != nil || k.mustWait(d.Kind) {
+		d.State = Queued
+	}
+	k.decisions, k.clear = append(k.decisions, &d), make(chan struct{})
+	go k.lineUp(waiting, &d, ahead, k.clear)
 	return true
+}
+
+// mustWait reports whether a sync ran at the last look. A Refresh is content with that one.
+func (k *Desk) mustWait(kind Kind) bool {
+	page, _ := k.Service.Log()
+	return page != nil && page.Running && kind != Refresh
 }
 
 // TakeBack ends a decision's wait. One that has its turn goes on.
@@ -98,14 +109,25 @@ func (q *Queue) TakeBack(id, owner string) {
 	}
 }
 
+// lineUp keeps decisions in the order of their taps. ahead is nil for the first in line.
+func (k *Desk) lineUp(waiting context.Context, d *Decision, ahead <-chan struct{}, over chan<- struct{}) {
+	defer close(over)
+	if ahead != nil {
+		select {
+		case <-ahead:
+		case <-waiting.Done():
+		}
+	}
+	k.follow(waiting, d)
+	if k.giveUp(d); ahead != nil {
+		<-ahead
+	}
+}
+
 // follow tries a decision whenever Hibiscus is free, until waiting ends.
 func (k *Desk) follow(waiting context.Context, d *Decision) {
-	defer k.giveUp(d)
-	select {
-	case k.turn <- struct{}{}:
-		defer func() { <-k.turn }()
-	case <-waiting.Done():
-		return
+	if k.mustWait(d.Kind) {
+		k.Service.AwaitIdle(waiting, k.Caller.Hibiscus)
 	}
 	for {
 		today, try := k.begin(waiting, d)

@@ -90,7 +90,7 @@ func (v *visit) note(c *card, now present, bill *transfer.Bill) {
 		}
 	}
 	switch {
-	case bill.MostPaid == 0 || slices.Contains(now.Book.Unchecked, orders.UncheckedBookings):
+	case bill.MostPaid == 0 || len(c.Likes) > 0 && c.Amount <= bill.MostPaid || slices.Contains(now.Book.Unchecked, orders.UncheckedBookings):
 	case c.Amount > 2*bill.MostPaid: // one cent sent first earns no trust
 		c.flag(doubt, v.T("card.paid_less", v.Euros(bill.MostPaid)))
 	default:

@@ -77,7 +77,7 @@ var paymentTexts = table{
 	"card.paid_less": lang.New(
 		"Paid before, but never more than %s. Check this IBAN against a source that you trust.",
 		"Bekannte IBAN, aber bisher höchstens %s. Gleichen Sie sie mit einer verlässlichen Quelle ab."),
-	"card.duplicate": lang.New("There is a payment like this already:", "Eine solche Zahlung gibt es schon:"),
+	"card.duplicate": lang.New("There is a payment like this already.", "Eine solche Zahlung gibt es schon."),
 	"card.unclear_twin": lang.New(
 		"An order like this was just handed to Hibiscus, with no clear answer. Look again in ten minutes.",
 		"Ein solcher Auftrag wurde eben ohne klare Antwort an Hibiscus übergeben. Sehen Sie in zehn Minuten erneut nach."),
