@@ -54,6 +54,14 @@ func approve(t *testing.T, page mcptest.Client) {
 	expectStatus(t, "approve", page.Do(http.MethodPost, approvalForm(t, page)), http.StatusSeeOther)
 }
 
+// expectPaid counts the bank's payments. A waiting bill is stored too, so the stores tell little.
+func expectPaid(t *testing.T, sim *simulator.Simulator, want int) {
+	t.Helper()
+	if paid := len(sim.Payments()); paid != want {
+		t.Errorf("the bank has paid %d, want %d", paid, want)
+	}
+}
+
 func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile("../docs/security.md")
@@ -76,12 +84,12 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	household.Call("create_transfer", mcptest.Bill("recipient_iban", simulator.IBAN(666))).Expect("reason=forbidden")
 	household.Call("create_transfer", mcptest.Bill("amount", 50)).Expect("order_status=sent")
 	first, second := ask(s, household, "amount", 100), ask(s, household, "amount", 101)
-	expectSent(t, sim, 1, 1)
+	expectPaid(t, sim, 1)
 
 	form := approvalForm(t, signedIn(first, "anna"))
 	expectStatus(t, "the link alone", first.Do(http.MethodPost, form), http.StatusUnauthorized)
 	expectStatus(t, "an MCP bearer", first.As("household-token").Do(http.MethodPost, form), http.StatusUnauthorized)
-	expectSent(t, sim, 1, 1)
+	expectPaid(t, sim, 1)
 	for range 2 {
 		expectStatus(t, "approve", signedIn(first, "anna").Do(http.MethodPost, form), http.StatusSeeOther)
 	}
@@ -92,10 +100,12 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	restarted.As("household-token").Open().Call("create_transfer", mcptest.Bill("amount", 101)).ExpectError("max_daily", "50.00 EUR is left")
 	wrongPin := start(t, sim, filledIn, "HIBISCUS_MCP_UPSTREAM_PIN="+strings.Repeat("0", 64))
 	wrongPin.As("household-token").Open().Call("get_balance", nil).ExpectError("upstream_pin")
-	gone := signedIn(second, "anna")
-	gone.URL = strings.Replace(gone.URL, s.base, restarted.base, 1)
-	expectStatus(t, "a request from before the restart", gone.Do(http.MethodGet, ""), http.StatusNotFound)
-	expectSent(t, sim, 2, 2)
+	waiting := signedIn(second, "anna")
+	waiting.URL = strings.Replace(waiting.URL, s.base, restarted.base, 1)
+	if page := waiting.Do(http.MethodGet, ""); page.Status != http.StatusOK || !strings.Contains(page.Body, "€101.00") {
+		t.Errorf("a bill from before the restart: %+v", page)
+	}
+	expectPaid(t, sim, 2)
 }
 
 func TestApprovalGoesByTodaysConfig(t *testing.T) {
@@ -108,20 +118,23 @@ func TestApprovalGoesByTodaysConfig(t *testing.T) {
 	const asks = "scopes transfer\napprove_above 0\n"
 	s := start(t, sim, config(clientBlock("removed", asks)+clientBlock("limited", asks)+clientBlock("unscoped", asks)+clientBlock("kept", asks)))
 	pages := map[string]mcptest.Client{}
-	for _, name := range []string{"removed", "limited", "unscoped", "kept"} {
-		pages[name] = signedIn(ask(s, s.As(name+"-token").Open()), "anna")
+	for i, name := range []string{"removed", "limited", "unscoped", "kept"} {
+		pages[name] = signedIn(ask(s, s.As(name+"-token").Open(), "recipient_iban", simulator.IBAN(i+1), "recipient_name", name), "anna")
 	}
 	expectStatus(t, "signed in, but no owner", signedIn(pages["kept"], "guest").Do(http.MethodPost, approvalForm(t, pages["kept"])), http.StatusForbidden)
 
 	s.reload(config(clientBlock("limited", asks+"max_transfer 1") + clientBlock("unscoped", "") + clientBlock("kept", asks)))
-	for _, name := range []string{"removed", "limited", "unscoped"} {
+	for i, name := range []string{"removed", "limited", "unscoped"} {
+		if page := pages[name].Do(http.MethodGet, "").Body; !strings.Contains(page, "This cannot be paid") || strings.Contains(page, `id="approve"`) {
+			t.Errorf("the bill of %s: %s", name, page)
+		}
 		approve(t, pages[name])
-		s.waitLog(`"client":"`+name+`","outcome":"forbidden","owner":"anna"`, 1)
+		s.waitLog(`"outcome":"forbidden","owner":"anna"`, i+1)
 	}
-	expectSent(t, sim, 0, 0)
+	expectPaid(t, sim, 0)
 	approve(t, pages["kept"])
 	s.waitLog(`"client":"kept","outcome":"stored"`, 1)
-	expectSent(t, sim, 1, 1)
+	expectPaid(t, sim, 1)
 }
 
 func TestOwnerFromBelievesOnlyTheSingleSignOn(t *testing.T) {
@@ -144,7 +157,7 @@ func TestOwnerFromBelievesOnlyTheSingleSignOn(t *testing.T) {
 	s.reload(withOptions(t, options, "\trespond /healthz", "forward_auth /approve* "+signOn.URL+" {\nuri /\ncopy_headers Remote-User\n}\nrespond /healthz"))
 	owner := page.With("Cookie", "session=anna")
 	expectStatus(t, "a forged header", forged.Do(http.MethodPost, approvalForm(t, owner)), http.StatusForbidden)
-	expectSent(t, sim, 0, 0)
+	expectPaid(t, sim, 0)
 	approve(t, owner)
 	s.waitLog(`"outcome":"stored","owner":"anna"`, 1)
 }

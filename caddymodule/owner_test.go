@@ -36,7 +36,7 @@ func TestATANRequestOutlivesAReloadAndHoldsUpNoExit(t *testing.T) {
 	}
 	first := signedIn(ask(s, s.Open()), "anna")
 	expectEvent("approval_required")
-	second := signedIn(ask(s, s.Open(), "amount", 99), "anna")
+	second := signedIn(ask(s, s.Open(), "amount", 99, "purpose", "Another bill"), "anna")
 	expectEvent("approval_required")
 	if metrics := s.at("/metrics").Do(http.MethodGet, "").Body; !strings.Contains(metrics, "_waiting_requests 2\n") || !strings.Contains(metrics, "_stuck_orders 0\n") {
 		t.Errorf("no gauges in: %s", metrics)

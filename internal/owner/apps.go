@@ -45,6 +45,7 @@ func (a apps) showList(v *visit) {
 }
 
 func (a apps) change(v *visit) {
+	before := a.server.Connections()
 	switch form := v.r.PostForm; {
 	case form.Has("connect"):
 		if errors.Is(a.server.Await(v.Owner, form.Get("connect")), oauth.ErrTooMany) {
@@ -63,6 +64,11 @@ func (a apps) change(v *visit) {
 	default:
 		v.refuse(noDecision)
 		return
+	}
+	for _, app := range before {
+		if app.ID == v.r.PostForm.Get("disconnect") && v.offerRejection(app.Client) {
+			return
+		}
 	}
 	v.redirect(oauth.AppsPage)
 }

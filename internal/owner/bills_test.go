@@ -115,8 +115,10 @@ func TestWhatStandsBesideABill(t *testing.T) {
 		g.wantPaid("Stadtwerke 80.00", "Stadtwerke 80.00")
 	})
 	run(t, "a near miss", func(_ *testing.T, g *rig) {
-		paidBefore(g, bill(80_00), 40)
-		g.get(g.ask(bill(80_00))).says("A similar payment", "5 February 2027 · Paid").ticks("Stadtwerke €80.00")
+		earlier, later := bill(75_00), bill(80_00)
+		earlier.Purpose, later.Purpose = "Miete März 2027", "Nebenkosten März 2027"
+		paidBefore(g, earlier, 40)
+		g.get(g.ask(later)).says("A similar payment", "€75.00 Miete März 2027 5 February 2027 · Paid").ticks("Stadtwerke €80.00")
 	})
 	run(t, "the old IBAN", func(_ *testing.T, g *rig) {
 		old := bill(10_00)

@@ -35,7 +35,7 @@ func (w *walker) askOwner() {
 	link := ask(bill("Dachdeckerei Firstlein", 5001, 2400, "D-311"), bill("Malerbetrieb Tupfer", 5002, 1150, "M-87"))
 	w.say("(The owner unticks the painter, approves, and enters the bank's photoTAN.)")
 	w.askForTANs(handler)
-	w.click(w.ownerSees(link, "Approve 2 bills"), "approve", "bill", "0")
+	w.approveFirst(w.ownerSees(link, "Approve 2 bills"))
 	w.notified("tan_required", "")
 	w.click(w.ownerSees(link, "Your bank asks for a TAN"), "send", "tan", simulator.RightTAN)
 	w.ownerSees(link, "Sent to the bank")
@@ -46,11 +46,11 @@ func (w *walker) askOwner() {
 	w.hibiscus.SetBankFor("Küchenstudio Herdlich", simulator.BankReject)
 	link = ask(bill("Küchenstudio Herdlich", 5003, 9800, "K-52"))
 	w.say("(The owner approves, the bank refuses, and the owner deletes the order.)")
-	w.click(w.ownerSees(link, "Approve this transfer?"), "approve")
+	w.approveFirst(w.ownerSees(link, "Approve this bill?"))
 	page := w.ownerSees(link, "The bank refused")
 	w.notified("order_stuck", "")
 	w.click(w.ownerSees(w.site+orderLink.FindString(page), "The bank refused"), "delete")
-	w.ownerSees(link, "No longer in Hibiscus")
+	w.ownerSees(link, "Deleted")
 
 	w.say("Pay the gardener and the plumber. (This one is left for you; the bank will ask in its app.)")
 	w.hibiscus.SetBankFor("Gartenbau Wurzelwerk", simulator.BankPush)
@@ -67,7 +67,8 @@ var (
 	headline    = regexp.MustCompile(`<title>(.*) · `)
 	formAction  = regexp.MustCompile(`<form [^>]*action="([^"]*)"`)
 	hiddenField = regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`)
-	orderLink   = regexp.MustCompile(`/approve/order/\d+`)
+	billField   = regexp.MustCompile(`name="bill" value="([^"]*)"`)
+	orderLink   = regexp.MustCompile(`/approve/orders/\d+`)
 )
 
 // ownerSees reads a page as the owner until it has come to rest with this headline.
@@ -83,6 +84,15 @@ func (w *walker) ownerSees(link, want string) (page string) {
 		}
 	}
 	return page
+}
+
+// approveFirst approves a page's first bill alone.
+func (w *walker) approveFirst(page string) {
+	if bill := billField.FindStringSubmatch(page); bill != nil {
+		w.click(page, "approve", "bill", bill[1])
+	} else {
+		w.expect(nil, "a bill", "one to approve")
+	}
 }
 
 // click posts a page's first form, with further fields as names and values in turn.
