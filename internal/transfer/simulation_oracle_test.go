@@ -1,0 +1,330 @@
+package transfer_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap/zapcore"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+// The oracle knows the bank's ledger, what people decided and were told, and when our
+// server was hindered. It reads no marker, and knows none of the product's states.
+
+// The rules.
+const (
+	simPaidOnce   = "paid-once"
+	simPaidOrTold = "paid-or-told"
+	simToldTwice  = "told-twice"
+	simLimits     = "limits"
+	simNoPanic    = "no-panic"
+)
+
+// The excuses for a second payment: our server could not act between two syncs, or nothing showed the first payment.
+const (
+	simDown       = "our server was down"
+	simNoTime     = "our server had no time"
+	simRefused    = "Hibiscus refused the copy"
+	simNoPassword = "our server had no password"
+	simNotShown   = "paid elsewhere, and no booking showed it"
+	// simErased is a limit of any design that keeps no record beside Hibiscus's.
+	simErased = "the order vanished from Hibiscus, and our server was down before it could act"
+)
+
+const (
+	// simTimeToAct is enough to hold an order that is due, and simTimeToNotice one that is not.
+	simTimeToAct    = 30 * time.Second
+	simTimeToNotice = 65 * time.Minute
+)
+
+type simVerdict struct {
+	hindrances []*simHindrance
+	// blind is when Hibiscus would not share its bookings.
+	blind []time.Time
+
+	// rule is the first that was broken, and breach tells how.
+	rule, breach string
+	counts       map[string]int
+}
+
+// simHindrance is a time in which our server could not act.
+type simHindrance struct {
+	why         string
+	from, until time.Time
+}
+
+func (w *simWorld) hinder(why string, long time.Duration) *simHindrance {
+	w.hindrances = append(w.hindrances, &simHindrance{why, time.Now(), time.Now().Add(long)})
+	return w.hindrances[len(w.hindrances)-1]
+}
+
+func (w *simWorld) count(what string) { w.counts[what]++ }
+
+func (w *simWorld) fail(rule, format string, args ...any) {
+	if w.say("BROKEN: "+format, args...); w.rule == "" {
+		w.rule, w.breach = rule, fmt.Sprintf(format, args...)
+	}
+}
+
+// hear takes an audit record. Some reach the owner as a notification, with a link to the bill.
+func (w *simWorld) hear(r audit.Record) {
+	if r.Event != "order" && (r.Event != "approval" || r.Page == "") {
+		return
+	}
+	w.say("audit: %s %s %s %s %s", r.Event, r.Outcome, r.Order, r.Cause, r.Page)
+	var last *simRow
+	for _, row := range w.rows {
+		if row.ID == r.Order {
+			last = row
+		}
+		if names, ok := strings.CutPrefix(r.Page, "bills/"); ok && slices.ContainsFunc(strings.Split(names, "-"), func(name string) bool {
+			return strings.Contains(row.PaymentInfoID, name)
+		}) {
+			row.bill.told = time.Now()
+		}
+	}
+	switch {
+	case last == nil:
+	case r.Page != "":
+		last.bill.told, last.bill.toldTwice = time.Now(), last.bill.toldTwice || r.Outcome == "paid_twice"
+	case r.Outcome == "held":
+		w.countHold(last.bill)
+	}
+}
+
+// countHold notes whether a hold stops a row that no sync had picked, of a bill that nobody else has paid or ordered.
+func (w *simWorld) countHold(b *simBill) {
+	w.count("orders held")
+	fresh := w.where(func(r *simRow) bool { return r.bill == b && r.sendable() && !r.picked })
+	others := slices.ContainsFunc(w.ledger, func(a *simAttempt) bool { return a.bill.number == b.number && !a.isOurs() }) ||
+		slices.ContainsFunc(w.rows, func(r *simRow) bool { return r.bill.number == b.number && r.isCopy })
+	if len(fresh) > 0 && !others {
+		w.say("that is for no reason")
+		w.count("orders held for no reason")
+	}
+}
+
+// heed takes an answer. One that says "stored" or "waiting" is a promise, from the call's last store on.
+func (w *simWorld) heed(c *simCall, b *simBill, answer *transfer.Bill) {
+	switch {
+	case answer.Unclear:
+		b.told = time.Now()
+	case answer.Stored || answer.Verdict == transfer.ReasonApprovalRequired:
+		if b.promised.IsZero() && b.told.IsZero() {
+			b.promised = c.began
+		}
+		if i := slices.IndexFunc(c.stored, func(r *simRow) bool { return r.bill == b && (r.sendable() || r.picked || !answer.Stored) }); i >= 0 {
+			b.promised = c.stored[i].landed
+		}
+	}
+}
+
+// checkStore judges a row as soon as a sync can send it.
+func (w *simWorld) checkStore(r *simRow) {
+	if !r.sendable() {
+		return
+	}
+	w.count("orders stored to be sent")
+	over := func(limit *sepa.Amount) bool { return limit != nil && r.Amount > *limit }
+	switch c := r.call; {
+	case c == nil:
+		w.fail(simLimits, "nobody asked for row %s", r.ID)
+	case c.client == simOwner && r.Amount != c.amount:
+		w.fail(simLimits, "row %s is not what the owner agreed to", r.ID)
+	case over(c.client.ApproveAbove), c.limits != nil && over(c.limits.MaxTransfer):
+		w.fail(simLimits, "row %s passes approve_above or max_transfer", r.ID)
+	}
+}
+
+// checkDays adds up what the bank paid for each client's calls of a day. An order
+// counts once, and not at all if its bill has lost a row behind our server's back.
+func (w *simWorld) checkDays() {
+	type day struct {
+		client *policy.Client
+		date   hibiscus.Date
+	}
+	all, alone, counted := map[day]sepa.Amount{}, map[day]sepa.Amount{}, map[*simRow]bool{}
+	for _, a := range w.ledger {
+		if !a.paid || !a.isOurs() || counted[a.row] || a.row.call.limits == nil || len(a.bill.erasures) > 0 {
+			continue
+		}
+		c := a.row.call
+		d := day{c.limits, hibiscus.DateOf(c.began)}
+		if counted[a.row], all[d] = true, all[d]+a.order.Amount; c.client != simOwner {
+			alone[d] += a.order.Amount
+		}
+		if d.client.MaxDaily != nil && all[d] > *d.client.MaxDaily || d.client.ApproveAboveDaily != nil && alone[d] > *d.client.ApproveAboveDaily {
+			w.fail(simLimits, "row %s passes a daily limit", a.row.ID)
+		}
+	}
+}
+
+// isOurs is false for what the owner did by hand, in Hibiscus or at the bank: that is its own decision.
+func (a *simAttempt) isOurs() bool { return a.row != nil && !a.row.isCopy && !a.sync.byOwner }
+
+func (w *simWorld) payments(b *simBill) []*simAttempt {
+	return slices.DeleteFunc(slices.Clone(w.ledger), func(a *simAttempt) bool { return a.bill != b || !a.paid })
+}
+
+// shown is since when Hibiscus has shown an earlier attempt, or zero.
+func (a *simAttempt) shown(to *simRow) time.Time {
+	switch {
+	case a.row == nil:
+		return a.fetched
+	case a.row == to || a.sync.byOwner && a.row.Executed:
+		return a.sync.ended
+	case a.sync.byOwner:
+		return a.fetched
+	}
+	return a.row.landed
+}
+
+// undecided reports whether a payment of ours is a second one that nobody chose. since is when Hibiscus
+// first showed a reason against it, or zero: an attempt after the decision, or a booking before the call.
+func (w *simWorld) undecided(p *simAttempt) (undecided bool, since time.Time) {
+	c, second := p.row.call, false
+	for _, a := range w.ledger[:slices.Index(w.ledger, p)] {
+		if a.bill != p.bill {
+			continue
+		}
+		second = second || a.paid
+		shown := a.shown(p.row)
+		switch {
+		case c.onceMore && a.row != p.row && !shown.IsZero() && shown.Before(c.decided):
+			continue
+		case a.at.After(c.decided) && (a.paid || a.row == p.row || !c.decided.IsZero() && a.isOurs()):
+		case !a.fetched.IsZero() && a.fetched.Before(c.began) && !c.onceMore:
+			shown = a.fetched
+		default:
+			continue
+		}
+		if undecided = true; since.IsZero() || !shown.IsZero() && shown.Before(since) {
+			since = shown
+		}
+	}
+	return undecided && second, since
+}
+
+// excuse gives what kept our server from stopping a payment, or nothing.
+func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
+	began, call := p.sync.began, p.row.call
+	during := func(times []time.Time, from time.Time) bool {
+		return slices.ContainsFunc(times, func(at time.Time) bool { return at.After(from) && at.Before(began) })
+	}
+	switch {
+	case since.IsZero() || since.After(began):
+		return simNotShown
+	case during(w.blind, call.began) && !during([]time.Time{since}, call.began) && !w.couldAct(call.began, began, p.row):
+		return simNotShown
+	case call.began.After(since):
+		for _, erased := range p.bill.erasures {
+			if erased.Before(call.server.started) && !w.couldAct(erased, call.server.started, p.row) {
+				return simErased
+			}
+		}
+		return ""
+	case p.sync.looked.After(since) && p.sync.looked.After(p.row.landed) && !during(w.blind, since):
+		return ""
+	case during(p.bill.refusals, since):
+		return simRefused
+	case w.couldAct(since, began, p.row):
+		return ""
+	}
+	for _, why := range []string{simNoPassword, simDown} {
+		if slices.ContainsFunc(w.hindrances, func(h *simHindrance) bool { return h.why == why && h.until.After(since) && h.from.Before(began) }) {
+			return why
+		}
+	}
+	return simNoTime
+}
+
+// couldAct reports whether nothing hindered our server for long enough at a stretch.
+func (w *simWorld) couldAct(from, until time.Time, r *simRow) bool {
+	due := r.Due.Start().Add(-w.ahead)
+	enough := func(end time.Time) bool {
+		return end.Sub(from) >= simTimeToNotice || min(end.Sub(from), end.Sub(due)) >= simTimeToAct
+	}
+	for _, h := range w.hindrances {
+		if h.from.After(until) {
+			break
+		}
+		if enough(h.from) {
+			return true
+		}
+		if h.until.After(from) {
+			from = h.until
+		}
+	}
+	return enough(until)
+}
+
+// owed gives a rule by which the owner is still to be told of a bill.
+func (w *simWorld) owed(b *simBill) string {
+	payments := w.payments(b)
+	if len(payments) == 0 && b.promised.After(b.told) {
+		return simPaidOrTold
+	}
+	for _, p := range payments {
+		if !p.isOurs() || b.toldTwice {
+			continue
+		}
+		if undecided, _ := w.undecided(p); undecided {
+			return simToldTwice
+		}
+	}
+	return ""
+}
+
+// atRest reports whether no more money can move, and the owner is owed no word.
+func (w *simWorld) atRest() bool {
+	return w.pending == 1 && len(w.where((*simRow).sendable)) == 0 && !slices.ContainsFunc(w.bills, func(b *simBill) bool { return w.owed(b) != "" })
+}
+
+func (w *simWorld) judge() {
+	for _, p := range w.ledger {
+		if !p.paid || !p.isOurs() {
+			continue
+		}
+		w.count("payments")
+		if undecided, since := w.undecided(p); undecided {
+			excuse := w.excuse(p, since)
+			if w.count("second payments, excused: " + excuse); excuse == "" {
+				w.fail(simPaidOnce, "row %s paid %s again at %s, and nobody chose that", p.row.ID, p.bill, p.at.In(simBerlin).Format(time.TimeOnly))
+			}
+		} else if w.payments(p.bill)[0] != p {
+			w.count("second payments that someone chose")
+		}
+	}
+	for _, b := range w.bills {
+		if w.count("bills"); w.owed(b) != "" {
+			w.fail(w.owed(b), "%s was paid %d times, and the owner was not told", b, len(w.payments(b)))
+		}
+	}
+	w.checkDays()
+}
+
+// simPanics is a log that fails the run if the product has recovered from a panic.
+type simPanics struct {
+	zapcore.Core
+	w *simWorld
+}
+
+func (simPanics) Enabled(level zapcore.Level) bool { return level >= zapcore.ErrorLevel }
+
+func (p simPanics) Check(entry zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
+	return checked.AddCore(entry, p)
+}
+
+func (p simPanics) Write(entry zapcore.Entry, fields []zapcore.Field) error {
+	p.w.mu.Lock()
+	defer p.w.mu.Unlock()
+	p.w.fail(simNoPanic, "%s: %v", entry.Message, fields)
+	return nil
+}

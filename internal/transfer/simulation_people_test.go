@@ -1,0 +1,358 @@
+package transfer_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+)
+
+// simActs is what may happen at each step of a story. What stands twice is twice as likely.
+var simActs = []func(*simWorld){
+	(*simWorld).payBills, (*simWorld).retry, (*simWorld).retry, (*simWorld).retry, (*simWorld).replay, (*simWorld).replay, (*simWorld).replay,
+	(*simWorld).clientLooks, (*simWorld).clientLooks, (*simWorld).clientLooks, (*simWorld).askForSync,
+	(*simWorld).ownerLooks, (*simWorld).ownerLooks, (*simWorld).ownerLooks, (*simWorld).ownerLooks, (*simWorld).actInHibiscus, (*simWorld).payByHand,
+	(*simWorld).killServer, (*simWorld).killServer, (*simWorld).reboot, (*simWorld).floodLog, (*simWorld).beginBadSpell, (*simWorld).syncBeside,
+}
+
+var (
+	simPayees = []transfer.Payment{
+		{Name: "Anna Albrecht", IBAN: "DE37999500000000002001"},
+		{Name: "Hausverwaltung Nord", IBAN: "DE10999500000000002002"},
+		{Name: "Praxis Zahn", IBAN: "DE53999500000000002004"},
+	}
+	simWordings = []string{"Rechnung %s", "RE %s", "Re-Nr. %s, danke", "Zahlung zu Rechnung Nr. %s"}
+	simOwner    = &policy.Client{Name: "owner", Scopes: []policy.Scope{policy.Balance, policy.Transfer}}
+)
+
+// simAgain in a purpose marks an invoice that is paid once more on purpose, which is a bill of its own.
+const simAgain = " nochmal"
+
+type simPeople struct {
+	clients []*policy.Client
+	bills   []*simBill
+	// asked has every request and form so far, to be sent once more.
+	asked []simCall
+	calls int
+}
+
+// simBill is something that is to be paid once.
+type simBill struct {
+	transfer.Payment
+	number string
+	again  bool
+	client *policy.Client
+
+	// promised is when people were last told that it is on its way, and told when they last heard that it is not.
+	promised, told time.Time
+	toldTwice      bool
+	// refusals are when Hibiscus refused a row for it, and erasures when one vanished behind our server's back.
+	refusals, erasures []time.Time
+}
+
+func (b *simBill) String() string {
+	if b.again {
+		return "bill " + b.number + simAgain
+	}
+	return "bill " + b.number
+}
+
+// simCall is a request or a form.
+type simCall struct {
+	client  *policy.Client
+	request transfer.Request
+	bills   []*simBill
+	// end, if set, takes the order away. change gives it other terms.
+	end    orders.Status
+	change bool
+
+	// decided is when someone saw that the order had failed, and chose to send it again. With onceMore they saw
+	// its other payments too. amount is what the owner agreed to, and limits is the client whose day it counts for.
+	decided  time.Time
+	onceMore bool
+	amount   sepa.Amount
+	limits   *policy.Client
+
+	began  time.Time
+	server *simServer
+	stored []*simRow
+	// delay is unique, and goes before each request, so that calls which wake at once have a fixed order.
+	delay time.Duration
+}
+
+type simCallKey struct{}
+
+func simCallOf(ctx context.Context) *simCall {
+	call, _ := ctx.Value(simCallKey{}).(*simCall)
+	return call
+}
+
+func (w *simWorld) billOf(purpose string) *simBill {
+	return w.bills[slices.IndexFunc(w.bills, func(b *simBill) bool {
+		return strings.Contains(purpose, b.number) && b.again == strings.HasSuffix(purpose, simAgain)
+	})]
+}
+
+func (w *simWorld) newBill(client *policy.Client) *simBill {
+	b := &simBill{Payment: simPick(w, simPayees), number: fmt.Sprint(47110 + 13*len(w.bills)), client: client}
+	b.Account, b.Amount, b.Purpose = 1, simPick(w, []sepa.Amount{49_90, 120_00, 250_00, 250_00, 480_00, 480_00, 850_00}), "Rechnung "+b.number
+	if w.oneIn(2) {
+		b.Reference = b.number
+	}
+	if now := time.Now(); w.oneIn(3) && now.In(simBerlin).Hour() == 23 || w.oneIn(60) {
+		b.Date = hibiscus.DateOf(now) + 1
+	}
+	w.bills = append(w.bills, b)
+	return b
+}
+
+// leaveOldOrder puts an order of the last release into Hibiscus.
+func (w *simWorld) leaveOldOrder() {
+	b := w.newBill(w.clients[len(w.clients)-1])
+	order := b.Order()
+	order.PaymentInfoID = fmt.Sprintf("MCP1-%s-%08X-7QK2M4ABCDEFGH", w.today().Format("060102"), orders.TagOf(b.client.Name))
+	w.addRow(order).call, b.promised = &simCall{client: b.client, began: time.Now()}, time.Now()
+	w.sleep(time.Second)
+}
+
+// call runs a request in the server, and reports whether an answer came.
+func (w *simWorld) call(c *simCall, run func(context.Context, *transfer.Service, transfer.Caller)) bool {
+	s := w.server
+	if s.dead {
+		return false
+	}
+	w.calls++
+	c.began, c.server, c.delay = time.Now(), s, time.Duration(w.calls)
+	caller := transfer.Caller{
+		Client: c.client, Hibiscus: s.line, Trail: s.trail, Clients: w.clients, CanAsk: true,
+		DuplicateDays: policy.DefaultDuplicateDays, SyncTimeout: transfer.MaxSyncTimeout,
+	}
+	if c.client == simOwner {
+		caller.Owner = "owner"
+	}
+	w.outside(func() { run(context.WithValue(context.Background(), simCallKey{}, c), s.service, caller) })
+	w.lend()
+	return !s.dead
+}
+
+// send makes a call, and keeps it for a replay.
+func (w *simWorld) send(c simCall) {
+	w.asked = append(w.asked, c)
+	if c.end != "" || c.change {
+		w.sendEnd(&c)
+		return
+	}
+	w.say("%s asks for %v: %s", c.client.Name, c.bills, simWords(c.request))
+	var plan transfer.Plan
+	if !w.call(&c, func(ctx context.Context, s *transfer.Service, caller transfer.Caller) {
+		plan = s.Pay(ctx, caller, c.request)
+	}) {
+		return
+	}
+	for i, answer := range plan.All() {
+		b := c.bills[i]
+		w.say("%s hears of %s: %s %v %s", c.client.Name, b, answer.Outcome(), answer.Err, simOrder{answer.Order})
+		w.count("answer: " + answer.Outcome())
+		w.heed(&c, b, answer)
+		if d := answer.Duplicate; d != nil && !d.Latest.IsZero() && len(c.request.Payments) > 0 && !b.again && w.oneIn(3) {
+			w.confirmRepeat(b, d)
+		}
+	}
+}
+
+func (w *simWorld) sendEnd(c *simCall) {
+	w.say("%s asks to end (%s) or change %s: %s", c.client.Name, c.end, c.bills[0], simWords(c.request))
+	var err error
+	answered := w.call(c, func(ctx context.Context, s *transfer.Service, caller transfer.Caller) {
+		if c.change {
+			err = s.Change(ctx, caller, c.request.Releases[0])
+		} else {
+			_, _, err = s.End(ctx, caller, c.end, c.request.Releases...)
+		}
+	})
+	w.say("%s hears: %v (answered: %t)", c.client.Name, err, answered)
+	if !c.change && c.server != nil && (!answered || err == nil || errors.Is(err, orders.ErrUnclear)) {
+		c.bills[0].told = time.Now()
+	}
+}
+
+// confirmRepeat is a user who says that the bill is another one, or is owed once more.
+func (w *simWorld) confirmRepeat(b *simBill, duplicate *transfer.Duplicate) {
+	if slices.ContainsFunc(duplicate.All, func(o *orders.Order) bool { return strings.Contains(o.Purpose, b.number) }) {
+		if slices.ContainsFunc(w.bills, func(other *simBill) bool { return other.again && other.number == b.number }) {
+			return
+		}
+		b = &simBill{Payment: b.Payment, number: b.number, again: true, client: b.client}
+		b.Purpose, w.bills = b.Purpose+simAgain, append(w.bills, b)
+	}
+	payment := b.Payment
+	payment.RepeatOf = duplicate.Latest
+	w.sleep(w.between(0, 20*time.Second))
+	w.send(simCall{client: b.client, limits: b.client, bills: []*simBill{b}, request: transfer.Request{Payments: []transfer.Payment{payment}}})
+}
+
+func (w *simWorld) payBills() {
+	c := simCall{client: simPick(w, w.clients)}
+	for range simPick(w, []int{1, 1, 1, 2, 3}) {
+		b := w.newBill(c.client)
+		c.bills, c.request.Payments = append(c.bills, b), append(c.request.Payments, b.Payment)
+	}
+	c.limits, c.request.Several = c.client, len(c.bills) > 1
+	w.send(c)
+}
+
+// retry asks for a bill again, in other words and perhaps through another client.
+func (w *simWorld) retry() {
+	b := simPick(w, w.bills)
+	payment, client := b.Payment, simPick(w, []*policy.Client{b.client, b.client, simPick(w, w.clients)})
+	if payment.Account = simPick(w, w.accounts).ID; !b.again {
+		payment.Purpose = fmt.Sprintf(simPick(w, simWordings), b.number)
+	}
+	if w.oneIn(2) {
+		payment.Date, payment.Reference = 0, ""
+	}
+	w.send(simCall{client: client, limits: client, bills: []*simBill{b}, request: transfer.Request{Payments: []transfer.Payment{payment}}})
+}
+
+// replay sends an earlier request or form once more, most likely a recent one.
+func (w *simWorld) replay() {
+	if n := len(w.asked); n > 0 {
+		w.send(w.asked[max(w.dice.IntN(n), w.dice.IntN(n))])
+	}
+}
+
+func (w *simWorld) askForSync() {
+	w.send(simCall{client: simPick(w, w.clients), request: transfer.Request{Sync: true}})
+}
+
+// look gives one of the unsent orders that someone is shown, and a call that names it.
+func (w *simWorld) look(client *policy.Client) (list transfer.List, o *orders.Order, c simCall) {
+	var err error
+	if !w.call(&simCall{client: client}, func(ctx context.Context, s *transfer.Service, caller transfer.Caller) {
+		list, err = s.Transfers(ctx, caller, transfer.Period{})
+	}) || err != nil {
+		return list, nil, c
+	}
+	unsent := slices.DeleteFunc(list.Orders, func(o *orders.Order) bool { return o.Executed })
+	if len(unsent) == 0 {
+		return list, nil, c
+	}
+	o = simPick(w, unsent)
+	w.say("%s sees %s", client.Name, simOrder{o})
+	c = simCall{client: client, bills: []*simBill{w.billOf(o.Purpose)}, request: transfer.Request{Releases: []transfer.Release{{Ref: o.AttemptRef()}}, Several: true}}
+	if o.Status != orders.AwaitingApproval && (o.Held || o.Closed || o.Status == orders.InDoubt) {
+		c.decided = time.Now()
+	}
+	return list, o, c
+}
+
+// hesitate lets a decision grow stale.
+func (w *simWorld) hesitate() {
+	if w.oneIn(4) {
+		w.sleep(min(w.aWhile(), 5*time.Minute))
+	}
+}
+
+func (w *simWorld) clientLooks() {
+	_, o, c := w.look(simPick(w, w.bills).client)
+	if o == nil {
+		return
+	}
+	if c.limits = c.client; w.oneIn(4) {
+		c.end = orders.Deleted
+	}
+	w.hesitate()
+	w.send(c)
+}
+
+func (w *simWorld) ownerLooks() {
+	list, o, c := w.look(simOwner)
+	if o == nil {
+		return
+	}
+	form := &c.request.Releases[0]
+	if form.Version, c.amount = o.Version(), o.Amount; o.Asked {
+		c.limits = transfer.Caller{Client: simOwner, Clients: w.clients}.Maker(o)
+	}
+	switch shown := list.Bills[o]; {
+	case w.oneIn(4):
+		if c.end = orders.Deleted; o.Asked {
+			c.end = orders.Rejected
+		}
+	case o.Status == orders.AwaitingApproval && w.oneIn(6):
+		c.change, form.Amount = true, o.Amount-10_00
+	case shown != nil && shown.Duplicate != nil && !shown.Duplicate.Latest.IsZero() && w.oneIn(2):
+		form.Again, c.decided, c.onceMore = shown.Duplicate.Latest, time.Now(), true
+	case o.Status == orders.Scheduled:
+		form.Date = hibiscus.DateOf(time.Now())
+	case time.Now().In(simBerlin).Hour() == 23 && w.oneIn(4):
+		form.Date = hibiscus.DateOf(time.Now()) + 1
+	}
+	w.hesitate()
+	w.send(c)
+}
+
+// actInHibiscus is an owner who executes, copies or deletes a held order there.
+func (w *simWorld) actInHibiscus() {
+	held := w.where(func(r *simRow) bool { return !r.Executed && !r.sendable() })
+	if len(held) == 0 || w.down {
+		return
+	}
+	switch r := simPick(w, held); w.dice.IntN(3) {
+	case 0:
+		w.startSync("for row "+r.ID.String()+", the owner", &simSync{byOwner: true}, []*simRow{r})
+	case 1:
+		w.say("the owner copies row %s in Hibiscus", r.ID)
+		order := r.Order
+		order.Due = 0
+		w.addRow(order).isCopy = true
+	default:
+		w.say("the owner deletes row %s in Hibiscus", r.ID)
+		w.erase(r)
+		r.bill.told = time.Now()
+	}
+}
+
+// payByHand pays a bill in the bank's app, unless the owner has done so or it is paid.
+func (w *simWorld) payByHand() {
+	b := simPick(w, w.bills)
+	if b.again || len(w.payments(b)) > 0 {
+		return
+	}
+	a := &simAttempt{bill: b, order: b.Order(), at: time.Now()}
+	a.order.Account, a.order.EndToEndID, a.order.Purpose = simPick(w, w.accounts).ID, "", fmt.Sprintf(simPick(w, simWordings), b.number)
+	w.say("the owner pays %s by hand", b)
+	w.ledger = append(w.ledger, a)
+	w.pay(a)
+}
+
+// simWords and simOrder word the trace.
+type (
+	simWords transfer.Request
+	simOrder struct{ *orders.Order }
+)
+
+func (r simWords) String() (words string) {
+	for _, p := range r.Payments {
+		words += fmt.Sprintf("[%s to %s from %s, reference %q, date %q, repeat_of %q]", p.Amount, p.Name, p.Account, p.Reference, p.Date, p.RepeatOf)
+	}
+	for _, release := range r.Releases {
+		words += fmt.Sprintf("[order %s, date %q, again %q]", release.Ref, release.Date, release.Again)
+	}
+	return words
+}
+
+func (o simOrder) String() string {
+	if o.Order == nil {
+		return ""
+	}
+	return fmt.Sprintf("order %s (%s, held: %t, cause: %q)", o.AttemptRef(), o.Status, o.Held, o.Cause())
+}
