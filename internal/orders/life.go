@@ -7,6 +7,7 @@
 package orders
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -27,6 +28,7 @@ import (
 //	Releasing        Held       no Open row has followed                   the watcher
 //	Asked            Held       the approval is rejected, or lapses        either
 //	any, in doubt    Closed     it is deleted, or called paid              either
+//	Held, Asked      Closed     the bookings show its bill paid twice      the watcher
 //	any, not so      (no row)   it is deleted, rejected or has expired     either
 //	Closed           (no row)   it is booked, or 400 days have passed      the watcher
 //
@@ -129,6 +131,8 @@ func (b *Book) step(o *Order) Marker {
 	case o.gone(), state == Waiting, state == Closed:
 	case inDoubt && !next.InDoubt:
 		hold(Held, finding.Cause, true)
+	case (state == Held || state == Asked) && o.Booking != nil && slices.ContainsFunc(o.Twins, (*Order).isBooked):
+		hold(Closed, next.Cause, true)
 	case state == Open && (o.Booking != nil || len(o.Twins) > 0):
 		hold(Held, PaidElsewhere, true)
 	case (state == Open || state == Releasing) && tried && finding.Outcome == synclog.NotPaid:

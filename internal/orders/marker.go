@@ -4,11 +4,9 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
@@ -134,11 +132,14 @@ func (m Marker) fits(date hibiscus.Date) bool {
 
 // digits writes a number in base 36. One that is too large becomes zero.
 func digits(value int64, width int) string {
-	text := strings.ToUpper(strconv.FormatInt(value, 36))
-	if len(text) > width {
-		text = ""
+	text := make([]byte, width)
+	for i := range slices.Backward(text) {
+		text[i], value = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[uint64(value)%36], value/36
 	}
-	return fmt.Sprintf("%0*s", width, text)
+	if value != 0 {
+		return digits(0, width)
+	}
+	return string(text)
 }
 
 func days(date hibiscus.Date) string {

@@ -75,7 +75,7 @@ func (b *Book) findTwins(o *Order, past *Past) {
 		case twin.Ours && twin.Marker.Client != 0, twin.Kind == KindBooking && twin.Marker.Made != 0, o.Repeats(twin):
 		case !sent:
 			o.Twins = append(o.Twins, twin)
-		case twin.Kind != KindBooking && twin.Booking == nil, bills.ToldApart(bill, twin.Payment(past.Today)) && match.Rule != bills.SameNumber:
+		case !twin.isBooked(), bills.ToldApart(bill, twin.Payment(past.Today)) && match.Rule != bills.SameNumber:
 		case twin.Kind == KindBooking:
 			o.Twins = append(o.Twins, twin)
 		default:

@@ -3,6 +3,7 @@ package transfer_test
 import (
 	"flag"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -22,6 +23,7 @@ var simMustCount = []string{
 }
 
 func TestSimulation(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(1000)) // a run keeps little, and would spend a third of its time collecting
 	counts, failures := map[string]int{}, 0
 	for seed := *simFirst; seed < *simFirst+*simRuns; seed++ {
 		w := simulate(t, seed)
