@@ -97,7 +97,7 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 
 	s.stop()
 	restarted := start(t, sim, filledIn)
-	restarted.As("household-token").Open().Call("create_transfer", mcptest.Bill("amount", 101)).ExpectError("max_daily", "50.00 EUR is left")
+	restarted.As("household-token").Open().Call("create_transfer", mcptest.Bill("amount", 102)).ExpectError("max_daily", "50.00 EUR is left")
 	wrongPin := start(t, sim, filledIn, "HIBISCUS_MCP_UPSTREAM_PIN="+strings.Repeat("0", 64))
 	wrongPin.As("household-token").Open().Call("get_balance", nil).ExpectError("upstream_pin")
 	waiting := signedIn(second, "anna")

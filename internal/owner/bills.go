@@ -81,7 +81,7 @@ func showBills(v *visit) {
 	page.Ended = where(rows, func(r row) bool { return !r.Acting && !endings[r.Status].IsZero() })
 	page.Decided = where(rows, func(r row) bool { return r.Acting || !r.Asked && endings[r.Status].IsZero() })
 	slices.SortStableFunc(page.Decided, gravestFirst)
-	if all := now.waiting(); len(all) > len(where(rows, func(r row) bool { return r.Asked })) {
+	if all := now.waiting(); len(all) > len(waiting) {
 		page.Others, page.AllPath = len(all), orders.ListPage(all)
 	}
 	if len(waiting) > 0 {
@@ -124,8 +124,11 @@ func (v *visit) remarks() (remarks []flag) {
 	return remarks
 }
 
+// waiting gives the bills that wait for a decision.
 func (now present) waiting() []*orders.Order {
-	return slices.DeleteFunc(slices.Clone(now.Orders), isNotAsked)
+	return slices.DeleteFunc(slices.Clone(now.Orders), func(o *orders.Order) bool {
+		return !o.Asked || slices.ContainsFunc(now.decisions, func(d approval.Decision) bool { return !now.shows(d) && d.Place(o) >= 0 })
+	})
 }
 
 func (v *visit) prepareApproval(page *billsPage, now present, waiting []row) {

@@ -93,7 +93,8 @@ func (v *visit) submit(kind approval.Kind, values []string) {
 	}
 	d := approval.Decision{Kind: kind, Owner: v.Owner, Releases: releases, Announced: announced}
 	d.Orders, ok = v.shown(releases)
-	if !ok || len(releases) == 0 && kind != approval.Refresh || kind == approval.Reject && slices.ContainsFunc(d.Orders, isNotAsked) {
+	allWait := !slices.ContainsFunc(d.Orders, func(o *orders.Order) bool { return !o.Asked })
+	if !ok || len(releases) == 0 && kind != approval.Refresh || kind == approval.Reject && !allWait {
 		v.redirect(v.path + "?" + staleQuery)
 		return
 	}
@@ -113,8 +114,6 @@ func (v *visit) submit(kind approval.Kind, values []string) {
 		v.redirect(v.path)
 	}
 }
-
-func isNotAsked(o *orders.Order) bool { return !o.Asked }
 
 // keepTicks notes the ticks as they were at an approval, so that a bill that was passed over stays unticked.
 func (v *visit) keepTicks(d approval.Decision) {

@@ -25,6 +25,8 @@ type row struct {
 	// Acting is true while a decision about it is on its way. Setback says why the last one came to nothing.
 	Acting  bool
 	Setback *notice
+	// Approval says who has sent it from here lately, and when.
+	Approval string
 	// Compared is true beside another bill, where it is not evident that one waits.
 	Compared bool
 }
@@ -96,18 +98,24 @@ func (v *visit) row(now present, o *orders.Order) row {
 	if i < 0 {
 		return r
 	}
-	if d := now.decisions[i]; now.shows(d) {
+	d := now.decisions[i]
+	if r.Acting = !now.shows(d); !r.Acting {
 		r.Setback = v.setback(d, d.Place(o))
-	} else if r.Acting = true; r.State.Tone != doubt || o.Finding == nil || !o.Finding.Waiting {
+	} else if r.Href = v.Href(orderPath + o.Ref().String()); !waitsForBank(o) || v.tanIsHere() {
 		r.State = v.progress(d)
+	}
+	if d.Kind == approval.Send && d.State != approval.TakenBack && r.Setback == nil {
+		r.Approval = v.T("decision.approved_by", d.Owner, v.Clock(d.Made))
 	}
 	return r
 }
 
+// waitsForBank reports whether the running sync waits for a TAN, or for the bank's app.
+func waitsForBank(o *orders.Order) bool { return o.Finding != nil && o.Finding.Waiting }
+
 // status words what Hibiscus shows of an order.
 func (v *visit) status(now present, o *orders.Order) *notice {
-	waitsForBank := o.Finding != nil && o.Finding.Waiting
-	if news := v.news(o); !news.Heading.IsZero() && (!waitsForBank || !v.tanIsHere()) {
+	if news := v.news(o); !news.Heading.IsZero() && (!waitsForBank(o) || !v.tanIsHere()) {
 		t := doubt
 		if o.Need == orders.Stuck || o.Need == orders.CameBack || o.Need == orders.Twice {
 			t = bad

@@ -212,6 +212,7 @@ var paymentTexts = table{
 	"decision.queued_why": lang.New(
 		"Hibiscus is busy. This is done as soon as it is free, unless you take it back first. It waits until %s.",
 		"Hibiscus ist beschäftigt. Das wird erledigt, sobald es frei ist, sofern Sie es nicht vorher zurücknehmen. Es wartet bis %s."),
+	"decision.approved_by":    lang.New("Approved by %s, %s", "Freigegeben von %s, %s"),
 	"decision.running":        lang.New("One moment", "Einen Moment"),
 	"decision.take_back_send": lang.New("Take approval back", "Freigabe zurücknehmen"),
 	"decision.take_back":      lang.New("Take it back", "Zurücknehmen"),

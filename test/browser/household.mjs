@@ -3,13 +3,16 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { request } from "node:https";
+import { join } from "node:path";
 import { buffer, json } from "node:stream/consumers";
 import { setInterval } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { binary, password, runCaddyfile, startSimulator } from "../stack.mjs";
+import { tempFolder } from "../clients/gateway.mjs";
+import { binary, freePort, password, runCaddyfile, startSimulator } from "../stack.mjs";
 
 export const token = "the-household-assistant's-token";
 export const ownerPassword = "correct horse";
@@ -34,38 +37,6 @@ export async function listen(t, handler) {
   return /** @type {import("node:net").AddressInfo} */ (server.address()).port;
 }
 
-/**
- * Stands before the simulator, to rename the checking account and to hold the start of a sync.
- * @param {import("node:test").TestContext} t
- * @param {string} upstream
- * @param {string} label
- * @returns {Promise<{port: number} & Pick<Household, "holdSync" | "firstSync">>}
- */
-async function startRelay(t, upstream, label) {
-  const labelAsXml = label.replace(/[^\w ]/gu, (character) => `&#${character.codePointAt(0)};`);
-  let held = Promise.resolve();
-  let sawSync = () => {};
-  /** @type {Promise<void>} */
-  const firstSync = new Promise((resolve) => (sawSync = resolve));
-  /** @type {(...args: Parameters<import("node:http").RequestListener>) => Promise<void>} */
-  const relay = async (from, to) => {
-    const body = await buffer(from);
-    if (from.method === "POST" && from.url === "/hibiscus/") await held.then(sawSync);
-    const options = { method: from.method, headers: from.headers, rejectUnauthorized: false, agent: false };
-    /** @type {import("node:http").IncomingMessage} */
-    const reply = await new Promise((resolve, reject) => request(`${upstream}${from.url}`, options, resolve).on("error", reject).end(body));
-    const text = (await buffer(reply)).toString("latin1");
-    to.writeHead(reply.statusCode ?? 502).end(from.url === "/xmlrpc/" ? text.replaceAll("Girokonto", labelAsXml) : text, "latin1");
-  };
-  const port = await listen(t, (from, to) => void relay(from, to).catch(() => to.destroy()));
-  const holdSync = () => {
-    let release = () => {};
-    held = new Promise((resolve) => (release = resolve));
-    return release;
-  };
-  return { port, holdSync, firstSync };
-}
-
 /** @typedef {import("../stack.mjs").SimulatorStats} Bank */
 
 /**
@@ -81,6 +52,17 @@ async function control(url, setup) {
   return /** @type {Bank} */ (await json(reply));
 }
 
+/** @typedef {{recipient_name: string, recipient_iban: string, amount: number, purpose: string}} Bill */
+
+let payees = 0;
+
+/** @type {(name: string, amount: number) => Bill} Gives a bill of a payee that no other has. */
+export function billOf(name, amount) {
+  const account = `99950000${String(6000 + ++payees).padStart(10, "0")}`;
+  const check = String(98n - (BigInt(`${account}131400`) % 97n)).padStart(2, "0");
+  return { recipient_name: name, recipient_iban: `DE${check}${account}`, amount, purpose: `Rechnung ${4700 + payees}` };
+}
+
 /**
  * @typedef {object} Household
  * @property {string} origin
@@ -88,9 +70,9 @@ async function control(url, setup) {
  * @property {(...bills: Record<string, unknown>[]) => Promise<string>} askSeveral
  * @property {(tool: string, args: Record<string, unknown>) => Promise<Record<string, unknown>>} call
  * @property {(setup?: Record<string, unknown>) => Promise<Bank>} control Steers the simulator; its control.go has the fields.
- * @property {() => Promise<number>} stores How many orders Hibiscus was asked to store.
- * @property {() => () => void} holdSync Gives the function that lets go.
- * @property {Promise<void>} firstSync Settles when the first sync is asked for.
+ * @property {(...bills: Bill[]) => Promise<number[]>} paid The euros that the bank has paid to the payees of some bills.
+ * @property {() => string} passkeyLink Runs the passkey command.
+ * @property {() => Promise<void>} restart
  * @property {() => string} log
  * @property {(text: string) => Promise<void>} logged Waits for a text in the log.
  */
@@ -98,42 +80,47 @@ async function control(url, setup) {
 /**
  * Starts a household that lasts until the test ends.
  * @param {import("node:test").TestContext} t
- * @param {{signIn?: string, option?: string, limits?: string, label?: string, flags?: string[]}} options
+ * @param {{signIn?: string, option?: string, limits?: string, flags?: string[], host?: string}} options
  *   signIn goes into the site block, option into hibiscus_mcp's, limits into the client's, flags to the simulator.
  * @returns {Promise<Household>}
  */
-export async function startHousehold(t, { signIn = basicAuth, option = "", limits = "", label = "Girokonto", flags = [] } = {}) {
+export async function startHousehold(t, { signIn = basicAuth, option = "", limits = "", flags = [], host = "127.0.0.1" } = {}) {
   const simulator = await startSimulator(flags);
   t.after(simulator.stop);
   await control(simulator.url, { bookings: { delay_days: 1 } }); // as at a real bank, a sent order is not yet booked
-  const { port: upstreamPort, holdSync, firstSync } = await startRelay(t, simulator.url, label);
-  const caddyfile = (/** @type {number} */ port) => `{
+  const [folder, port] = await Promise.all([tempFolder(t), freePort()]);
+  const caddyfile = `{
   admin off
   persist_config off
+  storage file_system ${join(folder, "storage")}
 }
 http://:${port} {
   bind 127.0.0.1
   ${signIn}
   hibiscus_mcp {
-    upstream http://127.0.0.1:${upstreamPort}
+    upstream ${simulator.url}
     password {env.PASSWORD}
-    approvals http://127.0.0.1:${port}/approvals mara
+    approvals http://${host}:${port}/approvals mara
     ${option}
     client household {
       token_sha256 ${createHash("sha256").update(token).digest("hex")}
       scopes balance transfer
-      max_daily 2000
+      max_daily 20000
       approve_above 50
       ${limits}
     }
   }
 }
 `;
-  const product = await runCaddyfile(caddyfile, { PASSWORD: password });
-  t.after(product.stop);
-  const client = new Client({ name: "approval-check", version: "1" });
-  await client.connect(new StreamableHTTPClientTransport(new URL(product.mcpUrl), { requestInit: { headers: { Authorization: `Bearer ${token}` } } }));
-  t.after(() => client.close());
+  const start = async () => {
+    const product = await runCaddyfile(() => caddyfile, { PASSWORD: password }, port);
+    const client = new Client({ name: "approval-check", version: "1" });
+    await client.connect(new StreamableHTTPClientTransport(new URL(product.mcpUrl), { requestInit: { headers: { Authorization: `Bearer ${token}` } } }));
+    return { product, client };
+  };
+  let { product, client } = await start();
+  const stop = () => client.close().then(product.stop);
+  t.after(stop);
 
   const bill = { account_id: "1", recipient_name: "Fahrradladen Speiche", recipient_iban: "DE66999500000000004001", amount: 1234.5, purpose: "Rechnung 1187, Lastenrad" };
   /** @type {Household["call"]} */
@@ -149,13 +136,23 @@ http://:${port} {
       return typeof result.approval_url === "string" ? result.approval_url : assert.fail(JSON.stringify(result));
     },
     origin: product.origin,
-    holdSync,
-    firstSync,
-    log: product.output,
+    async restart() {
+      await stop();
+      ({ product, client } = await start());
+    },
+    passkeyLink() {
+      writeFileSync(join(folder, "Caddyfile"), caddyfile);
+      const printed = execFileSync(binary("HIBISCUS_MCP_BINARY"), ["passkey", "mara", "--config", join(folder, "Caddyfile")], { encoding: "utf8", env: { HOME: folder } });
+      return /http\S+#\w+/.exec(printed)?.[0] ?? assert.fail(printed);
+    },
+    log: () => product.output(),
     async logged(text) {
       for await (const log of setInterval(50, product.output, { signal: AbortSignal.timeout(30_000) })) if (log().includes(text)) return;
     },
-    stores: async () => (await simulator.stats()).stats.stores,
+    async paid(...bills) {
+      const { payments } = await control(simulator.url, { wait_idle: true });
+      return payments.filter(({ iban }) => bills.some((bill) => bill.recipient_iban === iban)).map(({ cents }) => Number(cents) / 100);
+    },
     async ask(changes = {}) {
       const reply = await client.callTool({ name: "create_transfer", arguments: { ...bill, ...changes } });
       const result = /** @type {{stored: boolean, reason: string, approval_url: string}} */ (reply.structuredContent);

@@ -1,8 +1,10 @@
 // The owner at the pages, in Chromium.
 import assert from "node:assert/strict";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { addPasskeyDevice, enrol } from "../passkey.mjs";
 import { launchChromium } from "../stack.mjs";
-import { ownerPassword } from "./household.mjs";
+import { ownerPassword, startHousehold } from "./household.mjs";
 import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -10,7 +12,8 @@ import { screenshots } from "./screenshots.mjs";
 const browser = await launchChromium();
 after(() => browser.close());
 
-export const phone = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true };
+export const phone = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+export const tanSecret = "the-secret-that-hibiscus-sends";
 
 /**
  * Opens a link as Mara, in English, unless options say otherwise.
@@ -20,7 +23,7 @@ export const phone = { viewport: { width: 320, height: 640 }, isMobile: true, ha
  * @returns {Promise<Page>}
  */
 export async function open(t, link, options = {}) {
-  const context = await browser.newContext({ locale: "en-GB", httpCredentials: { username: "mara", password: ownerPassword }, ...options });
+  const context = await browser.newContext({ extraHTTPHeaders: { "Accept-Language": "en" }, httpCredentials: { username: "mara", password: ownerPassword }, ...options });
   t.after(() => context.close());
   const page = await context.newPage();
   await page.goto(link);
@@ -34,10 +37,14 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const headline = (page, name) =>
   page.getByRole("heading", { level: 1, name, exact: true }).waitFor().catch(async () => assert.fail(`no headline "${name}" in: ${await page.innerText("body")}`));
 
-/** @type {(page: Page, ...texts: string[]) => Promise<void>} */
+/** @type {(page: Page, ...texts: string[]) => Promise<void>} Waits for texts, in which any white space counts as one blank. */
 export async function shows(page, ...texts) {
-  const shown = (await page.locator("body").innerText()).replace(/\s+/g, " ");
-  for (const text of texts) assert.ok(shown.includes(text), `no "${text}" in: ${shown}`);
+  let shown = "";
+  for (const end = Date.now() + 30_000; Date.now() < end; await setTimeout(50)) {
+    shown = (await page.innerText("body").catch(() => "")).replace(/\s+/g, " ");
+    if (texts.every((text) => shown.includes(text))) return;
+  }
+  assert.fail(`not all of ${JSON.stringify(texts)} in: ${shown}`);
 }
 
 /** @type {(page: Page, name: string) => import("playwright-core").Locator} */
@@ -48,14 +55,27 @@ export async function refreshed(page) {
   for (let polls = 0; polls < 2; polls++) await page.waitForRequest((request) => "hibiscus-live" in request.headers());
 }
 
-/** @type {(page: Page, name: string) => Promise<void>} Checks that the page's state fits a small phone, in both languages. */
+/** @type {(page: Page, name: string) => Promise<void>} Checks that the page fits the phone in both languages. It reloads the page. */
 export async function photograph(page, name) {
-  for (const locale of ["en", "de"]) {
-    const context = await browser.newContext({ ...phone, locale, httpCredentials: { username: "mara", password: ownerPassword } });
-    const small = await context.newPage();
-    await small.goto(page.url());
-    assert.equal(await small.evaluate(() => document.documentElement.scrollWidth), phone.viewport.width, `${name} in ${locale}`);
-    await screenshots(small, `${name}-${locale}`);
-    await context.close();
+  for (const language of ["de", "en"]) {
+    await page.context().setExtraHTTPHeaders({ "Accept-Language": language });
+    await page.reload();
+    await page.locator(`html[lang=${language}] #links, html[lang=${language}] main[data-live]`).first().waitFor({ state: "attached" });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), phone.viewport.width, `${name} in ${language}`);
+    await screenshots(page, `${name}-${language}`);
+    await page.setViewportSize(phone.viewport);
   }
+}
+
+/**
+ * Starts a household with passkeys and a TAN handler, and signs Mara in on her phone.
+ * @param {import("node:test").TestContext} t
+ * @returns {Promise<{home: import("./household.mjs").Household, page: Page}>}
+ */
+export async function startWithPasskey(t) {
+  const home = await startHousehold(t, { signIn: "", option: `passkeys\ntan_handler ${tanSecret}`, host: "localhost" });
+  const page = await open(t, "about:blank", phone);
+  await addPasskeyDevice(page);
+  await enrol(page, home.passkeyLink());
+  return { home, page };
 }

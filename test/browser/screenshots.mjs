@@ -5,7 +5,7 @@ import { join } from "node:path";
 export async function screenshots(page, name) {
   const folder = process.env.HIBISCUS_SCREENSHOTS;
   if (!folder) return;
-  for (const [width, colorScheme] of /** @type {const} */ ([[390, "light"], [390, "dark"], [320, "dark"], [320, "light"]])) {
+  for (const [width, colorScheme] of /** @type {const} */ ([[360, "light"], [360, "dark"], [320, "dark"], [320, "light"]])) {
     await page.setViewportSize({ width, height: 640 });
     await page.emulateMedia({ colorScheme });
     await page.screenshot({ path: join(folder, `${name}-${width}-${colorScheme}.png`), fullPage: true });

@@ -1,232 +1,259 @@
-// The owner's pages say what is true now, at a real bank's pace.
+// The owner's day on a phone, with passkeys. Each household keeps its server, and the three run side by side.
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { startHousehold } from "./household.mjs";
-import { button, headline, open, phone, photograph, refreshed, shows, tick } from "./owner.mjs";
+import { describe, test } from "node:test";
+import { press, signIn } from "../passkey.mjs";
+import { billOf } from "./household.mjs";
+import { button, headline, photograph, refreshed, shows, startWithPasskey, tanSecret, tick } from "./owner.mjs";
 
-const anna = { recipient_name: "Anna Lindqvist", recipient_iban: "DE37999500000000002001", amount: 310, purpose: "Ferienhaus" };
-const landlord = { recipient_name: "Hausverwaltung Sörgel", recipient_iban: "DE10999500000000002002", amount: 212.4, purpose: "Nebenkosten" };
+/** @typedef {import("playwright-core").Page} Page */
 
-/** @type {(t: import("node:test").TestContext, link: string) => Promise<import("playwright-core").Page>} */
-async function approve(t, link) {
-  const page = await open(t, link);
-  await button(page, "Approve").click();
-  return page;
-}
+const inTurn = { concurrency: 1 };
 
-test("an app approval after the call has ended shows as sent, and a deleted order as gone", async (t) => {
-  const home = await startHousehold(t, { option: "sync_timeout 1s", flags: ["--bank", "push-waiting"] });
-  const page = await approve(t, await home.ask());
-  await headline(page, "Confirm in your bank's app now");
-  await photograph(page, "app-wait");
-  await home.logged('"outcome":"stored"');
-  await home.control({ approve_push: true });
-  await headline(page, "Sent to the bank");
-  assert.doesNotMatch(await page.innerText("main"), /not marked|there now/);
-  await home.control({ bookings: { delay_days: 0 }, fetch_bookings: true });
-  await headline(page, "Paid");
-  await photograph(page, "booked");
-
-  const nextMonth = new Date(Date.now() + 30 * 86_400_000).toISOString().slice(0, 10);
-  const later = await approve(t, await home.ask({ ...anna, execution_date: nextMonth }));
-  await headline(later, "Scheduled");
-  await photograph(later, "scheduled");
-  await home.control({ wait_idle: true });
-  await home.control({ remove_orders: ["2"] });
-  await headline(later, "No longer in Hibiscus");
-  await photograph(later, "deleted");
-});
-
-for (const [bank, title, step] of /** @type {const} */ ([
-  ["reject", "The bank refused: insufficient funds", "top up the account or delete the order"],
-  ["wrong-pin", "The bank refused the PIN", "more tries can lock the access"],
-  ["name-mismatch", "The bank could not confirm the payee's name", "make it again with the right name"],
-])) {
-  test(`${bank} has its own heading and one next step`, async (t) => {
-    const home = await startHousehold(t, { flags: ["--bank", bank] });
-    const page = await approve(t, await home.ask());
-    await headline(page, title);
-    await shows(page, step);
-    assert.ok((await page.innerText("#headline")).length < 400);
-    await photograph(page, bank);
-  });
-}
-
-test("a stuck order heads the start page, and is sent again or deleted there", async (t) => {
-  const home = await startHousehold(t, { flags: ["--bank", "reject"] });
-  const page = await approve(t, await home.askSeveral(anna, landlord));
-  await headline(page, "The bank refused: insufficient funds");
-  await home.control({ wait_idle: true });
-  await home.ask();
-  await page.getByRole("link", { name: "Overview" }).click();
-  await page.locator("#stuck li").nth(1).waitFor();
-  assert.deepEqual((await page.locator("h2").allInnerTexts()).slice(0, 2), ["Please check", "Waiting for approval"]);
-  await photograph(page, "start");
-  await page.locator("#stuck").getByRole("link", { name: "Anna Lindqvist" }).click();
-  await shows(page, "“Send again” sends", "Hausverwaltung Sörgel");
-  await photograph(page, "stuck");
-  await button(page, "Delete order").click();
-  await headline(page, "No longer in Hibiscus");
-
-  await home.control({ bank: "ok" });
-  await page.getByRole("link", { name: "Overview" }).click();
-  await page.locator("#stuck").getByRole("link", { name: "Hausverwaltung Sörgel" }).click();
-  await button(page, "Send again").click();
-  await headline(page, "Sent to the bank");
-  assert.deepEqual((await home.control()).payments.map((payment) => payment.name), [landlord.recipient_name]);
-  await home.logged('"event":"delete","outcome":"deleted","owner":"mara"');
-});
-
-test("all that a click sends stands above the button, and an order in doubt needs its tick", async (t) => {
-  const home = await startHousehold(t, { flags: ["--bank", "drop-unpaid"] });
-  const second = await home.ask(landlord);
-  const [page, stale] = [await open(t, second), await open(t, second, { javaScriptEnabled: false })];
-  await headline(await approve(t, await home.ask(anna)), "The line dropped: the bank may have paid");
-  await home.control({ bank: "ok", wait_idle: true });
-  await home.control({ add_orders: [{ account_id: "1", name: "Sportverein", iban: "DE66999500000000004001", cents: 4500, purpose: "Beitrag", due: 0 }] });
-
-  await page.getByText("Sportverein").waitFor();
-  const above = (await page.innerText("form")).split("Approve")[0] ?? "";
-  assert.match(above, /may have this order already\s+Anna Lindqvist[^]*also sends\s+Sportverein/);
-  await photograph(page, "in-doubt");
-  await button(page, "Approve").click();
-  assert.equal(await page.locator("input:invalid").count(), 1);
-  await button(stale, "Approve").click();
-  await headline(stale, "More would have been sent");
-  assert.equal(await home.stores(), 1);
-
-  await tick(page, "I have checked my account").check();
-  await button(page, "Approve").click();
-  await headline(page, "Sent to the bank");
-  const { payments } = await home.control({ wait_idle: true });
-  assert.deepEqual(payments.map((payment) => payment.name).sort(), [anna.recipient_name, landlord.recipient_name, "Sportverein"]);
-});
-
-test("notes and balance are read when the page is shown", async (t) => {
-  const home = await startHousehold(t);
-  const page = await open(t, await home.ask(landlord));
-  await shows(page, "Paid before: up to €1,090.00", "Balance €2,847.13");
-  await photograph(page, "known");
-  await page.goto(await home.ask({ recipient_name: "Mara Beispiel", recipient_iban: "DE44999500000000001002", amount: 100 }));
-  assert.doesNotMatch(await page.innerText("main"), /No earlier payment/);
-  await page.goto(await home.ask({ recipient_name: landlord.recipient_name, recipient_iban: "DE39999500000000004002", amount: 90 }));
-  await shows(page, "paid before at another IBAN");
-  await photograph(page, "iban-changed");
-
-  await page.goto(await home.ask({ amount: 70 }));
-  await shows(page, "No earlier payment");
-  await home.call("create_transfer", { account_id: "1", recipient_name: "Fahrradladen Speiche", recipient_iban: "DE66999500000000004001", amount: 20, purpose: "Klingel" });
-  await page.getByText("Paid before, but never more than €20.00").waitFor();
-});
-
-test("two bills alike stand side by side, and paying again is the owner's choice", async (t) => {
-  const home = await startHousehold(t);
-  const [first, second] = [await home.ask(anna), await home.ask({ ...anna, purpose: "Anteil Urlaub" })];
-  const page = await open(t, second, phone);
-  await shows(page, "This bill €310.00 Anna Lindqvist Anteil Urlaub", "Also waiting €310.00 Anna Lindqvist Ferienhaus");
-  const [left, right] = [await page.locator(".pair p").first().boundingBox(), await page.locator(".pair p").last().boundingBox()];
-  assert.equal(left?.y, right?.y);
-  await photograph(page, "two-waiting");
-
-  await headline(await approve(t, first), "Sent to the bank");
-  await page.getByText("Order 1, sent").waitFor();
-  assert.equal(await button(page, "Approve").count(), 0);
-  await photograph(page, "pay-again");
-  await button(page, "Pay again").tap();
-  assert.equal(await page.locator("input:invalid").count(), 1);
-  await tick(page, "Pay again").check();
-  await button(page, "Pay again").tap();
-  await headline(page, "Sent to the bank");
-  assert.equal((await home.control()).payments.length, 2);
-});
-
-test("a click shows at once, an approval waits its turn and can be taken back, and a rejection is remembered", async (t) => {
-  const home = await startHousehold(t);
-  const [first, second, third] = [await home.ask(), await home.ask(anna), await home.ask(landlord)];
-  await home.control({ hold_sync: true });
-  const page = await approve(t, first);
-  await headline(page, "Transfer under way");
-  assert.equal(await page.getByRole("button").count(), 0);
-  await photograph(page, "under-way");
-
-  const [takenBack, waiting] = [await approve(t, second), await approve(t, third)];
-  await headline(waiting, "Approved, waiting its turn");
-  await photograph(waiting, "queued");
-  await button(takenBack, "Take approval back").click();
-  await headline(takenBack, "Approval taken back");
-  await photograph(takenBack, "taken-back");
-  await home.control({ hold_sync: false });
-  await headline(waiting, "Sent to the bank");
-  assert.equal(await home.stores(), 2);
-
-  await button(takenBack, "Reject").click();
-  await headline(takenBack, "Rejected");
-  await page.goto(await home.ask(anna));
-  await shows(page, "was rejected here");
-  await photograph(page, "asked-again");
-});
-
-test("a link with a chat's punctuation opens, and a refresh leaves focus and ticks alone", async (t) => {
-  const home = await startHousehold(t);
-  const link = await home.askSeveral(anna, landlord, {});
-  const page = await open(t, `${link}).`);
-  await headline(page, "Approve 3 bills, €1,756.90 in all?");
-  await photograph(page, "several");
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Space");
-  await page.keyboard.press("Enter"); // decides nothing
-  await home.control({ add_orders: [{ account_id: "1", name: "Sportverein", iban: "DE39999500000000004002", cents: 4500, purpose: "Beitrag", due: 0 }] });
-  await page.getByText("Sportverein").waitFor();
-  await refreshed(page);
-  assert.equal(await page.locator(":focus").getAttribute("value"), "0");
-  assert.equal(await tick(page, "Anna").isChecked(), false);
-  await button(page, "Approve").click();
-  await headline(page, "Sent to the bank");
-  await shows(page, "€310.00 Rejected");
-  await photograph(page, "several-sent");
-  assert.deepEqual([await home.stores(), (await home.control()).stats.sync_posts], [2, 1]);
-});
-
-test("rows have purpose and time, no jargon, and no name broken on a small phone", async (t) => {
-  const home = await startHousehold(t);
-  await home.ask({ recipient_name: "Versicherungsverein Musterhausen" });
-  const page = await open(t, `${home.origin}/approvals`, phone);
-  assert.match(await page.innerText("#waiting li"), /Rechnung 1187, Lastenrad\s+\d\d:\d\d · household · 15 min left/);
-  assert.doesNotMatch(await page.innerText("main"), /client|gateway/i);
-  const lines = await page.locator("#waiting bdi").first().evaluate((name) => {
-    const word = new Range();
-    word.setStart(name.firstChild ?? name, 0);
-    word.setEnd(name.firstChild ?? name, "Versicherungsverein".length);
-    return word.getClientRects().length;
-  });
-  assert.equal(lines, 1);
-});
-
-test("an unlisted payee is a question, which expires on time or is withdrawn", async (t) => {
-  const home = await startHousehold(t, { option: "approval_timeout 8s", limits: "payees addressbook\nother_payees ask" });
-  const page = await open(t, await home.ask({ amount: 20 }));
-  await headline(page, "Expired");
-  await photograph(page, "expired");
-  await home.logged('"event":"approval","client":"household","outcome":"expired"');
-
-  const link = await home.ask({ amount: 21 });
-  await home.call("pending_transfers", { action: "delete", id: `request-${link.split("/").at(-1)}` });
+/** @type {(page: Page, link: string) => Promise<void>} */
+async function approve(page, link) {
   await page.goto(link);
-  await headline(page, "Withdrawn");
-});
+  await button(page, "Approve").tap();
+}
 
-test("a tick to send again is cleared once that order has been sent again", async (t) => {
-  const home = await startHousehold(t, { flags: ["--bank", "drop-unpaid"] });
-  const second = await home.ask(landlord);
-  await headline(await approve(t, await home.ask(anna)), "The line dropped: the bank may have paid");
-  await home.control({ wait_idle: true });
-  const [page, stale, order] = [await open(t, second), await open(t, second, { javaScriptEnabled: false }), await open(t, `${home.origin}/approvals/order/1`)];
-  for (const each of [page, stale, order]) await tick(each, "I have checked my account").check();
-  await Promise.all([order.waitForEvent("load"), button(order, "Send again").click()]);
-  await button(order, "Send again").waitFor();
+/** @type {(page: Page, name: string) => Promise<void>} Opens an order from a list. */
+async function openRow(page, name) {
+  await page.getByRole("link", { name }).first().tap();
+  await page.locator("#facts").waitFor();
+}
 
-  await page.getByRole("checkbox", { name: "I have checked my account", checked: false }).waitFor();
-  await button(stale, "Approve").click();
-  await headline(stale, "More would have been sent");
-  assert.deepEqual([await home.stores(), (await home.control()).stats.sync_posts], [1, 2]);
+/** @type {(page: Page, choice: string, confirmation: string) => Promise<void>} Unfolds a choice, ticks what it asks for, and confirms. */
+async function choose(page, choice, confirmation) {
+  await page.locator("summary").getByText(choice, { exact: true }).tap();
+  for (const pledge of await page.getByRole("checkbox").all()) await pledge.check();
+  await button(page, confirmation).tap();
+}
+
+/** @type {(bill: import("./household.mjs").Bill, due?: number) => Record<string, unknown>} The same as an order made in Hibiscus. */
+const byHand = (bill, due = 0) => ({ name: bill.recipient_name, iban: bill.recipient_iban, cents: bill.amount * 100, purpose: bill.purpose, due });
+
+/** @type {(days: number) => string} */
+const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
+
+describe("the owner's pages", { concurrency: true }, () => {
+  test("choosing among bills", inTurn, async (t) => {
+    const { home, page } = await startWithPasskey(t);
+    const names = ["Dachdeckerei Firstlein", "Malerbetrieb Tupfer", "Gartenbau Wurzelwerk", "Sanitär Tropfstein", "Musikschule Dreiklang", "Praxis Dr. Zahn",
+      "Fahrschule Kurve", "Kita Wichtelhaus", "Versicherungsverein Musterhausen", "Schornsteinfeger Ruß", "Tierarzt Pfote"];
+    const bills = names.map((name, i) => billOf(name, 100 + 10 * i));
+    let link = "";
+
+    await t.test("two of eleven seemed paid, and the page says so", async () => {
+      await home.control({ pay_outside: bills.slice(9).map((bill) => ({ ...byHand(bill), due: undefined, date: -3 })), fetch_bookings: true });
+      await page.goto((link = await home.askSeveral(...bills)));
+      await shows(page, "Approve 9 bills?", "2 more bills of this request are not here");
+    });
+
+    await t.test("the button and the sum stay in view, and nothing usual has colour", async () => {
+      await tick(page, "Malerbetrieb").tap();
+      await shows(page, "€1,150.00 8 of 9 ticked");
+      const box = (await page.locator("#bar").boundingBox()) ?? assert.fail();
+      assert.ok(box.y > 0 && box.y + box.height <= 641 && (await page.evaluate(() => document.body.scrollHeight)) > 2 * 640);
+      assert.equal(await page.locator("form .flag").count(), 0);
+    });
+
+    await t.test("an unticked bill stays so after a look, a reload, a link and a new sign-in", async () => {
+      const stays = () => shows(page, "€1,150.00 8 of 9 ticked");
+      await refreshed(page).then(stays);
+      await photograph(page, "bills").then(stays);
+      await page.getByRole("link", { name: "Overview" }).tap();
+      await headline(page, "Something needs you");
+      await photograph(page, "start-waiting");
+      await page.getByRole("link", { name: "Review 9 bills" }).tap().then(stays);
+      await page.context().clearCookies();
+      await page.goto(link);
+      await signIn(page).then(stays);
+      assert.equal(await tick(page, "Malerbetrieb").isChecked(), false);
+    });
+
+    await t.test("one of nine is withdrawn, and only that one goes", async () => {
+      const id = (await page.locator(".bill", { hasText: "Kita" }).getAttribute("id"))?.replace("bill-", "");
+      await home.call("pending_transfers", { action: "delete", id });
+      await shows(page, "€980.00 7 of 8 ticked", "Withdrawn by the assistant");
+      await button(page, "Approve").tap();
+      await shows(page, "Sent to the bank: 7 bills, €980.00", "Approved by mara", "0 of 1 ticked");
+      await photograph(page, "bills-sent");
+      assert.deepEqual(await home.paid(...bills.slice(0, 9)), [100, 120, 130, 140, 150, 160, 180]);
+    });
+
+    await t.test("after a correction, one tap pays the new amount", async () => {
+      const bill = { ...billOf("Reitverein Huf", 55), purpose: "Beitrag" };
+      await home.ask(bill);
+      await page.goto(await home.ask({ ...bill, amount: 60 }));
+      await photograph(page, "correction");
+      await button(page, "Approve").tap();
+      await headline(page, "Sent to the bank");
+      assert.deepEqual(await home.paid(bill), [60]);
+    });
+
+    await t.test("an approval that waits for a sync is not lost silently in a restart", async () => {
+      const bill = billOf("Optiker Scharf", 70);
+      link = await home.ask(bill);
+      await home.control({ hold_sync: true, start_sync: true, wait_held: true });
+      await approve(page, link);
+      await headline(page, "Approved, waiting its turn");
+      await photograph(page, "queued");
+      await home.restart();
+      await home.control({ hold_sync: false, wait_idle: true });
+      await home.logged('"outcome":"requested"');
+      await page.goto(link);
+      await signIn(page);
+      await shows(page, "Approve this bill?", "any approval that was waiting its turn");
+      assert.deepEqual(await home.paid(bill), []);
+    });
+  });
+
+  test("orders that fail, or are still to come", inTurn, async (t) => {
+    const { home, page } = await startWithPasskey(t);
+    const start = `${home.origin.replace("127.0.0.1", "localhost")}/approvals`;
+    const [first, dropped, blocked] = [billOf("Bäckerei Kruste", 100), billOf("Elektro Funke", 200), billOf("Glaserei Klar", 300)];
+    let link = "";
+
+    await t.test("the one that needs action comes first", async () => {
+      await home.control({ bank_for: { [dropped.recipient_name]: "drop" } });
+      await approve(page, (link = await home.askSeveral(first, dropped, blocked)));
+      await headline(page, "The line dropped: the bank may have paid");
+      assert.match(await page.innerText("#decided"), /^Elektro Funke[^]*Glaserei Klar[^]*Bäckerei Kruste/);
+      await photograph(page, "dropped");
+      await openRow(page, "Elektro Funke");
+      await photograph(page, "order-in-doubt");
+    });
+
+    await t.test("its booking has come, and one tap closes it", async () => {
+      await home.control({ bookings: { delay_days: 0 }, fetch_bookings: true });
+      await headline(page, "Your account shows it");
+      await photograph(page, "order-booked");
+      await button(page, "It was paid").tap();
+      await headline(page, "Paid");
+    });
+
+    await t.test("the order that it blocked can be sent again; deleted, it is not added up", async () => {
+      await page.goto(link);
+      await openRow(page, "Glaserei Klar");
+      await button(page, "Send again").waitFor();
+      assert.doesNotMatch(await page.innerText("main"), /Leave this order/);
+      await photograph(page, "order-held");
+      await choose(page, "Delete", "Delete the order");
+      await headline(page, "Deleted");
+      await page.goto(link);
+      await shows(page, "Paid: 2 bills, €300.00", "Deleted: 1 bill, €300.00");
+    });
+
+    await t.test("an order that was only marked as executed is not shown as paid", async () => {
+      const bill = billOf("Umzüge Packer", 90);
+      await home.control({ bank_for: { [bill.recipient_name]: "executed-unpaid" } });
+      await approve(page, await home.ask(bill));
+      await headline(page, "Marked as sent, but not paid");
+      await page.goto(await home.ask({ ...bill, amount: 80, purpose: "Kartons" }));
+      await headline(page, "Approve this bill?");
+      assert.doesNotMatch(await page.innerText("main"), /Paid before/);
+      await page.getByRole("link", { name: "Change" }).tap();
+      await page.getByLabel("Amount").waitFor();
+      await photograph(page, "order-change");
+    });
+
+    await t.test("a scheduled order gets another date, and is stopped", async () => {
+      await approve(page, await home.ask({ ...billOf("Ferienhof Linde", 400), execution_date: inDays(7) }));
+      await headline(page, "Scheduled");
+      await openRow(page, "Ferienhof Linde");
+      await photograph(page, "order-scheduled");
+      await page.getByText("Change the date").tap();
+      await page.getByLabel("Date").fill(inDays(14));
+      await button(page, "Save").tap();
+      await shows(page, `It is set for ${new Date(inDays(14)).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" })}`);
+      await page.getByText("Stop this payment").tap();
+      await shows(page, "€400.00 to Ferienhof Linde will not be paid");
+      await button(page, "Delete the order").tap();
+      await headline(page, "Deleted");
+    });
+
+    await t.test("behind thirty scheduled orders, every row can be reached", async () => {
+      await home.control({ add_orders: Array.from({ length: 30 }, (_, i) => byHand(billOf(`Sparplan ${i + 1}.`, 25), i + 1)) });
+      await page.goto(start);
+      await shows(page, "Coming up €750.00", "Bäckerei Kruste");
+      await photograph(page, "start");
+      await page.getByText("Show 25 more").tap();
+      await refreshed(page);
+      await openRow(page, "Sparplan 30.");
+      await page.goto(`${start}/months/${inDays(0).slice(0, 7)}`);
+      await shows(page, "Paid €300.00");
+      await photograph(page, "month");
+    });
+
+    await t.test("an offline account is refused, and a stuck order and a wrong PIN are warned of", async () => {
+      const refused = await home.call("create_transfers", { transfers: [{ ...billOf("Kiosk Ecke", 60), account_id: "3" }] }).catch(String);
+      assert.match(JSON.stringify(refused), /offline or disabled/);
+      const stuck = billOf("Sportverein", 45);
+      link = await home.ask(billOf("Buchladen Seite", 75));
+      await home.control({ add_orders: [byHand(stuck)], bank_for: { Sportverein: "name-mismatch" } });
+      await page.goto(start);
+      await shows(page, "Refreshing also sends what is due: 1 bill, €45.00");
+      await press(page, "Refresh");
+      await shows(page, "could not confirm the payee's name", "Bookings as of");
+      await page.goto(link);
+      await shows(page, "It may hold up your payment");
+      await home.control({ bank: "wrong-pin", start_sync: true, wait_idle: true });
+      await shows(page, "The last sync failed. The bank refused the PIN");
+      await photograph(page, "warnings");
+    });
+  });
+
+  test("the bank's questions", inTurn, async (t) => {
+    const { home, page } = await startWithPasskey(t);
+    /** @type {(type: string) => Promise<unknown>} */
+    const bankAsks = (type) => home.control({ tan: { type, url: `${home.origin}/hibiscus-tan`, user: "hibiscus", password: tanSecret } });
+    /** @type {(tan: string) => Promise<void>} */
+    const send = (tan) => page.getByRole("textbox", { name: "TAN" }).fill(tan).then(() => button(page, "Send TAN").tap());
+
+    await t.test("three bills to one payee: each question has its place, its bill, and the refusal before it", async () => {
+      const bill = billOf("Stadtwerke", 0);
+      await bankAsks("NORMAL");
+      await approve(page, await home.askSeveral(...["Strom", "Gas", "Wasser"].map((purpose, i) => ({ ...bill, purpose, amount: 61 + i }))));
+      await shows(page, "Order 1 of 3 Stadtwerke €61.00 Strom");
+      await send("000000");
+      await shows(page, "Order 2 of 3 Stadtwerke €62.00 Gas", "The bank refused the last TAN");
+      await photograph(page, "tan");
+      await send("123456");
+      await shows(page, "Order 3 of 3");
+    });
+
+    await t.test("a TAN that was sent is not asked for again", async () => {
+      await home.control({ latency_ms: [100, 0] }); // so that the page is seen before the sync's end
+      await send("123456");
+      await headline(page, "TAN sent");
+      assert.doesNotMatch(await page.innerText("main"), /Enter the TAN/);
+      await home.control({ latency_ms: [0, 0] });
+      await headline(page, "The bank refused the TAN");
+    });
+
+    await t.test("a cancelled TAN leads to Send again", async () => {
+      await openRow(page, "Strom");
+      await button(page, "Send again").tap();
+      await button(page, "Cancel").tap();
+      await headline(page, "No valid TAN was given");
+      await button(page, "Send again").waitFor();
+      assert.doesNotMatch(await page.innerText("main"), /PIN/);
+    });
+
+    await t.test("after a tap that came too early, the page says to reject the old approval", async () => {
+      await bankAsks("DECOUPLED");
+      await home.control({ bank: "push" });
+      await approve(page, await home.ask(billOf("Autohaus Kolben", 480)));
+      await button(page, "I have approved it in the app").tap();
+      await shows(page, "reject the old approval in the bank's app before you send it again");
+    });
+
+    await t.test("the TAN for an order that may be paid has the warning beside its field", async () => {
+      await bankAsks("NORMAL");
+      await home.control({ bank: "ok" });
+      await openRow(page, "Autohaus Kolben");
+      await choose(page, "It was not paid", "Send again");
+      await shows(page, "€480.00 to Autohaus Kolben may be paid already. Confirm that payment only if your account does not show it. TAN");
+      await photograph(page, "tan-in-doubt");
+    });
+  });
 });
