@@ -80,8 +80,12 @@ func Differ(a, b string) bool { return a != "" && b != "" && a != b && !sepa.Sam
 // mayAccountFor is asked where account, payee and amount agree. oldest is the first booking in which they do.
 func (b *Book) mayAccountFor(booking, o, oldest *Order, days hibiscus.Date) bool {
 	finding, tried := o.finding()
-	switch after := booking.Due - o.firstDay(); {
-	case after < 0 || after > days || booking.ID <= o.record.lastBooking || Differ(booking.EndToEndID, o.EndToEndID):
+	first := o.firstDay()
+	if o.Ours { // Hibiscus's day may have begun before the bank's
+		first = min(first, max(first-1, o.Marker.Made))
+	}
+	switch {
+	case booking.Due < first || booking.Due > o.firstDay()+days || booking.ID <= o.record.lastBooking || Differ(booking.EndToEndID, o.EndToEndID):
 		return false
 	case booking.Marker.Made != 0 && booking.PaymentInfoID != o.PaymentInfoID: // another order's, though an unsent one by hand may be for that bill
 		return !o.Executed && o.PaymentInfoID == ""

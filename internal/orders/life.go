@@ -7,7 +7,6 @@
 package orders
 
 import (
-	"slices"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -131,7 +130,7 @@ func (b *Book) step(o *Order) Marker {
 	case o.gone(), state == Waiting, state == Closed:
 	case inDoubt && !next.InDoubt:
 		hold(Held, finding.Cause, true)
-	case (state == Held || state == Asked) && o.Booking != nil && slices.ContainsFunc(o.Twins, (*Order).isBooked):
+	case (state == Held || state == Asked) && o.Booking != nil && len(o.Twins) > 0:
 		hold(Closed, next.Cause, true)
 	case state == Open && (o.Booking != nil || len(o.Twins) > 0):
 		hold(Held, PaidElsewhere, true)

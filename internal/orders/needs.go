@@ -107,7 +107,7 @@ func (w *Watcher) tell(b *Book) {
 
 // isNews reports whether the owner was not yet told this of the order's attempt, and notes that they are now.
 func (w *Watcher) isNews(o *Order, what string) (news bool) {
-	what += " " + o.AttemptRef().String()
+	what += " " + o.AttemptRef().String() + string(o.next.State)
 	w.locked(func() {
 		r, known := w.records[o.key()]
 		if news = known && !slices.Contains(r.told, what); news {

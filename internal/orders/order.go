@@ -106,8 +106,6 @@ func (o *Order) Cause() synclog.Cause {
 
 func (o *Order) gone() bool { return o.row.ID == 0 }
 
-func (o *Order) isBooked() bool { return o.Kind == KindBooking || o.Booking != nil }
-
 // rows gives the unsent rows, the current one last.
 func (o *Order) rows() []hibiscus.Order {
 	if o.gone() || o.row.Executed {

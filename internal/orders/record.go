@@ -74,6 +74,7 @@ func (o *Order) finding() (finding synclog.Finding, tried bool) {
 // note adds what a further sync did. A later refusal does not undo a doubt.
 func (o *Order) note(finding synclog.Finding, at time.Time) {
 	earlier, tried := o.finding()
+	o.record.refused = time.Time{} // each sync is worth another try
 	attempt, inDoubt := Attempt{o.attempt(), at, finding}, tried && earlier.Outcome == synclog.MayHavePaid
 	switch {
 	case !tried:
@@ -98,6 +99,12 @@ func (b *Book) hasBeen(o *Order, long time.Duration) bool {
 	return o.record.current == o.row.PaymentInfoID && b.at.Sub(o.record.since) >= long
 }
 
+// MayNotLast reports whether an unsent order's row is so new that Hibiscus may yet lose it.
+func (b *Book) MayNotLast(m Marker) bool {
+	o := b.Now(m)
+	return o != nil && !o.Executed && !b.hasBeen(o, lastsAfter)
+}
+
 // recall gives each order its record, and adds the orders that only a record knows.
 func (b *Book) recall() {
 	listed := map[string]bool{}
@@ -112,7 +119,9 @@ func (b *Book) recall() {
 	for key, r := range b.records {
 		if !listed[key] && r.kind == KindOrder && b.stillCounts(r) {
 			o := &Order{Order: r.order, Marker: r.marker, Ours: r.marker.Made != 0, record: r}
-			o.Attempts, o.Executed = r.attempts, false
+			if o.Attempts, o.Executed = r.attempts, false; r.marker.State == Closed { // so it is closed anew
+				o.Marker.State = Held
+			}
 			b.Orders = append(b.Orders, o)
 		}
 	}
@@ -130,7 +139,7 @@ func (b *Book) stillCounts(r record) bool {
 	case r.order.Executed:
 		return !r.booked && r.need == "" && r.order.Due+bookingDays >= b.Today
 	}
-	return r.marker.State != Closed && !b.unsure
+	return (r.marker.State != Closed || r.ended == "") && !b.unsure
 }
 
 // learn notes what the syncs since the last look did with an order.

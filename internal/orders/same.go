@@ -68,24 +68,32 @@ func (o *Order) Repeats(other *Order) bool {
 // findTwins looks for the payments of an order's bill that did not go through us.
 func (b *Book) findTwins(o *Order, past *Past) {
 	past.DuplicateDays = b.station(o).DuplicateDays
-	bill, sent := o.Payment(past.Today), o.Executed || o.Marker.State == Closed
+	bill := o.Payment(past.Today)
+	var booked []*Order
 	for _, match := range past.Same(bill, o) {
 		twin := match.Order
+		if twin.Ours && twin.Marker.Client != 0 || twin.Kind == KindBooking && (twin.Marker.Repeat || b.Now(twin.Marker) != nil) || o.Repeats(twin) {
+			continue
+		}
+		o.Twins = append(o.Twins, twin)
 		switch {
-		case twin.Ours && twin.Marker.Client != 0, twin.Kind == KindBooking && twin.Marker.Made != 0, o.Repeats(twin):
-		case !sent:
-			o.Twins = append(o.Twins, twin)
-		case !twin.isBooked(), bills.ToldApart(bill, twin.Payment(past.Today)) && match.Rule != bills.SameNumber:
+		case bills.ToldApart(bill, twin.Payment(past.Today)) && match.Rule != bills.SameNumber:
 		case twin.Kind == KindBooking:
-			o.Twins = append(o.Twins, twin)
-		default:
-			o.Twins = append(o.Twins, twin.Booking)
+			booked = append(booked, twin)
+		case twin.Booking != nil:
+			booked = append(booked, twin.Booking)
 		}
 	}
 	for _, booking := range b.marked[o.key()] {
 		if booking.Booking == nil && booking.Return == nil && booking.Amount == o.Amount {
-			o.Twins = append(o.Twins, booking)
+			o.Twins, booked = append(o.Twins, booking), append(booked, booking)
 		}
+	}
+	if o.Booking == nil && o.Marker.Attempt > 1 && len(booked) > 1 && booked[0].Amount == o.Amount { // it is an earlier attempt's
+		o.Booking, booked = booked[0], booked[1:]
+	}
+	if o.Executed || o.Marker.State == Closed || o.Booking != nil {
+		o.Twins = booked
 	}
 }
 

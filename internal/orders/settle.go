@@ -83,7 +83,7 @@ func (t *Turn) round(ctx context.Context) (again bool) {
 			return writes > 0
 		case b.isOver(o):
 			surplus, again = o.rows(), true
-			if o.Status == Expired {
+			if o.Status == Expired || o.Closed {
 				t.w.update(o.key(), func(r *record) { r.ended, r.since = Expired, time.Now() })
 			}
 		case o.next != o.Marker && b.at.Sub(o.record.refused) >= refusedFor:
@@ -125,6 +125,9 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 		if before = *r; r.marker.Made == 0 {
 			r.order, r.marker, r.lastBooking = row, m, t.Book.LastBooking()
 			r.order.Due = m.Due
+		}
+		if m.State == Open || m.State == Asked { // what comes of it is news
+			r.told = nil
 		}
 		if r.ended = ""; m.State == Open {
 			r.live, r.stored = row, time.Now()

@@ -87,13 +87,9 @@ func (c *call) store(untilStore, afterStore context.Context, bill *Bill) {
 	bill.Stored, bill.Unclear = state == orders.Open && err == nil, state == orders.Open && err != nil
 }
 
-// lookUp gives each bill its order as Hibiscus shows it now. A waiting bill counts only once it was seen to last.
+// lookUp gives each bill its order as Hibiscus shows it now. An unsent one counts only once it was seen to last.
 func (c *call) lookUp(ctx context.Context, plan *Plan) {
 	bills := slices.DeleteFunc(plan.All(), func(b *Bill) bool { return !b.Stored && !b.Unclear && b.Verdict != ReasonApprovalRequired })
-	read := c.turn.Again
-	if slices.ContainsFunc(bills, func(b *Bill) bool { return b.Order == nil && b.Verdict == ReasonApprovalRequired }) {
-		read = c.turn.Confirm
-	}
 	if plan.Sync == nil {
 		plan.AlsoDue = nil
 	}
@@ -101,7 +97,11 @@ func (c *call) lookUp(ctx context.Context, plan *Plan) {
 		return
 	}
 	before := c.turn.Book
-	err := read(ctx)
+	err := c.turn.Again(ctx)
+	if err == nil && slices.ContainsFunc(bills, func(b *Bill) bool { return c.turn.Book.MayNotLast(b.marker) }) {
+		before = c.turn.Book
+		err = c.turn.Confirm(ctx)
+	}
 	book := c.turn.Book
 	plan.Book, plan.InDoubt = book, book.Where(book.Blocks)
 	plan.SchedulerStopped = book.Page.SchedulerStopped || plan.Sync != nil && plan.Sync.SchedulerStopped()

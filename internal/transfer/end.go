@@ -108,6 +108,8 @@ func (c *call) mayEnd(book *orders.Book, view policy.View, named []Release) (fou
 			return nil, fmt.Errorf("%w: %s. That request no longer waits; list_transfers tells what became of it", ErrNotFound, release.Ref)
 		case o.Executed:
 			return nil, fmt.Errorf("%w: %s. %w", ErrNotFound, release.Ref, ErrSent)
+		case o.Closed:
+			return nil, ErrChanged
 		case o.Marker.State == orders.Releasing && o.Held && o.Need == "":
 			return nil, ErrBusy
 		}

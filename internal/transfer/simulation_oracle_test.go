@@ -48,6 +48,8 @@ type simVerdict struct {
 	hindrances []*simHindrance
 	// blind is when Hibiscus would not share its bookings.
 	blind []time.Time
+	// toldTwice has the invoices of which the owner has heard that they were paid twice.
+	toldTwice []string
 
 	// rule is the first that was broken, and breach tells how.
 	rule, breach string
@@ -93,17 +95,20 @@ func (w *simWorld) hear(r audit.Record) {
 	switch {
 	case last == nil:
 	case r.Page != "":
-		last.bill.told, last.bill.toldTwice = time.Now(), last.bill.toldTwice || r.Outcome == "paid_twice"
+		if last.bill.told = time.Now(); r.Outcome == "paid_twice" {
+			w.toldTwice = append(w.toldTwice, last.bill.number)
+		}
 	case r.Outcome == "held":
 		w.countHold(last.bill)
 	}
 }
 
-// countHold notes whether a hold stops a row that no sync had picked, of a bill that nobody else has paid or ordered.
+// countHold notes whether a hold stops a row that no sync had picked, of a bill that nobody has paid or
+// ordered. An order of the last release is left out: nothing can prove that it was not sent.
 func (w *simWorld) countHold(b *simBill) {
 	w.count("orders held")
-	fresh := w.where(func(r *simRow) bool { return r.bill == b && r.sendable() && !r.picked })
-	others := slices.ContainsFunc(w.ledger, func(a *simAttempt) bool { return a.bill.number == b.number && !a.isOurs() }) ||
+	fresh := w.where(func(r *simRow) bool { return r.bill == b && r.sendable() && !r.picked && r.call.server != nil })
+	others := slices.ContainsFunc(w.ledger, func(a *simAttempt) bool { return a.bill.number == b.number && (a.paid || !a.isOurs()) }) ||
 		slices.ContainsFunc(w.rows, func(r *simRow) bool { return r.bill.number == b.number && r.isCopy })
 	if len(fresh) > 0 && !others {
 		w.say("that is for no reason")
@@ -114,7 +119,7 @@ func (w *simWorld) countHold(b *simBill) {
 // heed takes an answer. One that says "stored" or "waiting" is a promise, from the call's last store on.
 func (w *simWorld) heed(c *simCall, b *simBill, answer *transfer.Bill) {
 	switch {
-	case answer.Unclear:
+	case answer.Unclear, answer.Stored && answer.Order == nil:
 		b.told = time.Now()
 	case answer.Stored || answer.Verdict == transfer.ReasonApprovalRequired:
 		if b.promised.IsZero() && b.told.IsZero() {
@@ -197,10 +202,10 @@ func (w *simWorld) undecided(p *simAttempt) (undecided bool, since time.Time) {
 		second = second || a.paid
 		shown := a.shown(p.row)
 		switch {
-		case c.onceMore && a.row != p.row && !shown.IsZero() && shown.Before(c.decided):
+		case a.row != p.row && !shown.IsZero() && shown.Before(p.bill.onceMore):
 			continue
 		case a.at.After(c.decided) && (a.paid || a.row == p.row || !c.decided.IsZero() && a.isOurs()):
-		case !a.fetched.IsZero() && a.fetched.Before(c.began) && !c.onceMore:
+		case !a.fetched.IsZero() && a.fetched.Before(c.began):
 			shown = a.fetched
 		default:
 			continue
@@ -271,8 +276,14 @@ func (w *simWorld) owed(b *simBill) string {
 	if len(payments) == 0 && b.promised.After(b.told) {
 		return simPaidOrTold
 	}
+	tooMany := 0
+	for _, same := range w.bills {
+		if same.number == b.number {
+			tooMany += len(w.payments(same)) - 1
+		}
+	}
 	for _, p := range payments {
-		if !p.isOurs() || b.toldTwice {
+		if !p.isOurs() || tooMany <= 0 || slices.Contains(w.toldTwice, b.number) {
 			continue
 		}
 		if undecided, _ := w.undecided(p); undecided {
@@ -295,7 +306,10 @@ func (w *simWorld) judge() {
 		w.count("payments")
 		if undecided, since := w.undecided(p); undecided {
 			excuse := w.excuse(p, since)
-			if w.count("second payments, excused: " + excuse); excuse == "" {
+			if excuse != "" {
+				w.say("excused, as %s: row %s", excuse, p.row.ID)
+				w.count("second payments, excused: " + excuse)
+			} else {
 				w.fail(simPaidOnce, "row %s paid %s again at %s, and nobody chose that", p.row.ID, p.bill, p.at.In(simBerlin).Format(time.TimeOnly))
 			}
 		} else if w.payments(p.bill)[0] != p {

@@ -53,7 +53,8 @@ type simBill struct {
 
 	// promised is when people were last told that it is on its way, and told when they last heard that it is not.
 	promised, told time.Time
-	toldTwice      bool
+	// onceMore is when the owner saw its other payments, and chose to pay it all the same.
+	onceMore time.Time
 	// refusals are when Hibiscus refused a row for it, and erasures when one vanished behind our server's back.
 	refusals, erasures []time.Time
 }
@@ -74,12 +75,11 @@ type simCall struct {
 	end    orders.Status
 	change bool
 
-	// decided is when someone saw that the order had failed, and chose to send it again. With onceMore they saw
-	// its other payments too. amount is what the owner agreed to, and limits is the client whose day it counts for.
-	decided  time.Time
-	onceMore bool
-	amount   sepa.Amount
-	limits   *policy.Client
+	// decided is when someone saw how the order stood, and chose to send it again.
+	// amount is what the owner agreed to, and limits is the client whose day it counts for.
+	decided time.Time
+	amount  sepa.Amount
+	limits  *policy.Client
 
 	began  time.Time
 	server *simServer
@@ -248,7 +248,7 @@ func (w *simWorld) look(client *policy.Client) (list transfer.List, o *orders.Or
 	o = simPick(w, unsent)
 	w.say("%s sees %s", client.Name, simOrder{o})
 	c = simCall{client: client, bills: []*simBill{w.billOf(o.Purpose)}, request: transfer.Request{Releases: []transfer.Release{{Ref: o.AttemptRef()}}, Several: true}}
-	if o.Status != orders.AwaitingApproval && (o.Held || o.Closed || o.Status == orders.InDoubt) {
+	if o.Status != orders.AwaitingApproval {
 		c.decided = time.Now()
 	}
 	return list, o, c
@@ -290,7 +290,7 @@ func (w *simWorld) ownerLooks() {
 	case o.Status == orders.AwaitingApproval && w.oneIn(6):
 		c.change, form.Amount = true, o.Amount-10_00
 	case shown != nil && shown.Duplicate != nil && !shown.Duplicate.Latest.IsZero() && w.oneIn(2):
-		form.Again, c.decided, c.onceMore = shown.Duplicate.Latest, time.Now(), true
+		form.Again, c.decided, c.bills[0].onceMore = shown.Duplicate.Latest, time.Now(), time.Now()
 	case o.Status == orders.Scheduled:
 		form.Date = hibiscus.DateOf(time.Now())
 	case time.Now().In(simBerlin).Hour() == 23 && w.oneIn(4):

@@ -117,7 +117,7 @@ func (w *simWorld) comeToRest() {
 	w.say("all is calm from now on")
 	w.calm, w.traps = true, nil
 	w.sleep(2 * time.Minute)
-	for end := time.Now().Add(10 * 24 * time.Hour); time.Now().Before(end) && !w.atRest(); w.sleep(5 * time.Minute) {
+	for end := time.Now().Add(10 * 24 * time.Hour); time.Now().Before(end) && !w.atRest(); w.sleep(3 * time.Minute) {
 		w.lend()
 	}
 }
