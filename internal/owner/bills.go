@@ -28,6 +28,8 @@ type billsPage struct {
 	Accounts []hibiscus.Account
 	Makers   string
 	Sends    sends
+	// BankDay is the next one, if today is none.
+	BankDay hibiscus.Date
 	// Heading tops the cards if the page's headline is about something else.
 	Heading string
 	// Payable is true if an approval could pay anything. Ticked and Sum are what it would pay now.
@@ -144,6 +146,9 @@ func (v *visit) prepareApproval(page *billsPage, now present, waiting []row) {
 		if !slices.ContainsFunc(page.Accounts, func(a hibiscus.Account) bool { return a.ID == c.Account }) {
 			page.Accounts = append(page.Accounts, c.From)
 		}
+		if c.Day == "" {
+			page.BankDay = cmp.Or(page.BankDay, c.BankDay)
+		}
 		makers, forgotten = append(makers, v.Maker(r.Order)), forgotten || r.AskedBeforeStart()
 	}
 	slices.Sort(makers)
@@ -172,6 +177,9 @@ func (v *visit) summary(rows, ended []row) *notice {
 	}
 	if n.Tone != working {
 		n.Lines = nil // they are about one order
+	}
+	if !slices.ContainsFunc(all, func(r row) bool { return r.State.Title != n.Title }) {
+		return n.add(v.Count(all))
 	}
 	for len(all) > 0 {
 		title := all[0].State.Title

@@ -24,6 +24,8 @@ type card struct {
 	// OldIBAN is where the payee's name was known before. Likes may be the same bill.
 	OldIBAN sepa.IBAN
 	Likes   []row
+	// BankDay is the next one, if its date is none.
+	BankDay hibiscus.Date
 	// Release is what a form sends to send it.
 	Release release
 	// Blocked is true if it cannot be sent. Otherwise Pledges are what the owner declares by sending it.
@@ -62,7 +64,8 @@ func (v *visit) card(now present, r row) card {
 		c.flag(bad, v.In(lang.Join(phrase("card.blocked"), obstacle(bill))))
 	}
 	for _, o := range likes {
-		if len(c.Likes) < maxLikes && !slices.ContainsFunc(c.Likes, func(like row) bool { return like.Order == o }) {
+		pair := bill.Duplicate == nil && (now.corrects(o) == r.Order || now.corrects(r.Order) == o) // those stand side by side
+		if len(c.Likes) < maxLikes && !pair && !slices.ContainsFunc(c.Likes, func(like row) bool { return like.Order == o }) {
 			like := v.row(now, o)
 			like.Compared = true
 			c.Likes = append(c.Likes, like)
@@ -71,6 +74,9 @@ func (v *visit) card(now present, r row) card {
 	if !c.Blocked {
 		v.note(&c, now, bill)
 	}
+	slices.SortStableFunc(c.Flags, func(a, b flag) int {
+		return min(a.Tone.gravity(), doubt.gravity()) - min(b.Tone.gravity(), doubt.gravity())
+	})
 	return c
 }
 
@@ -83,8 +89,14 @@ func (v *visit) note(c *card, now present, bill *transfer.Bill) {
 			c.flag(bad, v.In(words.Note(note)))
 		case bills.NewPayee:
 			c.flag(neutral, v.T("card.new_payee"))
-		case bills.NotBankDay, bills.MoneyCameFrom:
+		case bills.NotBankDay:
+			c.BankDay = note.Date
+		case bills.MoneyCameFrom:
 			c.flag(neutral, v.In(words.Note(note)))
+		case bills.PaidBefore:
+			if similar := (flag{doubt, v.T("card.similar")}); len(c.Likes) > 0 && !slices.Contains(c.Flags, similar) {
+				c.Flags = append(c.Flags, similar)
+			}
 		default:
 			c.flag(doubt, v.In(words.Note(note)))
 		}
@@ -107,11 +119,11 @@ func (v *visit) note(c *card, now present, bill *transfer.Bill) {
 func (v *visit) waitingCard(now present, r row) card {
 	c := v.card(now, r)
 	if news := v.news(r.Order); !news.Heading.IsZero() {
-		c.Flags = slices.Insert(c.Flags, 0, flag{doubt, v.In(lang.Join(phrase("card.resend"), news.Warning()))})
+		c.flag(doubt, v.In(lang.Join(phrase("card.resend"), news.Warning())))
 	}
 	corrected := slices.ContainsFunc(now.Orders, func(o *orders.Order) bool { return now.corrects(o) == r.Order })
 	if corrected {
-		c.Flags = slices.Insert(c.Flags, 0, flag{doubt, v.T("card.corrected")})
+		c.flag(doubt, v.T("card.corrected"))
 	}
 	// Of a bill from before a restart, we no longer know whether it was unticked.
 	usual := len(c.Pledges) == 0 && !corrected && !r.AskedBeforeStart()

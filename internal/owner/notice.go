@@ -18,7 +18,7 @@ const (
 )
 
 // gravity is higher for a tone that the owner should see first.
-func (t tone) gravity() int { return slices.Index([]tone{neutral, good, working, doubt, bad}, t) }
+func (t tone) gravity() int { return slices.Index([]tone{good, neutral, working, doubt, bad}, t) }
 
 // notice tells the owner what is true, and claims no more than was seen.
 type notice struct {

@@ -104,6 +104,7 @@ func (v *visit) orderPage(now present, rows []row) orderPage {
 	}
 	page.Bookings = v.rows(now, slices.DeleteFunc(slices.Concat([]*orders.Order{o.Booking}, o.Twins), func(b *orders.Order) bool { return b == nil }))
 	page.Likes = where(page.Likes, func(like row) bool { return !slices.Contains(o.Twins, like.Order) })
+	page.Flags = slices.DeleteFunc(page.Flags, func(f flag) bool { return !f.Tone.Unusual() })
 	if page.Acting || !slices.Contains(now.Orders, o) || !o.InHibiscus() || o.Status == orders.Expired {
 		return page
 	}
@@ -139,7 +140,7 @@ func (v *visit) tries(o *orders.Order) (lines []string) {
 		} else if a.Finding.Outcome == synclog.Accepted {
 			result = cmp.Or(result, phrase("status.sent"))
 		}
-		lines = append(lines, v.T("order.attempt", a.Number, v.Clock(a.At), result))
+		lines = append(lines, v.T("order.attempt", a.Number, result, v.Clock(a.At)))
 	}
 	return lines
 }

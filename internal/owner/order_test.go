@@ -22,10 +22,10 @@ func (g *rig) failed(bank simulator.Bank) shown {
 
 func TestHeldOrders(t *testing.T) {
 	run(t, "one is sent again, once", func(_ *testing.T, g *rig) {
-		page := g.failed(simulator.BankReject).headline("The bank refused: insufficient funds").says("Girokonto", "Attempts 1. 12:00: The bank refused")
+		page := g.failed(simulator.BankReject).headline("The bank refused: insufficient funds").says("Girokonto", "Attempts 1. The bank refused: insufficient funds (12:00)")
 		g.get(site).headline("Something needs you").says("Please check Stadtwerke")
 		g.sim.SetBank(simulator.BankReject)
-		second := page.press("Send again").later().says("2. 12:00")
+		second := page.press("Send again").later().says("2. The bank refused")
 		g.sim.SetBank(simulator.BankOK)
 		page.press("Send again").says("changed nothing")
 		g.wantPaid()

@@ -36,7 +36,7 @@ func (r row) needsOwner() bool {
 	return !r.Acting && !r.Asked && (r.Need != "" && !r.Dismissed() || r.Setback != nil)
 }
 
-// gravestFirst sorts by what the owner must do, and then by tone.
+// gravestFirst sorts by what the owner must do, and then puts last what is most settled.
 func gravestFirst(a, b row) int {
 	switch needsA, needsB := a.needsOwner() && a.Need != "", b.needsOwner() && b.Need != ""; {
 	case needsA && needsB:
@@ -46,7 +46,8 @@ func gravestFirst(a, b row) int {
 	case needsB:
 		return 1
 	}
-	return b.State.Tone.gravity() - a.State.Tone.gravity()
+	settled := []orders.Status{orders.Sent, orders.Scheduled, orders.Booked}
+	return cmp.Or(b.State.Tone.gravity()-a.State.Tone.gravity(), slices.Index(settled, a.Status)-slices.Index(settled, b.Status))
 }
 
 // paid reports whether the money has left, as far as anyone knows.
@@ -120,6 +121,9 @@ func (v *visit) status(now present, o *orders.Order) *notice {
 		if o.Need == orders.Stuck || o.Need == orders.CameBack || o.Need == orders.Twice {
 			t = bad
 		}
+		if o.Status == orders.InDoubt && o.Held && (o.Booking != nil || len(o.Twins) > 0) {
+			news.NextStep = phrase("status.call_it_paid")
+		}
 		return v.notice(t, news.Heading, news.Happened, news.NextStep)
 	}
 	switch {
@@ -168,20 +172,6 @@ func (l Lang) unread(err error) *notice {
 		return l.notice(working, phrase("status.asking"), phrase("status.updates"))
 	}
 	return l.notice(bad, phrase("status.unread"), phrase("status.unread_why"))
-}
-
-// Name gives "Order 7".
-func (l Lang) Name(o *orders.Order) string {
-	switch ref := o.Ref(); ref.Kind {
-	case orders.KindBatch:
-		return l.T("order.batch", ref.ID)
-	case orders.KindBooking:
-		return l.T("order.booking")
-	case orders.KindRequest:
-		return l.T("order.request")
-	default:
-		return l.T("order.single", ref.ID)
-	}
 }
 
 // Maker says who made an order, in plain words for a client that the owner has not named.
