@@ -30,7 +30,7 @@ func TestApproving(t *testing.T) {
 	run(t, "an unticked bill keeps waiting, and stays unticked", func(_ *testing.T, g *rig) {
 		link := g.askThree()
 		g.get(link).says("€600.00 3 of 3").press("Biber").ticks("Adler €100.00", "Dachs €300.00").says("€400.00 2 of 3")
-		g.get(site).open("Review 3 bills").press("Approve").later().says("Sent to the bank: 2 bills, €400.00", "Approve this bill?").ticks()
+		g.get(site).open("Review 3 bills").press("Approve").later().says("Sent to the bank 2 bills, €400.00", "Approve this bill?").ticks()
 		g.wantPaid("Adler 100.00", "Dachs 300.00")
 		g.get(link).press("Approve").is(http.StatusBadRequest).headline("No bill is ticked")
 		g.get(link).press("Biber").press("Approve").later().says("3 bills, €600.00")

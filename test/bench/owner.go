@@ -73,7 +73,8 @@ func pollUntil(l line, link, part string) (page string, err error) {
 func measureOwner(b *bench) error {
 	return errors.Join(b.withOwner(func(r ownersRig) error { return r.measureChange(b.samples(8, 2)) }),
 		b.withOwner(func(r ownersRig) error { return r.measureOpenPages(b.samples(10, 2)) }),
-		b.withOwner(func(r ownersRig) error { return r.measureTAN(b.samples(8, 2)) }))
+		b.withOwner(func(r ownersRig) error { return r.measureTAN(b.samples(8, 2)) }),
+		b.withOwner(func(r ownersRig) error { return r.measureFullList(b.samples(5, 2)) }))
 }
 
 // measureChange makes each change just after the page has looked, which is the worst moment.
@@ -103,7 +104,7 @@ func (r ownersRig) measureOpenPages(polls int) error {
 		var result struct {
 			URL string `json:"approval_url"`
 		}
-		if _, _, err := r.client.call("create_transfer", billWith("amount", 1001+i), &result); err != nil {
+		if _, _, err := r.client.call("create_transfer", billWith("amount", 1001+i, "purpose", fmt.Sprint("Rechnung ", 100+i)), &result); err != nil {
 			return err
 		}
 		links = append(links, result.URL)
@@ -111,7 +112,7 @@ func (r ownersRig) measureOpenPages(polls int) error {
 	cost := func(links []string) (requests int, err error) {
 		errs := make([]error, len(links))
 		for round := range 1 + polls {
-			if round == 1 { // the first has read the plans
+			if round == 1 { // the first has read the bookings
 				r.hibiscus.ResetStats()
 			}
 			var open sync.WaitGroup
@@ -137,7 +138,95 @@ func (r ownersRig) measureOpenPages(polls int) error {
 	return err
 }
 
-var hiddenField = regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`)
+var (
+	hiddenField = regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`)
+	billField   = regexp.MustCompile(`name="bill" value="([^"]*)"`)
+)
+
+// addHiddenFields adds those of a page's first form.
+func addHiddenFields(form url.Values, page string) {
+	first, _, _ := strings.Cut(page, "</form>")
+	for _, field := range hiddenField.FindAllStringSubmatch(first, -1) {
+		form.Add(field[1], field[2])
+	}
+}
+
+// post gives the page that a form leads to.
+func (r ownersRig) post(link string, form url.Values) (string, error) {
+	reply, err := r.client.send(http.MethodPost, link, http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, strings.NewReader(form.Encode()))
+	return string(reply.body), errors.Join(err, reply.expect(http.StatusOK, ""))
+}
+
+// askFor has some bills wait, each to another payee, and gives their link.
+func (r ownersRig) askFor(first, count int) (string, error) {
+	var bills []string
+	for n := first; n < first+count; n++ {
+		bills = append(bills, billWith("amount", 1001, "recipient_iban", simulator.IBAN(9000+n), "recipient_name", fmt.Sprint("Handwerker ", n)))
+	}
+	var result struct {
+		URL string `json:"approval_url"`
+	}
+	_, _, err := r.client.call("create_transfers", `{"transfers":[`+strings.Join(bills, ",")+`]}`, &result)
+	return result.URL, errors.Join(err, unless(result.URL != "", "the bills do not wait"))
+}
+
+// measureFullList has 100 bills wait beside 60,000 bookings.
+func (r ownersRig) measureFullList(rounds int) error {
+	r.hibiscus.SetTransactions(simulator.ManyTransactions(60_000, r.hibiscus.Today()))
+	links, asked := map[int]string{}, 0
+	for _, count := range []int{19, 20, 20, 20, 20, 1} {
+		link, err := r.askFor(asked, count)
+		if links[count], asked = link, asked+count; err != nil {
+			return err
+		}
+	}
+	var times []time.Duration
+	for range 1 + rounds {
+		time.Sleep(2 * time.Second) // pages share a reading for so long
+		began := time.Now()
+		page, err := r.client.send(http.MethodGet, r.url+"/approve", nil, nil)
+		if times = append(times, time.Since(began)); err != nil || page.expect(http.StatusOK, "Review 100 bills") != nil {
+			return errors.Join(err, page.expect(http.StatusOK, "Review 100 bills"))
+		}
+	}
+	fmt.Println(figure{
+		work: "The start page, with 100 bills and 60,000 bookings", measured: inTime(median(times[1:])), baseline: inTime(times[0]) + " the first time",
+		value: median(times[1:]).Seconds(), format: "%.2f s", under: 0.3,
+	})
+	return errors.Join(r.measureTap(links[1], 1), r.measureTap(links[20], 20))
+}
+
+func (r ownersRig) measureTap(link string, bills int) error {
+	page, err := pollUntil(r.client.line, link, `id="approve"`)
+	if err != nil {
+		return err
+	}
+	form := url.Values{"decision": {"approve"}}
+	addHiddenFields(form, page)
+	for _, field := range billField.FindAllStringSubmatch(page, -1) {
+		form.Add("bill", field[1])
+	}
+	started, paid := make(chan time.Time, 1), len(r.hibiscus.Payments())
+	noteStart := sync.OnceFunc(func() { started <- time.Now() })
+	r.hibiscus.OnRequest(func(endpoint string) {
+		if endpoint == simulator.SyncPost {
+			noteStart()
+		}
+	})
+	began := time.Now()
+	_, err = r.post(link, form)
+	answered := time.Since(began)
+	if err == nil {
+		_, err = pollUntil(r.client.line, link, `"notice good"`)
+	}
+	if err = errors.Join(err, unless(len(r.hibiscus.Payments()) == paid+bills, "the bank has not paid %d", bills)); err != nil {
+		return err
+	}
+	toSync := (<-started).Sub(began)
+	fmt.Println(figure{work: fmt.Sprint("From approving ", bills, " of them to the next page"), measured: inTime(answered), value: answered.Seconds(), format: "%.2f s", atMost: 0.3})
+	fmt.Println(figure{work: fmt.Sprint("From approving ", bills, " of them to the sync"), measured: inTime(toSync), value: toSync.Seconds(), format: "%.1f s", atMost: 4})
+	return nil
+}
 
 func (r ownersRig) measureTAN(rounds int) error {
 	err := r.hibiscus.SetTAN(simulator.TAN{Type: simulator.TANNormal, URL: r.url + "/hibiscus-tan", User: "hibiscus", Password: tanSecret})
@@ -150,15 +239,13 @@ func (r ownersRig) measureTAN(rounds int) error {
 		}()
 		page, pollErr := pollUntil(r.client.line, r.url+"/approve", `name="tan"`)
 		form := url.Values{"tan": {simulator.RightTAN}}
-		for _, field := range hiddenField.FindAllStringSubmatch(page, -1) {
-			form.Add(field[1], field[2])
-		}
+		addHiddenFields(form, page)
 		ended, began := make(chan time.Duration, 1), time.Now()
 		go func() {
 			r.hibiscus.WaitIdle()
 			ended <- time.Since(began)
 		}()
-		_, err = r.client.send(http.MethodPost, r.url+"/approve/tan", http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, strings.NewReader(form.Encode()))
+		_, err = r.post(r.url+"/approve/tan", form)
 		if err = errors.Join(pollErr, err, <-paid); err == nil {
 			delays = append(delays, <-ended)
 		}
