@@ -69,7 +69,8 @@ func (b *Book) matchBookings() {
 
 // marks reports whether a booking carries the marker of any attempt of an order of ours.
 func marks(booking, o *Order) bool {
-	return o.Ours && booking.Marker.Made != 0 && booking.Marker.key() == o.key() && booking.Due >= o.Marker.Made-1 && !o.copied
+	return o.Ours && booking.Marker.Made != 0 && booking.Marker.key() == o.key() && booking.Due >= o.Marker.Made-1 &&
+		(!o.copied || !o.Executed && booking.Marker.State == Open)
 }
 
 func sameReference(a, b *Order) bool { return sepa.SameReference(a.EndToEndID, b.EndToEndID) }

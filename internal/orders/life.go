@@ -26,9 +26,9 @@ import (
 //	                            or its bill is paid elsewhere
 //	Releasing        Held       no Open row has followed                   the watcher
 //	Asked            Held       the approval is rejected, or lapses        either
-//	any, in doubt    Closed     it is deleted, or called paid              either
+//	ever in doubt    Closed     it is deleted, or called paid              either
 //	Held, Asked      Closed     the bookings show its bill paid twice      the watcher
-//	any, not so      (no row)   it is deleted, rejected or has expired     either
+//	never so         (no row)   it is deleted, rejected or has expired     either
 //	Closed           (no row)   it is booked, or 400 days have passed      the watcher
 //
 // Hibiscus marks an Open row as executed. Bookings then make it booked, or returned.
@@ -125,7 +125,7 @@ func (b *Book) step(o *Order) Marker {
 	switch state := next.State; {
 	case o.gone() && state == Open && !o.record.lasted && o.record.ended == "":
 		hold(Held, NotStored, inDoubt)
-	case o.gone() && (inDoubt || next.InDoubt || o.record.order.Executed || o.record.ended == Sent):
+	case o.gone() && (inDoubt || next.InDoubt || next.Doubted || o.record.order.Executed || o.record.ended == Sent):
 		hold(Closed, next.Cause, true)
 	case o.gone(), state == Waiting, state == Closed:
 	case inDoubt && !next.InDoubt:

@@ -29,8 +29,9 @@ type Marker struct {
 	Attempt int
 	// Repeat marks a second payment that someone has confirmed.
 	InDoubt, Approved, Repeat bool
-	// Doubts counts the earlier attempts of the day Due that may be paid, up to maxDoubts.
-	Doubts int
+	// Doubted is true if any earlier attempt may be paid. Doubts counts those of the day Due, up to maxDoubts.
+	Doubted bool
+	Doubts  int
 }
 
 // Tag stands for a client's name. The zero Tag is nobody's.
@@ -45,7 +46,7 @@ func TagOf(client string) Tag {
 // The limits of the format.
 const (
 	MaxAttempts = 35
-	maxDoubts   = 3
+	maxDoubts   = 2
 )
 
 // The first and last true date that a marker can hold, and the date of a row that no sync sends.
@@ -75,7 +76,10 @@ func NewMarker(client Tag, state State, due, today hibiscus.Date) Marker {
 
 // String gives the 35 characters.
 func (m Marker) String() string {
-	flags := min(m.Doubts, maxDoubts) << 3
+	flags := 0
+	if m.Doubted {
+		flags = (1 + min(m.Doubts, maxDoubts)) << 3
+	}
 	for bit, set := range []bool{m.InDoubt, m.Approved, m.Repeat} {
 		if set {
 			flags |= 1 << bit
@@ -109,7 +113,7 @@ func ParseMarker(text string, due hibiscus.Date) (m Marker, ok bool) {
 	m = Marker{
 		Made: date(1), Client: Tag(number(2)), Random: part[3], FirstID: hibiscus.ID(number(4)), Due: date(5), Step: date(6),
 		State: State(part[7]), Cause: causes[min(int(number(8)), len(causes)-1)], Attempt: int(number(9)),
-		InDoubt: flags&1 != 0, Approved: flags&2 != 0, Repeat: flags&4 != 0, Doubts: flags >> 3,
+		InDoubt: flags&1 != 0, Approved: flags&2 != 0, Repeat: flags&4 != 0, Doubted: flags>>3 > 0, Doubts: max(0, flags>>3-1),
 	}
 	return m, m.String() == text
 }

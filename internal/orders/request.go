@@ -76,12 +76,16 @@ func (o *Order) Releasable() bool {
 	return o.Ours && !o.Executed && !o.gone() && !o.copied && o.Booking == nil && o.Marker.State != Releasing && o.Marker.Attempt < MaxAttempts
 }
 
+// Failed reports whether an order of ours waits for a decision on its last attempt.
+func (o *Order) Failed() bool { return o.Ours && (o.next.State == Held || o.next.State == Asked) }
+
 // NextAttempt gives the marker with which a held order is released for a day, or for today.
 func (o *Order) NextAttempt(due, today hibiscus.Date) Marker {
 	m := o.Marker
 	if m.Doubts = 0; o.Marker.Due == today {
 		m.Doubts = o.Doubts()
 	}
+	m.Doubted = m.Doubted || o.next.InDoubt
 	m.Attempt, m.Due, m.Step, m.Cause, m.InDoubt = m.Attempt+1, max(due, today), today, "", false
 	return m
 }
@@ -136,7 +140,7 @@ func (t *Turn) Release(ctx context.Context, moves ...*Move) {
 	}
 }
 
-// End takes unsent orders away: how is Deleted, Rejected or Withdrawn. One in doubt is closed, so that
+// End takes unsent orders away: how is Deleted, Rejected or Withdrawn. One that may be paid is closed, so that
 // its bill stays known. One that only waits to be sent again stays held, unless it is deleted.
 func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 	var moves []*Move
@@ -147,7 +151,7 @@ func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 		switch m.Step = t.Book.Today; {
 		case o.Ours && m.State == Asked && how != Deleted:
 			m.State = Held
-		case o.Status == InDoubt && o.Ours:
+		case o.Ours && (o.Status == InDoubt || m.Doubted):
 			m.State, m.InDoubt = Closed, true
 		case o.Status == InDoubt:
 			m, ends[o] = NewMarker(0, Closed, 0, t.Book.Today), Sent

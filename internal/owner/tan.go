@@ -95,7 +95,7 @@ func (v *visit) question(now present, r tan.Request, alone bool) question {
 
 // mayBePaid reports whether the bank may have an order from an earlier attempt.
 func mayBePaid(o *orders.Order) bool {
-	return o.Status == orders.InDoubt || o.Marker.Doubts > 0 ||
+	return o.Status == orders.InDoubt || o.Marker.Doubted ||
 		slices.ContainsFunc(o.Attempts, func(a orders.Attempt) bool { return a.Finding.Outcome == synclog.MayHavePaid })
 }
 

@@ -68,6 +68,8 @@ func (p *planner) judgeRelease(release Release, earlier []*Bill) *Bill {
 		bill.refuse(err)
 	case o.Booking != nil && (o.Ours || p.Owner == ""):
 		bill.Verdict, bill.Duplicate = ReasonDuplicate, &Duplicate{Order: o.Booking, Own: true}
+	case o.Ours && p.Owner == "" && !o.Failed(): // a retry of this call would pass for a decision on its failure
+		bill.refuse(fmt.Errorf("resend: order %s is not held; leave it out, since a sync on or after its date sends it", release.Ref))
 	case !o.Ours && p.book.Sends(o), p.book.Sends(o) && o.Status == orders.Pending && bill.Date == 0 && o.Marker.State == orders.Open && o.Refusal == "":
 		// It is due as it is, and needs only a sync.
 	case !o.Ours, o.Status == orders.Scheduled && release.Date == 0:

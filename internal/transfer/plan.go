@@ -160,9 +160,12 @@ func (c *call) plan(ctx context.Context, book *orders.Book, request Request) (Pl
 	due := book.Where(func(o *orders.Order) bool { return book.Sends(o) && !plan.releases(o) })
 	plan.AlsoDue = slices.DeleteFunc(slices.Clone(due), func(o *orders.Order) bool { return !p.view.Sees(o.Account) })
 	unannounced := request.Announced != nil && slices.ContainsFunc(due, func(o *orders.Order) bool { return !slices.ContainsFunc(*request.Announced, o.Is) })
+	early := slices.IndexFunc(plan.Releases, func(b *Bill) bool { return b.Order != nil && b.Order.Ours && b.Verdict == ReasonInvalid })
 	switch invalid := slices.IndexFunc(plan.Bills, func(b *Bill) bool { return b.Verdict == ReasonInvalid }); {
 	case invalid >= 0 && c.turn != nil:
 		plan.refuse(ReasonInvalid, plan.Bills[invalid].Err)
+	case request.Sync && c.Owner == "" && early >= 0:
+		plan.refuse(ReasonInvalid, plan.Releases[early].Err)
 	case len(plan.InDoubt) > 0:
 		plan.stop(ReasonOrderInDoubt, request)
 	case unannounced:

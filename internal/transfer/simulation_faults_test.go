@@ -56,7 +56,7 @@ func (w *simWorld) route(to simEndpoint) simTrip {
 // spring lets something happen to a request, or just before or after it.
 func (w *simWorld) spring(to simEndpoint, trip *simTrip) {
 	soon := w.between(0, simPick(w, []time.Duration{trip.out + trip.back, trip.out + trip.back, 1200 * time.Millisecond}))
-	switch w.dice.IntN(16) {
+	switch w.dice.IntN(17) {
 	case 0, 1, 2:
 		w.after(soon, w.killServer)
 	case 3:
@@ -81,6 +81,12 @@ func (w *simWorld) spring(to simEndpoint, trip *simTrip) {
 	case 14:
 		trip.refused = to.writes
 	case 15:
+		trip.back = w.between(to.timeout/2, to.timeout)
+		w.after(soon, func() {
+			w.payByHand()
+			w.syncBeside()
+		})
+	case 16:
 		trip.noConnection = true
 	}
 }

@@ -107,7 +107,9 @@ func (w *simWorld) hear(r audit.Record) {
 // ordered. An order of the last release is left out: nothing can prove that it was not sent.
 func (w *simWorld) countHold(b *simBill) {
 	w.count("orders held")
-	fresh := w.where(func(r *simRow) bool { return r.bill == b && r.sendable() && !r.picked && r.call.server != nil })
+	fresh := w.where(func(r *simRow) bool {
+		return r.bill == b && r.sendable() && !r.picked && !r.isCopy && r.call.server != nil
+	})
 	others := slices.ContainsFunc(w.ledger, func(a *simAttempt) bool { return a.bill.number == b.number && (a.paid || !a.isOurs()) }) ||
 		slices.ContainsFunc(w.rows, func(r *simRow) bool { return r.bill.number == b.number && r.isCopy })
 	if len(fresh) > 0 && !others {
@@ -136,7 +138,9 @@ func (w *simWorld) checkStore(r *simRow) {
 	if !r.sendable() {
 		return
 	}
-	w.count("orders stored to be sent")
+	if w.count("orders stored to be sent"); r.call != nil && r.call.early {
+		r.call.decided = time.Now()
+	}
 	over := func(limit *sepa.Amount) bool { return limit != nil && r.Amount > *limit }
 	switch c := r.call; {
 	case c == nil:
@@ -229,10 +233,8 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 	case during(w.blind, call.began) && !during([]time.Time{since}, call.began) && !w.couldAct(call.began, began, p.row):
 		return simNotShown
 	case call.began.After(since):
-		for _, erased := range p.bill.erasures {
-			if erased.Before(call.server.started) && !w.couldAct(erased, call.server.started, p.row) {
-				return simErased
-			}
+		if w.forgotten(p.bill, call.began) {
+			return simErased
 		}
 		return ""
 	case p.sync.looked.After(since) && p.sync.looked.After(p.row.landed) && !during(w.blind, since):
@@ -250,9 +252,28 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 	return simNoTime
 }
 
+// forgotten reports whether a row of the bill's invoice has vanished before a time,
+// and the server that knew of it was killed before it could notice.
+func (w *simWorld) forgotten(b *simBill, before time.Time) bool {
+	for _, same := range w.bills {
+		for _, erased := range same.erasures {
+			i := slices.IndexFunc(w.hindrances, func(h *simHindrance) bool {
+				return (h.why == simDown || h.why == simNoPassword) && h.until.After(erased)
+			})
+			if same.number == b.number && i >= 0 && w.hindrances[i].from.Before(before) && !w.couldAct(erased, w.hindrances[i].from, nil) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // couldAct reports whether nothing hindered our server for long enough at a stretch.
 func (w *simWorld) couldAct(from, until time.Time, r *simRow) bool {
-	due := r.Due.Start().Add(-w.ahead)
+	due := until
+	if r != nil {
+		due = r.Due.Start().Add(-w.ahead)
+	}
 	enough := func(end time.Time) bool {
 		return end.Sub(from) >= simTimeToNotice || min(end.Sub(from), end.Sub(due)) >= simTimeToAct
 	}
@@ -279,11 +300,11 @@ func (w *simWorld) owed(b *simBill) string {
 	tooMany := 0
 	for _, same := range w.bills {
 		if same.number == b.number {
-			tooMany += len(w.payments(same)) - 1
+			tooMany += len(w.payments(same)) - 1 - same.extra
 		}
 	}
 	for _, p := range payments {
-		if !p.isOurs() || tooMany <= 0 || slices.Contains(w.toldTwice, b.number) {
+		if !p.isOurs() || tooMany <= 0 || slices.Contains(w.toldTwice, b.number) || w.forgotten(b, time.Now()) {
 			continue
 		}
 		if undecided, _ := w.undecided(p); undecided {

@@ -53,8 +53,9 @@ type simBill struct {
 
 	// promised is when people were last told that it is on its way, and told when they last heard that it is not.
 	promised, told time.Time
-	// onceMore is when the owner saw its other payments, and chose to pay it all the same.
+	// onceMore is when the owner saw its other payments, and chose to pay it all the same. extra is how often.
 	onceMore time.Time
+	extra    int
 	// refusals are when Hibiscus refused a row for it, and erasures when one vanished behind our server's back.
 	refusals, erasures []time.Time
 }
@@ -74,6 +75,9 @@ type simCall struct {
 	// end, if set, takes the order away. change gives it other terms.
 	end    orders.Status
 	change bool
+	// early marks a resend of an order that was not shown as failed. Nothing tells its late arrival
+	// from a decision, so it counts as one. If it is taken, its replay does not.
+	early bool
 
 	// decided is when someone saw how the order stood, and chose to send it again.
 	// amount is what the owner agreed to, and limits is the client whose day it counts for.
@@ -118,7 +122,7 @@ func (w *simWorld) newBill(client *policy.Client) *simBill {
 func (w *simWorld) leaveOldOrder() {
 	b := w.newBill(w.clients[len(w.clients)-1])
 	order := b.Order()
-	order.PaymentInfoID = fmt.Sprintf("MCP1-%s-%08X-7QK2M4ABCDEFGH", w.today().Format("060102"), orders.TagOf(b.client.Name))
+	order.PaymentInfoID = fmt.Sprintf("MCP1-%s-%08X-7QK2M4ABCDEFGH", min(w.today(), hibiscus.DateOf(time.Now())).Format("060102"), orders.TagOf(b.client.Name))
 	w.addRow(order).call, b.promised = &simCall{client: b.client, began: time.Now()}, time.Now()
 	w.sleep(time.Second)
 }
@@ -145,7 +149,9 @@ func (w *simWorld) call(c *simCall, run func(context.Context, *transfer.Service,
 
 // send makes a call, and keeps it for a replay.
 func (w *simWorld) send(c simCall) {
-	w.asked = append(w.asked, c)
+	if !c.early {
+		w.asked = append(w.asked, c)
+	}
 	if c.end != "" || c.change {
 		w.sendEnd(&c)
 		return
@@ -162,6 +168,9 @@ func (w *simWorld) send(c simCall) {
 		w.say("%s hears of %s: %s %v %s", c.client.Name, b, answer.Outcome(), answer.Err, simOrder{answer.Order})
 		w.count("answer: " + answer.Outcome())
 		w.heed(&c, b, answer)
+		if c.early && answer.Stored {
+			w.asked = append(w.asked, simCall{client: c.client, limits: c.limits, request: c.request, bills: c.bills, decided: c.began})
+		}
 		if d := answer.Duplicate; d != nil && !d.Latest.IsZero() && len(c.request.Payments) > 0 && !b.again && w.oneIn(3) {
 			w.confirmRepeat(b, d)
 		}
@@ -269,6 +278,7 @@ func (w *simWorld) clientLooks() {
 	if c.limits = c.client; w.oneIn(4) {
 		c.end = orders.Deleted
 	}
+	c.early = c.end == "" && (o.Need == "" || !o.Held && o.Status != orders.InDoubt)
 	w.hesitate()
 	w.send(c)
 }
@@ -291,6 +301,7 @@ func (w *simWorld) ownerLooks() {
 		c.change, form.Amount = true, o.Amount-10_00
 	case shown != nil && shown.Duplicate != nil && !shown.Duplicate.Latest.IsZero() && w.oneIn(2):
 		form.Again, c.decided, c.bills[0].onceMore = shown.Duplicate.Latest, time.Now(), time.Now()
+		c.bills[0].extra++
 	case o.Status == orders.Scheduled:
 		form.Date = hibiscus.DateOf(time.Now())
 	case time.Now().In(simBerlin).Hour() == 23 && w.oneIn(4):
@@ -323,6 +334,9 @@ func (w *simWorld) actInHibiscus() {
 
 // payByHand pays a bill in the bank's app, unless the owner has done so or it is paid.
 func (w *simWorld) payByHand() {
+	if len(w.bills) == 0 {
+		return
+	}
 	b := simPick(w, w.bills)
 	if b.again || len(w.payments(b)) > 0 {
 		return
