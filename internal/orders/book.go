@@ -49,6 +49,8 @@ type Book struct {
 	fetched  map[hibiscus.ID]hibiscus.Date
 	writes   int
 	unsure   bool
+	// outdated is true if a sync may have brought bookings since they were read.
+	outdated bool
 
 	bookings []*Order
 	incoming []hibiscus.Transaction
@@ -85,7 +87,7 @@ func (b *Book) Sends(o *Order) bool { return b.isDue(o.live()) }
 
 // Blocks reports whether no sync of ours may start, since it would send what the bank may have.
 func (b *Book) Blocks(o *Order) bool {
-	return b.Sends(o) && o.Status == InDoubt || slices.ContainsFunc(o.leftovers, b.isDue)
+	return b.Sends(o) && (o.Status == InDoubt || o.Failed() && o.Marker.Doubted) || slices.ContainsFunc(o.leftovers, b.isDue)
 }
 
 // Asking tells of the TAN that the running sync waits for, and gives its order if that is certain.

@@ -17,6 +17,7 @@ const bookingDays = 5
 // matchBookings gives each booking to at most one order that it accounts for. A booking that names
 // its order by marker or reference goes to that one. Then sent orders choose first, but for one
 // that the bank has turned down: the booking is more likely that of its corrected successor.
+// No order gets one whose text tells it apart, and fits another's.
 func (b *Book) matchBookings() {
 	type debit struct {
 		account hibiscus.ID
@@ -44,6 +45,11 @@ func (b *Book) matchBookings() {
 	soon := func(booking, o *Order) bool {
 		return b.mayAccountFor(booking, o, fitting[o][0], bookingDays)
 	}
+	anothers := func(booking, o *Order) bool {
+		apart := func(o *Order) bool { return bills.ToldApart(bills.OfOrder(o.Order), booking.Payment(b.Today)) }
+		return !marks(booking, o) && apart(o) &&
+			slices.ContainsFunc(orders, func(other *Order) bool { return slices.Contains(fitting[other], booking) && !apart(other) })
+	}
 	for _, rule := range []func(booking, o *Order) bool{
 		func(booking, o *Order) bool { return marks(booking, o) && booking.Return == nil },
 		marks,
@@ -59,7 +65,7 @@ func (b *Book) matchBookings() {
 		for _, o := range orders {
 			for _, booking := range fitting[o] {
 				counts := booking.Return == nil || o.Executed || o.Marker.State == Closed
-				if o.Booking == nil && booking.Booking == nil && counts && rule(booking, o) {
+				if o.Booking == nil && booking.Booking == nil && counts && rule(booking, o) && !anothers(booking, o) {
 					o.Booking, o.Return, booking.Booking = booking, booking.Return, o
 				}
 			}
@@ -90,7 +96,7 @@ func (b *Book) mayAccountFor(booking, o, oldest *Order, days hibiscus.Date) bool
 		return false
 	case booking.Marker.Made != 0 && booking.PaymentInfoID != o.PaymentInfoID: // another order's, though an unsent one by hand may be for that bill
 		return !o.Executed && o.PaymentInfoID == ""
-	case o.Marker.Repeat && o.record.stored.IsZero() && booking == oldest && booking.Due <= o.Marker.Step: // it may be what was repeated
+	case o.Marker.Passed > 0 && o.record.stored.IsZero() && booking == oldest && booking.Due <= o.Marker.Step: // it may be what was repeated
 		return sameReference(booking, o)
 	case o.Executed || !o.Ours:
 		return o.Executed || o.gone() || b.Sends(o)

@@ -29,6 +29,8 @@ type Marker struct {
 	Attempt int
 	// Repeat marks a second payment that someone has confirmed.
 	InDoubt, Approved, Repeat bool
+	// Passed counts the bookings without an order, from the day Made on, that a Repeat was confirmed against.
+	Passed int
 	// Doubted is true if any earlier attempt may be paid. Doubts counts those of the day Due, up to maxDoubts.
 	Doubted bool
 	Doubts  int
@@ -47,6 +49,7 @@ func TagOf(client string) Tag {
 const (
 	MaxAttempts = 35
 	maxDoubts   = 2
+	maxPassed   = 15
 )
 
 // The first and last true date that a marker can hold, and the date of a row that no sync sends.
@@ -85,7 +88,8 @@ func (m Marker) String() string {
 			flags |= 1 << bit
 		}
 	}
-	return "MCP2" + m.key() + digits(int64(m.FirstID), 5) + days(m.Due) + days(m.Step) + string(m.State) +
+	client := digits(int64(min(m.Passed, maxPassed))<<32|int64(m.Client), 7)
+	return "MCP2" + days(m.Made) + client + m.Random + digits(int64(m.FirstID), 5) + days(m.Due) + days(m.Step) + string(m.State) +
 		digits(int64(max(0, slices.Index(causes, m.Cause))), 1) + digits(int64(m.Attempt), 1) + digits(int64(flags), 1)
 }
 
@@ -111,7 +115,8 @@ func ParseMarker(text string, due hibiscus.Date) (m Marker, ok bool) {
 	date := func(i int) hibiscus.Date { return firstDate + hibiscus.Date(number(i)) }
 	flags := int(number(10))
 	m = Marker{
-		Made: date(1), Client: Tag(number(2)), Random: part[3], FirstID: hibiscus.ID(number(4)), Due: date(5), Step: date(6),
+		Made: date(1), Client: Tag(number(2)), Passed: int(number(2) >> 32), Random: part[3],
+		FirstID: hibiscus.ID(number(4)), Due: date(5), Step: date(6),
 		State: State(part[7]), Cause: causes[min(int(number(8)), len(causes)-1)], Attempt: int(number(9)),
 		InDoubt: flags&1 != 0, Approved: flags&2 != 0, Repeat: flags&4 != 0, Doubted: flags>>3 > 0, Doubts: max(0, flags>>3-1),
 	}

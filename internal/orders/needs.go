@@ -97,7 +97,11 @@ func (w *Watcher) tell(b *Book) {
 				waiting[key] = append(waiting[key], o)
 			}
 		case o.Need != "" && w.isNews(o, need):
-			write(b.stations, o.Marker.Client, audit.Record{Event: "order", Outcome: need, Order: asLogged(o, o.Order).ID, Cause: string(o.Cause()), Page: o.Page()})
+			r := audit.Record{Event: "order", Outcome: need, Order: asLogged(o, o.Order).ID, Cause: string(o.Cause()), Page: o.Page()}
+			if o.ID == 0 {
+				r.Marker = o.PaymentInfoID
+			}
+			write(b.stations, o.Marker.Client, r)
 		}
 	}
 	for key, bills := range waiting {

@@ -69,8 +69,11 @@ func (o *Order) Version() string {
 
 // Page is the path of the order among the owner's pages.
 func (o *Order) Page() string {
-	if o.Asked {
+	switch {
+	case o.Asked:
 		return ListPage([]*Order{o})
+	case o.ID == 0: // it has never shown in Hibiscus
+		return ""
 	}
 	return "orders/" + o.Ref().String()
 }

@@ -112,7 +112,7 @@ type reader struct {
 
 func (r *reader) takeOver(earlier *Book) {
 	r.Accounts, r.Unchecked, r.batches = earlier.Accounts, slices.Clip(earlier.Unchecked), earlier.batches
-	r.transactions, r.checked = earlier.transactions, earlier.checked
+	r.transactions, r.checked, r.outdated = earlier.transactions, earlier.checked, earlier.outdated || r.run.MayHaveSynced()
 	maps.Copy(r.rows, earlier.rows)
 	maps.DeleteFunc(r.rows, func(_ hibiscus.ID, row hibiscus.Order) bool { return !row.Executed || row.Due >= r.Today-recentDays })
 }

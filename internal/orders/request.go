@@ -219,16 +219,21 @@ func (t *Turn) SendAgain(o *Order) {
 	})
 }
 
-// Spent gives what the order takes of its client's limits on a day: its attempts that are or may be paid.
-func (o *Order) Spent(day hibiscus.Date) sepa.Amount {
-	attempts, m := 0, o.Marker
+// Spent gives what the order takes of its client's limits on a day: its attempts that are or may be
+// paid, and the part that may have had no approval. The marker tells that only of the latest.
+func (o *Order) Spent(day hibiscus.Date) (all, alone sepa.Amount) {
+	attempts, latest, m := 0, o.next.InDoubt, o.Marker
 	switch {
 	case o.Executed || !o.Ours || o.next.State == Open || o.next.State == Releasing:
-		if m.Step == day {
+		if latest = true; m.Step == day {
 			attempts = 1 + o.Doubts()
 		}
 	case m.Made == day || m.Due == day:
 		attempts = o.Doubts()
 	}
-	return max(o.Amount, 0) * sepa.Amount(attempts)
+	amount := max(o.Amount, 0)
+	if all = amount * sepa.Amount(attempts); m.Approved && latest {
+		return all, max(0, all-amount)
+	}
+	return all, all
 }

@@ -46,23 +46,43 @@ func (p *Past) Same(bill bills.Payment, self *Order, call ...bills.Payment) (sam
 	return same
 }
 
-// Repeats reports whether the order is a second payment that was confirmed against another.
-func (o *Order) Repeats(other *Order) bool {
-	id, day := o.ID, o.Marker.Made
+// Confirm makes the order a repeat of some payments, if there are any.
+func (m *Marker) Confirm(passed []Match) {
+	for _, other := range passed {
+		if m.Repeat = true; other.Kind == KindBooking && !other.isBefore(m.Made) {
+			m.Passed++
+		}
+	}
+}
+
+func (o *Order) isBefore(day hibiscus.Date) bool {
+	return min(o.Due, cmp.Or(o.booking.ValueDate, o.Due)) < day
+}
+
+// Unconfirmed leaves out the payments that the order was confirmed against, if it is a repeat.
+func (o *Order) Unconfirmed(same []Match) []Match {
+	if !o.Marker.Repeat {
+		return same
+	}
+	id, passed := o.ID, o.Marker.Passed
 	if o.Marker.State == Open { // all that was there at its release was passed
-		id, day = o.row.ID, o.Marker.Step
+		id = o.row.ID
 	}
-	switch {
-	case !o.Marker.Repeat:
-		return false
-	case other.Kind == KindOrder:
-		return other.ID < id
-	case other.Kind == KindBatch:
-		return true
-	case o.record.stored.IsZero():
-		return min(other.Due, cmp.Or(other.booking.ValueDate, other.Due)) <= day
-	}
-	return other.ID <= o.record.lastBooking
+	slices.SortStableFunc(same, func(a, b Match) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.DeleteFunc(same, func(other Match) bool {
+		switch {
+		case other.Kind == KindOrder:
+			return other.ID < id
+		case other.Kind == KindBatch:
+			return true
+		case !o.record.stored.IsZero():
+			return other.ID <= o.record.lastBooking
+		case other.isBefore(o.Marker.Made):
+			return true
+		}
+		passed--
+		return passed >= 0
+	})
 }
 
 // findTwins looks for the payments of an order's bill that did not go through us.
@@ -70,9 +90,9 @@ func (b *Book) findTwins(o *Order, past *Past) {
 	past.DuplicateDays = b.station(o).DuplicateDays
 	bill := o.Payment(past.Today)
 	var booked []*Order
-	for _, match := range past.Same(bill, o) {
+	for _, match := range o.Unconfirmed(past.Same(bill, o)) {
 		twin := match.Order
-		if twin.Ours && twin.Marker.Client != 0 || twin.Kind == KindBooking && (twin.Marker.Repeat || b.Now(twin.Marker) != nil) || o.Repeats(twin) {
+		if twin.Ours && twin.Marker.Client != 0 || twin.Kind == KindBooking && (twin.Marker.Repeat || b.Now(twin.Marker) != nil) {
 			continue
 		}
 		o.Twins = append(o.Twins, twin)

@@ -213,6 +213,9 @@ func (w *Watcher) commit(b *Book) {
 	if b.Accounts != nil {
 		w.accounts = b.Accounts
 	}
+	if b.run.MayHaveSynced() {
+		w.checked = time.Time{}
+	}
 	w.log.run = synclog.Follow(b.Page)
 	w.log.run.See(w.log.page)
 	w.writes++

@@ -14,8 +14,8 @@ import (
 const afterSync = 5 * time.Second
 
 // Sync starts a sync, once, and follows it for a time, after which the watcher goes on. It
-// starts none, and gives nil, unless the page proves that none has run since the turn's Book:
-// ours would send again what that one has left unclear. If one is running, it follows that.
+// starts none, and gives nil, unless the page proves that none has run since the bookings were read:
+// ours would send what that one has left unclear, or shown as paid. If one is running, it follows that.
 // progress is told of the run every two seconds.
 func (t *Turn) Sync(ctx context.Context, follow time.Duration, progress func(*synclog.Run)) (*synclog.Run, error) {
 	w := t.w
@@ -26,7 +26,7 @@ func (t *Turn) Sync(ctx context.Context, follow time.Duration, progress func(*sy
 	deadline, _ := ctx.Deadline()
 	var run *synclog.Run
 	w.locked(func() {
-		if w.log.page.Running || !running && (t.Book == nil || !w.log.run.MayHaveSynced()) && time.Until(deadline) > afterSync {
+		if w.log.page.Running || !running && (t.Book == nil || !t.Book.outdated && !w.log.run.MayHaveSynced()) && time.Until(deadline) > afterSync {
 			run = synclog.Follow(w.log.page)
 			w.log.ours, w.log.asked, w.log.lastRow = run, time.Now(), time.Now()
 		}

@@ -245,7 +245,7 @@ func (w *Watcher) check(ctx context.Context, from Hibiscus, record func(audit.Re
 		return t.Again(ctx)
 	})
 	w.locked(func() {
-		if err == nil && book != nil && !book.Running && w.moved.Before(begun) {
+		if err == nil && book != nil && !book.Running && !book.outdated && w.moved.Before(begun) {
 			w.checked = begun
 		}
 	})

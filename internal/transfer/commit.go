@@ -76,7 +76,7 @@ func (c *call) store(untilStore, afterStore context.Context, bill *Bill) {
 		state = orders.Waiting
 	}
 	marker := orders.NewMarker(orders.TagOf(c.Client.Name), state, bill.Date, c.today)
-	marker.Repeat = bill.repeat
+	marker.Confirm(bill.passed)
 	err := c.turn.Store(untilStore, bill.Payment.Order(), marker)
 	// A fault can also come after the write.
 	if hibiscus.NoEffect(err) && (reasonOf(err) != ReasonRefused || c.turn.Again(afterStore) != nil || c.turn.Book.Now(marker) == nil) {

@@ -57,7 +57,7 @@ func (p *planner) findDuplicate(bill *Bill, request Request, earlier []*Bill) er
 	if len(same) == 0 && !bill.RepeatOf.IsZero() && p.DuplicateDays != GuardOff && p.Owner == "" {
 		return errNothingToRepeat // a made-up id might be the one that this order gets, and then pass twice
 	}
-	if bill.repeat, same = named >= 0, same[named+1:]; len(same) == 0 {
+	if bill.passed, same = same[:named+1], same[named+1:]; len(same) == 0 {
 		return nil
 	}
 	found := &Duplicate{Latest: same[len(same)-1].Ref(), Paid: p.shown.PaidUnder(payment)}
@@ -90,9 +90,12 @@ func (p *planner) same(bill *Bill, request Request) []orders.Match {
 	self := bill.Order
 	same := p.guard.Same(bill.bill(p.today), self, request.query(p.today).Bills...)
 	if self != nil {
+		if self.Marker.Attempt > 0 {
+			same = self.Unconfirmed(same)
+		}
 		return slices.DeleteFunc(same, func(m orders.Match) bool {
 			siblings := m.Ours && !m.Marker.Repeat && m.Rule != bills.SameNumber && orders.Differ(m.EndToEndID, self.EndToEndID)
-			return siblings || m.Status == orders.AwaitingApproval && m.ID > self.ID || self.Marker.Attempt > 0 && self.Repeats(m.Order)
+			return siblings || m.Status == orders.AwaitingApproval && m.ID > self.ID
 		})
 	}
 	for _, o := range p.guard.Orders { // the retry may have dropped the date

@@ -82,7 +82,10 @@ func (p *planner) judgeRelease(release Release, earlier []*Bill) *Bill {
 		if !o.Held && o.Marker.State == orders.Open && o.Refusal == "" { // only its date changes
 			bill.marker.Attempt, bill.marker.Step, bill.marker.Doubts = o.Marker.Attempt, o.Marker.Step, o.Marker.Doubts
 		}
-		bill.marker.Approved, bill.marker.Repeat = p.Owner != "", bill.repeat || o.Marker.Repeat && !waits
+		if bill.marker.Approved = p.Owner != ""; waits { // only the owner's own tick counts
+			bill.marker.Repeat, bill.marker.Passed = false, 0
+		}
+		bill.marker.Confirm(bill.passed)
 	}
 	return bill
 }
@@ -166,9 +169,8 @@ func (p *planner) spentToday(client *policy.Client) (sum, alone sepa.Amount, unk
 		if o.Marker.Step == p.today && strings.Contains(o.Unreadable, "betrag") && (client.MaxDaily != nil || client.ApproveAboveDaily != nil) {
 			return 0, 0, policy.DailyUnknown(o.ID)
 		}
-		if sum += o.Spent(p.today); !o.Marker.Approved {
-			alone += o.Spent(p.today)
-		}
+		all, unapproved := o.Spent(p.today)
+		sum, alone = sum+all, alone+unapproved
 	}
 	return sum, alone, nil
 }

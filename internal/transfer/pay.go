@@ -88,7 +88,7 @@ func (c *call) sync(ctx context.Context, plan *Plan, request Request) {
 		if plan.Sync, plan.Err = c.turn.Sync(ctx, c.SyncTimeout, c.Progress); plan.Sync != nil || plan.Err != nil {
 			return
 		}
-		if plan.Err = c.turn.Again(ctx); plan.Err != nil || request.Sync || !slices.ContainsFunc(plan.All(), c.isDue) {
+		if plan.Err = c.turn.Settle(ctx, request.query(c.today)); plan.Err != nil || request.Sync || !slices.ContainsFunc(plan.All(), c.isDue) {
 			return
 		}
 	}

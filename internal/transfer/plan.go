@@ -59,7 +59,8 @@ type Bill struct {
 	Stored, Unclear bool
 
 	marker orders.Marker
-	repeat bool
+	// passed are the payments that it repeats on purpose.
+	passed []orders.Match
 }
 
 // Reason is the verdict on a bill or a request.

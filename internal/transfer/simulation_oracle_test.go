@@ -83,7 +83,7 @@ func (w *simWorld) hear(r audit.Record) {
 	w.say("audit: %s %s %s %s %s", r.Event, r.Outcome, r.Order, r.Cause, r.Page)
 	var last *simRow
 	for _, row := range w.rows {
-		if row.ID == r.Order {
+		if row.ID == r.Order || r.Order == 0 && row.PaymentInfoID == r.Marker {
 			last = row
 		}
 		if names, ok := strings.CutPrefix(r.Page, "bills/"); ok && slices.ContainsFunc(strings.Split(names, "-"), func(name string) bool {
@@ -94,7 +94,7 @@ func (w *simWorld) hear(r audit.Record) {
 	}
 	switch {
 	case last == nil:
-	case r.Page != "":
+	case slices.Contains([]string{"in_doubt", "unheld", "stuck", "paid_twice", "not_booked"}, r.Outcome):
 		if last.bill.told = time.Now(); r.Outcome == "paid_twice" {
 			w.toldTwice = append(w.toldTwice, last.bill.number)
 		}
