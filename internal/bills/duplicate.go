@@ -117,7 +117,7 @@ func (p *Past) beside(bill Payment) *comparison {
 		party := other.party()
 		sameName, seen := named[party]
 		if !seen {
-			sameName = billName.same(readName(party))
+			sameName = billName.same(p.nameOf(party))
 			named[party] = sameName
 		}
 		if sameName || bill.IBAN.ShownAs(other.IBAN, other.BankCode) {

@@ -5,6 +5,7 @@ package bills
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -66,6 +67,18 @@ type Past struct {
 	// DuplicateDays is negative for off.
 	DuplicateDays int
 	Today         hibiscus.Date
+
+	// names has each name that was read, by its text: a hundred bills meet the same payments.
+	names sync.Map
+}
+
+func (p *Past) nameOf(text string) name {
+	known, ok := p.names.Load(text)
+	if !ok {
+		known = readName(text)
+		p.names.Store(text, known)
+	}
+	return known.(name)
 }
 
 // SamePayee reports whether two payments go to one account, however the bank shows it.

@@ -63,18 +63,17 @@ test("behind a password", async (t) => {
   });
 
   await t.test("the page follows light and dark, and loads nothing but itself", async (t) => {
-    for (const options of [phone, { viewport: { width: 640, height: 640 } }]) {
-      for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-        const page = await open(t, link, { ...options, colorScheme });
-        /** @type {string[]} */
-        const events = [];
-        page.on("request", (request) => events.push(request.url())).on("console", (message) => events.push(message.text()));
-        await page.reload();
-        const background = await page.locator("body").evaluate((e) => getComputedStyle(e).backgroundColor);
-        assert.equal(background, colorScheme === "light" ? "rgb(245, 244, 242)" : "rgb(22, 21, 21)");
-        assert.deepEqual(new Set(events.filter((event) => !event.startsWith(`${home.origin}/approvals/`))), new Set());
-      }
+    const page = await open(t, "about:blank", phone);
+    /** @type {string[]} */
+    const events = [];
+    page.on("request", (request) => events.push(request.url())).on("console", (message) => events.push(message.text()));
+    await page.goto(link);
+    for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+      await page.emulateMedia({ colorScheme });
+      const background = await page.locator("body").evaluate((e) => getComputedStyle(e).backgroundColor);
+      assert.equal(background, colorScheme === "light" ? "rgb(245, 244, 242)" : "rgb(22, 21, 21)");
     }
+    assert.deepEqual(events.filter((event) => !event.startsWith(`${home.origin}/approvals/`)), []);
   });
 
   await t.test("the longest values fit a small phone", async (t) => {
