@@ -17,6 +17,9 @@ import (
 // billsPath is followed by the names of some bills: see [orders.ListPage].
 const billsPath = "bills/"
 
+// maxCards is as many as one form holds within maxForm.
+const maxCards = 100
+
 // billsPage is the bills of one link.
 type billsPage struct {
 	Remarks []flag
@@ -39,9 +42,8 @@ type billsPage struct {
 	// Disconnected offers to reject all.
 	Disconnected bool
 
-	// Others is how many more wait, and AllPath leads to all of them.
-	Others  int
-	AllPath string
+	// OthersLink leads to OthersPath, if more bills wait.
+	OthersLink, OthersPath string
 }
 
 func (v *visit) namedBills() []string {
@@ -84,7 +86,11 @@ func showBills(v *visit) {
 	page.Decided = where(rows, func(r row) bool { return r.Acting || !r.Asked && endings[r.Status].IsZero() })
 	slices.SortStableFunc(page.Decided, gravestFirst)
 	if all := now.waiting(); len(all) > len(waiting) {
-		page.Others, page.AllPath = len(all), orders.ListPage(all)
+		page.OthersLink, page.OthersPath = v.T("bills.all_waiting", len(all)), orders.ListPage(all)
+	}
+	if len(waiting) > maxCards {
+		rest := slices.DeleteFunc(now.waiting(), func(o *orders.Order) bool { return o.ID <= waiting[maxCards-1].ID })
+		waiting, page.OthersLink, page.OthersPath = waiting[:maxCards], v.T("start.more", len(rest)), orders.ListPage(rest)
 	}
 	if len(waiting) > 0 {
 		v.prepareApproval(&page, now, waiting)

@@ -1,7 +1,9 @@
 package owner
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +11,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
@@ -69,6 +72,11 @@ func TestApproving(t *testing.T) {
 		g.get(first).ticks()
 		g.wantPaid("Stadtwerke 60.00")
 	})
+	run(t, "a correction unticks its bill even after a tick, but only once", func(_ *testing.T, g *rig) {
+		first := g.ask(bill(50_00))
+		g.get(first).press("Stadtwerke").press("Stadtwerke").ticks("Stadtwerke €50.00")
+		g.get(g.ask(bill(60_00))).ticks("Stadtwerke €60.00").press("Stadtwerke €50.00").ticks("Stadtwerke €50.00", "Stadtwerke €60.00")
+	})
 	run(t, "the owner changes amount and date", func(_ *testing.T, g *rig) {
 		old := g.get(g.ask(bill(50_00)))
 		page := old.open("Change")
@@ -87,6 +95,23 @@ func TestApproving(t *testing.T) {
 		g.get(first).press("Approve")
 		second.press("Approve").later().headline("Your approval was not carried out").says("max_daily").ticks()
 		g.wantPaid("Adler 100.00")
+	})
+	run(t, "a hundred fit one form, and the rest are a link away", func(t *testing.T, g *rig) {
+		var bills []transfer.Payment
+		for i := range transfer.MaxWaiting {
+			b := bill(1_00)
+			b.Name, b.IBAN = fmt.Sprint("Firma ", i), sepa.IBAN(simulator.IBAN(i+1))
+			bills = append(bills, b)
+		}
+		for call := range slices.Chunk(bills, transfer.MaxBills) {
+			g.ask(call...)
+		}
+		g.household = &policy.Client{Name: "office", Scopes: policy.AllScopes, ApproveAbove: g.household.ApproveAbove}
+		g.Desk.Caller.Clients = append(g.Desk.Caller.Clients, g.household)
+		g.ask(billTo("Zander", 5_00))
+		page := g.get(site).open("Review 101 bills").says("100 of 100").omits("Zander")
+		page.open("Show 1 more").ticks("Zander €5.00")
+		page.press("Approve").later().says("100 bills, €100.00")
 	})
 	run(t, "the link says how many seemed paid", func(_ *testing.T, g *rig) {
 		link := g.askThree()
@@ -243,9 +268,9 @@ func TestAConfirmationIsBoundToAllThatTheTapDoes(t *testing.T) {
 		change.press("Save", "amount", "1")
 		change.press("Save", "amount", "2")
 		change.press("Save", "amount", "2", "date", "2027-04-01")
-		change.press("Save", "decision", "delete")
-		change.press("Save", "decision", "send")
-		if len(asked) != 8 || len(g.Desk.List()) != 0 {
+		change.press("Save", "decision", "send").is(http.StatusBadRequest) // its words would name the old amount
+		page.press("Approve", "decision", "delete")
+		if len(asked) != 7 || len(g.Desk.List()) != 0 {
 			t.Errorf("%d decisions, and the actions %q", len(g.Desk.List()), asked)
 		}
 	})

@@ -121,12 +121,12 @@ func (v *visit) waitingCard(now present, r row) card {
 	if news := v.news(r.Order); !news.Heading.IsZero() {
 		c.flag(doubt, v.In(lang.Join(phrase("card.resend"), news.Warning())))
 	}
-	corrected := slices.ContainsFunc(now.Orders, func(o *orders.Order) bool { return now.corrects(o) == r.Order })
-	if corrected {
+	if i := slices.IndexFunc(now.Orders, func(o *orders.Order) bool { return now.corrects(o) == r.Order }); i >= 0 {
+		v.Desk.Ticks.Corrected(c.Release.Ref, now.Orders[i].Ref())
 		c.flag(doubt, v.T("card.corrected"))
 	}
 	// Of a bill from before a restart, we no longer know whether it was unticked.
-	usual := len(c.Pledges) == 0 && !corrected && !r.AskedBeforeStart()
+	usual := len(c.Pledges) == 0 && !r.AskedBeforeStart()
 	c.Ticked = !c.Blocked && v.Desk.Ticks.Has(transfer.Release(c.Release), usual)
 	return c
 }

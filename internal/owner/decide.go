@@ -83,12 +83,12 @@ func (v *visit) shown(releases []transfer.Release) (found []*orders.Order, ok bo
 func (v *visit) submit(kind approval.Kind, values []string) {
 	releases, ok := readReleases(values)
 	announced, okDue := readRefs(v.r.PostForm.Get("due"))
-	hasTerms := v.r.PostForm.Has("amount") || v.r.PostForm.Has("date")
-	switch {
-	case !ok || !okDue, hasTerms && len(releases) != 1, kind == approval.Change && !hasTerms, kind == approval.Refresh && len(releases) > 0:
+	switch dated := v.r.PostForm.Has("date"); {
+	case !ok || !okDue, dated && len(releases) != 1, kind == approval.Refresh && len(releases) > 0,
+		(kind == approval.Change) != v.r.PostForm.Has("amount"), kind == approval.Change && !dated:
 		v.refuse(noDecision)
 		return
-	case hasTerms && !v.readTerms(&releases[0]):
+	case dated && !v.readTerms(&releases[0]):
 		return
 	}
 	d := approval.Decision{Kind: kind, Owner: v.Owner, Releases: releases, Announced: announced}

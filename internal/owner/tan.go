@@ -48,8 +48,8 @@ func (v *visit) tanIsHere() bool {
 	if v.TANs == nil {
 		return false
 	}
-	answered, _ := v.TANs.Answered()
-	return v.tanWaits() || time.Since(answered) < answerTakes
+	ended, _ := v.TANs.Last()
+	return v.tanWaits() || time.Since(ended) < answerTakes
 }
 
 // askForTANs puts the bank's questions on the page. The first one is its headline.
@@ -61,15 +61,15 @@ func (v *visit) askForTANs(now present) {
 	for _, r := range waiting {
 		v.Questions = append(v.Questions, v.question(now, r, len(waiting) == 1))
 	}
-	answered, kind := v.TANs.Answered()
-	switch unanswered := now.Book.Running || now.read.Before(answered); {
+	ended, answered := v.TANs.Last()
+	switch withBank := answered != "" && (now.Book.Running || now.read.Before(ended)); {
 	case len(waiting) > 0 && v.Questions[0].InApp:
 		v.Notice = v.notice(doubt, phrase("tan.in_app"))
 	case len(waiting) > 0:
 		v.Notice = v.notice(doubt, phrase("tan.asked"))
-	case unanswered && kind == tan.Decoupled:
+	case withBank && answered == tan.Decoupled:
 		v.Notice, v.Reloads = v.notice(working, phrase("tan.asking_bank"), phrase("status.updates")), true
-	case unanswered:
+	case withBank:
 		v.Notice, v.Reloads = v.notice(working, phrase("tan.sent"), phrase("tan.sent_why")), true
 	}
 }

@@ -3,6 +3,7 @@
 package tan
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -51,9 +52,9 @@ type Requests struct {
 	mu       sync.Mutex
 	waiting  []Request
 	handlers int
-	// answered is when the owner last answered one, of that kind.
-	answered time.Time
-	kind     Kind
+	// ended is when the last one ended, and answered its kind if the owner answered it.
+	ended    time.Time
+	answered Kind
 }
 
 // Waiting gives the open questions, oldest first.
@@ -69,11 +70,11 @@ func (rs *Requests) Answer(id, tan, owner string) bool {
 	return rs.end(id, ending{"answered", tan, owner})
 }
 
-// Answered tells when the owner last answered a question, and its kind.
-func (rs *Requests) Answered() (time.Time, Kind) {
+// Last tells when the last question ended. answered is its kind, or "" if it got no answer.
+func (rs *Requests) Last() (ended time.Time, answered Kind) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	return rs.answered, rs.kind
+	return rs.ended, rs.answered
 }
 
 // Cancel ends a request without a TAN.
@@ -108,8 +109,8 @@ func (rs *Requests) end(id string, how ending) bool {
 	defer rs.mu.Unlock()
 	i := slices.IndexFunc(rs.waiting, func(r Request) bool { return r.ID == id })
 	if i >= 0 {
-		if how.outcome == "answered" {
-			rs.answered, rs.kind = time.Now(), rs.waiting[i].Kind
+		if rs.ended, rs.answered = time.Now(), ""; how.outcome == "answered" {
+			rs.answered = cmp.Or(rs.waiting[i].Kind, Normal)
 		}
 		rs.waiting[i].ended <- how
 		rs.waiting = slices.Delete(rs.waiting, i, i+1)
