@@ -4,11 +4,9 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
@@ -31,8 +29,9 @@ type Marker struct {
 	Attempt int
 	// Repeat marks a second payment that someone has confirmed.
 	InDoubt, Approved, Repeat bool
-	// Doubts counts the earlier attempts of the day Due that may be paid, up to maxDoubts.
-	Doubts int
+	// Doubted is true if any earlier attempt may be paid. Doubts counts those of the day Due, up to maxDoubts.
+	Doubted bool
+	Doubts  int
 }
 
 // Tag stands for a client's name. The zero Tag is nobody's.
@@ -47,7 +46,7 @@ func TagOf(client string) Tag {
 // The limits of the format.
 const (
 	MaxAttempts = 35
-	maxDoubts   = 3
+	maxDoubts   = 2
 )
 
 // The first and last true date that a marker can hold, and the date of a row that no sync sends.
@@ -77,7 +76,10 @@ func NewMarker(client Tag, state State, due, today hibiscus.Date) Marker {
 
 // String gives the 35 characters.
 func (m Marker) String() string {
-	flags := min(m.Doubts, maxDoubts) << 3
+	flags := 0
+	if m.Doubted {
+		flags = (1 + min(m.Doubts, maxDoubts)) << 3
+	}
 	for bit, set := range []bool{m.InDoubt, m.Approved, m.Repeat} {
 		if set {
 			flags |= 1 << bit
@@ -111,7 +113,7 @@ func ParseMarker(text string, due hibiscus.Date) (m Marker, ok bool) {
 	m = Marker{
 		Made: date(1), Client: Tag(number(2)), Random: part[3], FirstID: hibiscus.ID(number(4)), Due: date(5), Step: date(6),
 		State: State(part[7]), Cause: causes[min(int(number(8)), len(causes)-1)], Attempt: int(number(9)),
-		InDoubt: flags&1 != 0, Approved: flags&2 != 0, Repeat: flags&4 != 0, Doubts: flags >> 3,
+		InDoubt: flags&1 != 0, Approved: flags&2 != 0, Repeat: flags&4 != 0, Doubted: flags>>3 > 0, Doubts: max(0, flags>>3-1),
 	}
 	return m, m.String() == text
 }
@@ -134,11 +136,14 @@ func (m Marker) fits(date hibiscus.Date) bool {
 
 // digits writes a number in base 36. One that is too large becomes zero.
 func digits(value int64, width int) string {
-	text := strings.ToUpper(strconv.FormatInt(value, 36))
-	if len(text) > width {
-		text = ""
+	text := make([]byte, width)
+	for i := range slices.Backward(text) {
+		text[i], value = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[uint64(value)%36], value/36
 	}
-	return fmt.Sprintf("%0*s", width, text)
+	if value != 0 {
+		return digits(0, width)
+	}
+	return string(text)
 }
 
 func days(date hibiscus.Date) string {
