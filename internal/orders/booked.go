@@ -17,7 +17,6 @@ const bookingDays = 5
 // matchBookings gives each booking to at most one order that it accounts for. A booking that names
 // its order by marker or reference goes to that one. Then sent orders choose first, but for one
 // that the bank has turned down: the booking is more likely that of its corrected successor.
-// No order gets one whose text tells it apart, and fits another's.
 func (b *Book) matchBookings() {
 	type debit struct {
 		account hibiscus.ID
@@ -45,11 +44,6 @@ func (b *Book) matchBookings() {
 	soon := func(booking, o *Order) bool {
 		return b.mayAccountFor(booking, o, fitting[o][0], bookingDays)
 	}
-	anothers := func(booking, o *Order) bool {
-		apart := func(o *Order) bool { return bills.ToldApart(bills.OfOrder(o.Order), booking.Payment(b.Today)) }
-		return !marks(booking, o) && apart(o) &&
-			slices.ContainsFunc(orders, func(other *Order) bool { return slices.Contains(fitting[other], booking) && !apart(other) })
-	}
 	for _, rule := range []func(booking, o *Order) bool{
 		func(booking, o *Order) bool { return marks(booking, o) && booking.Return == nil },
 		marks,
@@ -65,7 +59,7 @@ func (b *Book) matchBookings() {
 		for _, o := range orders {
 			for _, booking := range fitting[o] {
 				counts := booking.Return == nil || o.Executed || o.Marker.State == Closed
-				if o.Booking == nil && booking.Booking == nil && counts && rule(booking, o) && !anothers(booking, o) {
+				if o.Booking == nil && booking.Booking == nil && counts && rule(booking, o) {
 					o.Booking, o.Return, booking.Booking = booking, booking.Return, o
 				}
 			}
@@ -93,6 +87,8 @@ func (b *Book) mayAccountFor(booking, o, oldest *Order, days hibiscus.Date) bool
 	}
 	switch {
 	case booking.Due < first || booking.Due > o.firstDay()+days || booking.ID <= o.record.lastBooking || Differ(booking.EndToEndID, o.EndToEndID):
+		return false
+	case bills.ToldApart(bills.OfOrder(o.Order), booking.Payment(b.Today)):
 		return false
 	case booking.Marker.Made != 0 && booking.PaymentInfoID != o.PaymentInfoID: // another order's, though an unsent one by hand may be for that bill
 		return !o.Executed && o.PaymentInfoID == ""

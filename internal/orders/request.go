@@ -82,12 +82,17 @@ func (o *Order) Failed() bool { return o.Ours && (o.next.State == Held || o.next
 // NextAttempt gives the marker with which a held order is released for a day, or for today.
 func (o *Order) NextAttempt(due, today hibiscus.Date) Marker {
 	m := o.Marker
-	if m.Doubts = 0; o.Marker.Due == today {
+	if m.Doubts = 0; o.Marker.countsOn(today) {
 		m.Doubts = o.Doubts()
 	}
 	m.Doubted = m.Doubted || o.next.InDoubt
 	m.Attempt, m.Due, m.Step, m.Cause, m.InDoubt = m.Attempt+1, max(due, today), today, "", false
 	return m
+}
+
+// countsOn reports whether an attempt may have been asked for on a day. Hibiscus's clock may be in the next.
+func (m Marker) countsOn(day hibiscus.Date) bool {
+	return m.Made == day || m.Due == day || m.Due == day+1
 }
 
 // Doubts counts the attempts of the order's day that may be paid, an open one aside.
@@ -228,7 +233,7 @@ func (o *Order) Spent(day hibiscus.Date) (all, alone sepa.Amount) {
 		if latest = true; m.Step == day {
 			attempts = 1 + o.Doubts()
 		}
-	case m.Made == day || m.Due == day:
+	case m.countsOn(day):
 		attempts = o.Doubts()
 	}
 	amount := max(o.Amount, 0)

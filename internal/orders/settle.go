@@ -156,7 +156,9 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 		case !hibiscus.NoEffect(err):
 		case failure.Problem == hibiscus.ErrRefused:
 			*r = before
-			r.refusal, r.refused = failure.Words, time.Now()
+			if r.refusal = failure.Words; m.State == o.next.State { // another step's refusal must not put off a hold
+				r.refused = time.Now()
+			}
 		default:
 			*r = before
 		}
@@ -173,6 +175,9 @@ func (t *Turn) write(key string, do func() error, after func(*record, error)) er
 	err := do()
 	t.written = time.Now()
 	t.w.update(key, func(r *record) {
+		if err != nil && !hibiscus.NoEffect(err) {
+			t.w.unclear = t.written
+		}
 		if after != nil {
 			after(r, err)
 		}

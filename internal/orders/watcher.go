@@ -56,6 +56,8 @@ type Watcher struct {
 	timer *time.Timer
 	// next is the time of the next look. moved and checked are when a row was last written, and the bookings read.
 	next, moved, checked time.Time
+	// unclear is when a write last had no answer, so that it may yet land.
+	unclear time.Time
 	// watched is true once a Book with every unsent order was settled.
 	watched bool
 	// idle is true if a look was due, and nobody had a password.
@@ -297,7 +299,7 @@ func (b *Book) watches(o *Order) bool {
 func (w *Watcher) wait(b *Book) time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if b.unfinished() || time.Since(w.moved) < time.Minute {
+	if b.unfinished() || time.Since(w.moved) < time.Minute || time.Since(w.unclear) < unclearFor {
 		return oftenEvery
 	}
 	wait, ahead := never, max(0, b.Page.Now.Sub(b.at))

@@ -119,7 +119,7 @@ func (r Request) hasOtherBill(p Payment, o *orders.Order) bool {
 // day, so it errs to one side: a confirmed repeat comes after all that it can have been confirmed against.
 func byAge(same []orders.Match, today hibiscus.Date) []orders.Match {
 	const bookedAhead = 5
-	kinds := []orders.Kind{orders.KindBatch, orders.KindBooking, orders.KindOrder}
+	kinds := []orders.Kind{orders.KindBatch, orders.KindOrder, orders.KindBooking} // a booking of an order's day came later, or had stopped it
 	byID := func(a, b orders.Match) int {
 		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), cmp.Compare(a.ID, b.ID))
 	}

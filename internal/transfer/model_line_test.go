@@ -103,7 +103,7 @@ func (l simLine) CreateOrder(ctx context.Context, order hibiscus.Order) (hibiscu
 		}
 		r := w.addRow(order)
 		w.writeOfRow("created", r.ID)
-		if r.call = simCallOf(ctx); r.call != nil {
+		if r.call, r.knownTo = simCallOf(ctx), l.server; r.call != nil {
 			r.call.stored = append(r.call.stored, r)
 		}
 		w.checkStore(r)
@@ -157,7 +157,7 @@ func (l simLine) StartSync(ctx context.Context) (*hibiscus.Page, error) {
 func (l simLine) list(ctx context.Context, keep func(*simRow) bool) ([]hibiscus.Order, error) {
 	return simAsk(ctx, l, simRead, func() (found []hibiscus.Order) {
 		for _, r := range l.w.where(keep) {
-			found = append(found, r.Order)
+			found, r.knownTo = append(found, r.Order), l.server
 		}
 		return found
 	})

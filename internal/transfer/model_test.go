@@ -1,6 +1,7 @@
 package transfer_test
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -50,6 +51,8 @@ type simHibiscus struct {
 type simRow struct {
 	hibiscus.Order
 	bill *simBill
+	// knownTo is the last server that has stored or read it.
+	knownTo *simServer
 	// call is the one in which our server stored it. It is nil for the watcher, and for the owner's copy.
 	call   *simCall
 	isCopy bool
@@ -109,7 +112,7 @@ func (w *simWorld) addRow(order hibiscus.Order) *simRow {
 func (w *simWorld) erase(r *simRow) {
 	if !r.gone {
 		r.gone, r.erased = true, true
-		r.bill.erasures = append(r.bill.erasures, time.Now())
+		r.bill.erasures = append(r.bill.erasures, simErasure{time.Now(), cmp.Or(r.knownTo, w.server)})
 		w.say("row %s is gone", r.ID)
 	}
 }

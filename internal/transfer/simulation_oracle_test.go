@@ -95,7 +95,12 @@ func (w *simWorld) hear(r audit.Record) {
 	switch {
 	case last == nil:
 	case slices.Contains([]string{"in_doubt", "unheld", "stuck", "paid_twice", "not_booked"}, r.Outcome):
-		if last.bill.told = time.Now(); r.Outcome == "paid_twice" {
+		for _, b := range w.bills { // bookings need not tell two orders for one invoice apart
+			if b == last.bill || b.number == last.bill.number && r.Outcome == "not_booked" {
+				b.told = time.Now()
+			}
+		}
+		if r.Outcome == "paid_twice" {
 			w.toldTwice = append(w.toldTwice, last.bill.number)
 		}
 	case r.Outcome == "held":
@@ -182,43 +187,68 @@ func (w *simWorld) payments(b *simBill) []*simAttempt {
 	return slices.DeleteFunc(slices.Clone(w.ledger), func(a *simAttempt) bool { return a.bill != b || !a.paid })
 }
 
-// shown is since when Hibiscus has shown an earlier attempt, or zero.
-func (a *simAttempt) shown(to *simRow) time.Time {
+// shown is since when Hibiscus has shown an earlier attempt to who looks after a row, or zero.
+func (w *simWorld) shown(a *simAttempt, to *simRow) time.Time {
 	switch {
 	case a.row == nil:
-		return a.fetched
+		return w.booking(a)
 	case a.row == to || a.sync.byOwner && a.row.Executed:
 		return a.sync.ended
 	case a.sync.byOwner:
-		return a.fetched
+		return w.booking(a)
 	}
 	return a.row.landed
 }
 
-// undecided reports whether a payment of ours is a second one that nobody chose. since is when Hibiscus
-// first showed a reason against it, or zero: an attempt after the decision, or a booking before the call.
-func (w *simWorld) undecided(p *simAttempt) (undecided bool, since time.Time) {
+// booking is since when the bookings have shown a payment, or zero. If the invoice is
+// paid once more on purpose, they show it only once they show that order too.
+func (w *simWorld) booking(a *simAttempt) time.Time {
+	since := a.fetched
+	for _, other := range w.ledger {
+		if other.bill != a.bill && other.bill.number == a.bill.number && other.at.Before(a.fetched) {
+			if other.fetched.IsZero() {
+				return time.Time{}
+			} else if other.fetched.After(since) {
+				since = other.fetched
+			}
+		}
+	}
+	return since
+}
+
+// undecided gives nil, unless a payment of ours is a second one that nobody chose: an attempt came after the decision,
+// or a booking before the call. It then gives the attempt that our server should have stopped, and since when Hibiscus
+// had shown a reason to. That is the payment itself, unless only an unchosen repeat of the failed row overtook the decision.
+func (w *simWorld) undecided(p *simAttempt) (stop *simAttempt, since time.Time) {
 	c, second := p.row.call, false
 	for _, a := range w.ledger[:slices.Index(w.ledger, p)] {
 		if a.bill != p.bill {
 			continue
 		}
 		second = second || a.paid
-		shown := a.shown(p.row)
+		shown, booked := w.shown(a, p.row), w.booking(a)
+		first := w.ledger[slices.IndexFunc(w.ledger, func(first *simAttempt) bool { return first.row == a.row })]
 		switch {
 		case a.row != p.row && !shown.IsZero() && shown.Before(p.bill.onceMore):
 			continue
-		case a.at.After(c.decided) && (a.paid || a.row == p.row || !c.decided.IsZero() && a.isOurs()):
-		case !a.fetched.IsZero() && a.fetched.Before(c.began):
-			shown = a.fetched
-		default:
+		case !booked.IsZero() && booked.Before(c.began) && a.at.Before(c.decided):
+			shown = booked
+		case a.at.Before(c.decided), !a.paid && a.row != p.row && (c.decided.IsZero() || !a.isOurs()):
+			continue
+		case a.isOurs() && a.row != p.row && first.at.Before(c.decided):
+			if stop == nil {
+				stop, since = a, first.sync.ended
+			}
 			continue
 		}
-		if undecided = true; since.IsZero() || !shown.IsZero() && shown.Before(since) {
-			since = shown
+		if stop != p || since.IsZero() || !shown.IsZero() && shown.Before(since) {
+			stop, since = p, shown
 		}
 	}
-	return undecided && second, since
+	if !second {
+		return nil, since
+	}
+	return stop, since
 }
 
 // excuse gives what kept our server from stopping a payment, or nothing.
@@ -257,10 +287,8 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 func (w *simWorld) forgotten(b *simBill, before time.Time) bool {
 	for _, same := range w.bills {
 		for _, erased := range same.erasures {
-			i := slices.IndexFunc(w.hindrances, func(h *simHindrance) bool {
-				return (h.why == simDown || h.why == simNoPassword) && h.until.After(erased)
-			})
-			if same.number == b.number && i >= 0 && w.hindrances[i].from.Before(before) && !w.couldAct(erased, w.hindrances[i].from, nil) {
+			killed := erased.knownTo.absence
+			if same.number == b.number && killed != nil && killed.from.Before(before) && !w.couldAct(erased.at, killed.from, nil) {
 				return true
 			}
 		}
@@ -307,7 +335,7 @@ func (w *simWorld) owed(b *simBill) string {
 		if !p.isOurs() || tooMany <= 0 || slices.Contains(w.toldTwice, b.number) || w.forgotten(b, time.Now()) {
 			continue
 		}
-		if undecided, _ := w.undecided(p); undecided {
+		if stop, _ := w.undecided(p); stop != nil {
 			return simToldTwice
 		}
 	}
@@ -325,8 +353,8 @@ func (w *simWorld) judge() {
 			continue
 		}
 		w.count("payments")
-		if undecided, since := w.undecided(p); undecided {
-			excuse := w.excuse(p, since)
+		if stop, since := w.undecided(p); stop != nil {
+			excuse := w.excuse(stop, since)
 			if excuse != "" {
 				w.say("excused, as %s: row %s", excuse, p.row.ID)
 				w.count("second payments, excused: " + excuse)

@@ -57,7 +57,13 @@ type simBill struct {
 	onceMore time.Time
 	extra    int
 	// refusals are when Hibiscus refused a row for it, and erasures when one vanished behind our server's back.
-	refusals, erasures []time.Time
+	refusals []time.Time
+	erasures []simErasure
+}
+
+type simErasure struct {
+	at      time.Time
+	knownTo *simServer
 }
 
 func (b *simBill) String() string {
