@@ -72,7 +72,7 @@ func payersOf(config mcpcore.Config) map[string]payer {
 			ways[config.OAuth] = true
 		}
 		if client.Has(policy.Transfer) {
-			payers[client.Name] = payer{ways, client.Named() || client.MaxDaily != nil}
+			payers[client.Name] = payer{ways, client.Named() || client.MaxDaily != nil || client.ApproveAboveDaily != nil}
 		}
 	}
 	return payers

@@ -5,6 +5,7 @@ package mcpcore
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"go.uber.org/zap"
 
@@ -38,8 +39,9 @@ type Handler struct {
 	// linkFile is nil without the owner's pages.
 	linkFile func(ledger.File) string
 
-	stopped context.Context
-	stop    context.CancelFunc
+	watching sync.Once
+	stopped  context.Context
+	stop     context.CancelFunc
 }
 
 // New checks config and makes a Handler, without contacting Hibiscus. All
@@ -58,7 +60,7 @@ func New(config Config, state *State) (_ *Handler, err error) {
 	}
 	names := config.Names
 	client, err := hibiscus.New(hibiscus.Config{
-		URL: config.Upstream, Pin: config.UpstreamPin, Queue: &state.queue, Observe: config.Metrics.UpstreamCalled,
+		URL: config.Upstream, Pin: config.UpstreamPin, Queue: &state.transfers.Queue, Observe: config.Metrics.UpstreamCalled,
 		Names: hibiscus.Names{URL: cmp.Or(names.URL, "Upstream"), Pin: cmp.Or(names.Pin, "UpstreamPin"), Password: names.Password},
 	})
 	if err != nil {

@@ -103,7 +103,7 @@ func (h *Handler) serveApps() error {
 	if h.apps, err = oauth.New(config, memoryOf[oauth.Memory](&h.stored().apps, resource)); err != nil {
 		return err
 	}
-	pages.UseOAuth(h.apps, h.ownersCaller().Hibiscus.Accounts)
+	pages.UseOAuth(h.apps, pages.Hibiscus.Accounts)
 	h.routes = slices.Insert(h.routes, 0, route{h.apps.Serves, h.apps.ServeHTTP}) // the pages may have a path above these
 	h.guard.Kinds = slices.Insert(h.guard.Kinds, 0, auth.Authenticator(h.apps))
 	h.challenge = h.apps.Challenge
@@ -113,8 +113,10 @@ func (h *Handler) serveApps() error {
 // Start tells the Handler that its Config is in force, and not only checked. Apps
 // whose client or owner it lacks are locked out in any case; now they are
 // deleted, so that they stay out if the name comes back. So are push subscriptions.
+// And the orders are watched from now on, and not only from the first call.
 func (h *Handler) Start() {
 	h.startPush()
+	h.watch()
 	if h.apps != nil {
 		h.apps.Start()
 	}

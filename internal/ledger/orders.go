@@ -11,20 +11,18 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/ledger/recurring"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 )
-
-// neverDue is the date of the orders that are held, or wait for approval. No sync sends them.
-var neverDue, _ = hibiscus.ParseDate("2199-12-31")
 
 // comingOrders gives, by account, the orders that its balance does not hold yet.
 // One to another of the owner's accounts comes twice: as going out and as coming in.
 func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Transaction) (coming map[hibiscus.ID][]Payment, notes []string, err error) {
-	orders, notes, err := r.readOrders(ctx)
+	listed, notes, err := r.readOrders(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	coming, booked, odd, held := map[hibiscus.ID][]Payment{}, map[hibiscus.ID]bool{}, 0, false
-	for _, order := range orders {
+	for _, order := range listed {
 		from := slices.IndexFunc(r.visible, func(a hibiscus.Account) bool { return a.ID == order.Account })
 		if from < 0 {
 			continue
@@ -33,7 +31,7 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 			count(&odd, !order.Executed)
 			continue
 		}
-		if order.Due == neverDue {
+		if order.Due == orders.HeldDate {
 			held = true
 			continue
 		}

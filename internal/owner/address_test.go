@@ -3,8 +3,7 @@ package owner
 import (
 	"strings"
 	"testing"
-
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"testing/synctest"
 )
 
 func TestParseURLSpellsTheOriginAsBrowsersDo(t *testing.T) {
@@ -51,7 +50,7 @@ func TestParseURLNamesTheCure(t *testing.T) {
 }
 
 func TestServesItsOwnPathsOnly(t *testing.T) {
-	id := strings.Repeat("A", 26)
+	const id = "bills/7QK2M4"
 	for address, paths := range map[string]map[string]bool{
 		site: {
 			"/approvals": true, "/approvals/": true, "/approvals/" + id: true, "/approvals/" + id + "/": true, "/approvals/CUT": true,
@@ -63,7 +62,8 @@ func TestServesItsOwnPathsOnly(t *testing.T) {
 		},
 		"https://bank.example.org/mcp/approvals": {"/mcp/approvals": true, "/mcp": false},
 	} {
-		g := newRig(t, new(approval.Queue), address)
+		u, _ := ParseURL(address)
+		g := &Pages{URL: u}
 		for path, want := range paths {
 			if g.Serves(path) != want {
 				t.Errorf("%s serves %s: want %t", address, path, want)
@@ -74,11 +74,10 @@ func TestServesItsOwnPathsOnly(t *testing.T) {
 
 func TestWorksUnderAnyPath(t *testing.T) {
 	for _, address := range []string{"http://localhost:8000", "https://example.org/a/prüfen/"} {
-		run(t, address, func(t *testing.T, _ *rig) {
-			g := newRig(t, new(approval.Queue), address)
-			link := g.ask(household, bill(100))
-			g.get(address).says("Stadtwerke")
-			g.open(link).click("approve").says("Sent to the bank")
+		synctest.Test(t, func(t *testing.T) {
+			g := newRig(t, address)
+			g.ask(bill(100))
+			g.get(address).open("Stadtwerke").press("Approve").later().open("Stadtwerke").headline("Sent to the bank")
 		})
 	}
 }

@@ -1,230 +1,277 @@
 package owner
 
 import (
-	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-func (g *rig) wantPaid(want ...string) {
-	g.t.Helper()
-	synctest.Wait()
-	var got []string
-	for _, p := range g.payments {
-		var amounts []string
-		for _, bill := range p.request.Payments {
-			amounts = append(amounts, strings.TrimSpace(bill.Amount.String()+" "+bill.RepeatOf.String()))
-		}
-		got = append(got, strings.Join(amounts, "+"))
-	}
-	if fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
-		g.t.Errorf("Pay got %q, want %q", got, want)
-	}
+func (g *rig) askThree() string {
+	return g.ask(billTo("Adler", 100_00), billTo("Biber", 200_00), billTo("Dachs", 300_00))
 }
 
-func (g *rig) wantListed(asker approval.Asker, want string) {
-	g.t.Helper()
-	got := ""
-	for _, w := range g.Requests.Of(asker).List() {
-		got += fmt.Sprint(w.Status, ":", len(w.Payments), " ")
-	}
-	if strings.TrimSpace(got) != want {
-		g.t.Errorf("%s sees %q, want %q", asker.ID, got, want)
-	}
-}
-
-func TestSeveralBills(t *testing.T) {
-	run(t, "one link, one payment, and what is unticked is rejected", func(t *testing.T, g *rig) {
-		b := g.open(g.ask(household, bill(100), bill(200), bill(300)))
-		if g.ask(household, bill(300), bill(100), bill(200)) != b.link || g.ask(household, bill(100), bill(200)) == b.link {
-			t.Error("the link does not go by the bills")
+func TestApproving(t *testing.T) {
+	run(t, "a second tap and an old tab pay once", func(_ *testing.T, g *rig) {
+		page := g.get(g.ask(bill(1234_00))).headline("Approve this bill?").says(bankData...).says("New payee")
+		page.press("Approve").headline("Transfer under way")
+		page.press("Approve").says("changed nothing").later().headline("Sent to the bank")
+		page.press("Approve").says("changed nothing")
+		page.press("Reject").says("changed nothing")
+		g.wantPaid("Stadtwerke 1234.00")
+		g.wantAudits("begun//mara", "stored/household/mara")
+	})
+	run(t, "an unticked bill keeps waiting, and stays unticked", func(_ *testing.T, g *rig) {
+		link := g.askThree()
+		g.get(link).says("€600.00 3 of 3").press("Biber").ticks("Adler €100.00", "Dachs €300.00").says("€400.00 2 of 3")
+		g.get(site).open("Review 3 bills").press("Approve").later().says("Sent to the bank 2 bills, €400.00", "Approve this bill?").ticks()
+		g.wantPaid("Adler 100.00", "Dachs 300.00")
+		g.get(link).press("Approve").is(http.StatusBadRequest).headline("No bill is ticked")
+		g.get(link).press("Biber").press("Approve").later().says("3 bills, €600.00")
+		if syncs := g.sim.Stats().SyncPosts; syncs != 2 {
+			g.t.Errorf("%d syncs for two approvals", syncs)
 		}
-		g.get(b.link).says("Approve 3 bills, €6.00 in all?", "Reject all")
-		b.with("bill", "2", "0").click("approve").says("Sent to the bank", "2 of the 3", "€2.00 Rejected").hasForm(false)
-		b.click("approve")
-		g.wantPaid("1.00+3.00")
-		g.wantAudits("rejected/household/mara")
-		g.wantListed(household, "awaiting_approval:2 rejected:1")
 	})
-	run(t, "a bill that fails stays open, and only that is paid next", func(_ *testing.T, g *rig) {
-		g.refuse = map[string]transfer.Result{"2.00": notStored(transfer.ReasonUnreachable)}
-		b := g.open(g.ask(household, bill(100), bill(200)))
-		b.click("approve").says("still open below", "€1.00 Sent to the bank")
-		g.refuse = nil
-		b.click("approve").says("2 of the 2").hasForm(false)
-		g.wantPaid("1.00+2.00", "2.00")
+	run(t, "a restart ticks nothing", func(_ *testing.T, g *rig) {
+		link := g.askThree()
+		g.get(link).press("Biber")
+		g.restart()
+		g.get(link).ticks().says("The server has restarted").press("Adler").press("Approve")
+		g.wantPaid("Adler 100.00")
 	})
-	run(t, "an approval that stores nothing rejects nothing, and keeps the ticks", func(_ *testing.T, g *rig) {
-		g.answers(notStored(transfer.ReasonUnreachable))
-		b := g.open(g.ask(household, bill(100), bill(200)))
-		b.with("bill", "1").click("approve").omits("Rejected")
-		g.open(b.link).click("approve")
-		g.wantPaid("2.00", "2.00")
-	})
-	run(t, "unclear ticks pay nothing", func(_ *testing.T, g *rig) {
-		b := g.open(g.ask(household, bill(100), bill(200)))
-		g.serve(b.with("bill").form("approve"), "mara").is(http.StatusBadRequest).says("No bill is ticked")
-		for _, wrong := range []tab{b.with("bill", "2"), b.with("bill", "-1"), b.with("bill", "0", "0"), b.with("again", "0:7"), b.with("bill", "0:x"), b.with("due"), b.with("resend", "x")} {
-			g.serve(wrong.form("approve"), "mara").is(http.StatusBadRequest)
-		}
+	run(t, "each bill is rejected or withdrawn alone", func(t *testing.T, g *rig) {
+		link := g.askThree()
+		old := g.get(link)
+		old.press("Reject: Adler").later().headline("Approve 2 bills?").says("Rejected")
+		ref := g.Desk.List()[0].Orders[0].Ref()
+		_, _, err := g.Desk.Service.End(t.Context(), g.assistant(), orders.Withdrawn, transfer.Release{Ref: g.waiting("Biber").Ref()})
+		g.must(err)
+		g.get(link).ticks("Dachs €300.00").says("Withdrawn by the assistant")
+		old.press("Approve").says("changed nothing")
+		g.get(site + "/orders/" + ref.String()).headline("Rejected").hasForm(false)
+		g.get(g.ask(billTo("Adler", 100_00))).says("was rejected here")
+		g.get(site).open("Review 2").press("Reject all").later().headline("Rejected").says("2 bills, €400.00")
 		g.wantPaid()
-		g.serve(post(b.link, "decision=approve&token="+b.token), "mara").is(http.StatusSeeOther)
-		g.wantPaid("1.00+2.00")
+		g.wantAudit("rejected/household/mara")
+		time.Sleep(48 * time.Hour)
+		g.get(link).is(http.StatusNotFound).headline("Nothing waits under this link")
 	})
-	run(t, "a duplicate is paid only by its own tick", func(_ *testing.T, g *rig) {
-		duplicate := bill(100)
-		duplicate.Verdict = transfer.ReasonDuplicate
-		duplicate.DuplicateOf = &transfer.Duplicate{ID: transfer.Ref{ID: 5}, OrderStatus: transfer.Sent, Order: &transfer.Summary{Values: transfer.Values{Amount: 100, Purpose: "Juli"}}}
-		b := g.open(g.ask(household, duplicate))
-		g.get(b.link).says("This bill €1.00 Stadtwerke Abschlag Strom", "Order 5, sent €1.00 Juli", "Reject Pay again")
-		g.serve(b.form("approve"), "mara").is(http.StatusBadRequest)
-		b.with("again", "0:5").click("approve")
-		g.wantPaid("1.00 5")
+	run(t, "a correction stands beside its bill, and one tap pays it alone", func(_ *testing.T, g *rig) {
+		first, second := g.ask(bill(50_00)), g.ask(bill(60_00))
+		g.get(first).ticks("Stadtwerke €60.00")
+		g.get(second).says("€50.00", "A newer bill").press("Approve").later()
+		g.get(first).ticks()
+		g.wantPaid("Stadtwerke 60.00")
+	})
+	run(t, "a correction unticks its bill even after a tick, but only once", func(_ *testing.T, g *rig) {
+		first := g.ask(bill(50_00))
+		g.get(first).press("Stadtwerke").press("Stadtwerke").ticks("Stadtwerke €50.00")
+		g.get(g.ask(bill(60_00))).ticks("Stadtwerke €60.00").press("Stadtwerke €50.00").ticks("Stadtwerke €50.00", "Stadtwerke €60.00")
+	})
+	run(t, "the owner changes amount and date", func(_ *testing.T, g *rig) {
+		old := g.get(g.ask(bill(50_00)))
+		page := old.open("Change")
+		for _, amount := range []string{"", "0", "1.234", "x"} {
+			page.press("Save", "amount", amount).is(http.StatusBadRequest).says("amount")
+		}
+		page.press("Save", "date", "2027-03-01").is(http.StatusBadRequest).says("date")
+		changed := page.press("Save", "amount", "45,50", "date", "2027-03-24").later().says("€45.50", "To be paid on 24 March 2027")
+		old.press("Approve").says("changed nothing")
+		changed.press("Approve").later().headline("Scheduled")
+		g.wantPaid()
+	})
+	run(t, "the limits are added up, and a bill beyond them says so", func(_ *testing.T, g *rig) {
+		first, second := g.ask(billTo("Adler", 100_00)), g.get(g.ask(billTo("Biber", 200_00)))
+		g.household.MaxDaily = new(sepa.Amount(250_00))
+		g.get(first).press("Approve")
+		second.press("Approve").later().headline("Your approval was not carried out").says("max_daily").ticks()
+		g.wantPaid("Adler 100.00")
+	})
+	run(t, "a hundred fit one form, and the rest are a link away", func(t *testing.T, g *rig) {
+		var bills []transfer.Payment
+		for i := range transfer.MaxWaiting {
+			b := bill(1_00)
+			b.Name, b.IBAN = fmt.Sprint("Firma ", i), sepa.IBAN(simulator.IBAN(i+1))
+			bills = append(bills, b)
+		}
+		for call := range slices.Chunk(bills, transfer.MaxBills) {
+			g.ask(call...)
+		}
+		g.household = &policy.Client{Name: "office", Scopes: policy.AllScopes, ApproveAbove: g.household.ApproveAbove}
+		g.Desk.Caller.Clients = append(g.Desk.Caller.Clients, g.household)
+		g.ask(billTo("Zander", 5_00))
+		page := g.get(site).open("Review 101 bills").says("100 of 100").omits("Zander")
+		page.open("Show 1 more").ticks("Zander €5.00")
+		page.press("Approve").later().says("100 bills, €100.00")
+	})
+	run(t, "the link says how many seemed paid", func(_ *testing.T, g *rig) {
+		link := g.askThree()
+		g.get(link + "?skipped=2).").says("2 more bills of this request are not here")
+		g.get(strings.ToLower(link) + ").").headline("Approve 3 bills?").omits("more bills")
+	})
+}
+
+func (g *rig) waiting(name string) *orders.Order {
+	list, err := g.Desk.Service.Transfers(g.t.Context(), g.assistant(), transfer.Period{})
+	g.must(err)
+	return list.Book.Where(func(o *orders.Order) bool { return o.Name == name })[0]
+}
+
+func TestWhatStandsBesideABill(t *testing.T) {
+	paidBefore := func(g *rig, p transfer.Payment, days int) {
+		g.sim.PayOutside(simulator.Payment{Name: p.Name, IBAN: string(p.IBAN), Cents: int64(p.Amount), Purpose: p.Purpose, Date: g.sim.Today().AddDate(0, 0, -days-1)})
+		g.sim.FetchBookings()
+	}
+	run(t, "a duplicate needs its own tick", func(_ *testing.T, g *rig) {
+		link := g.ask(bill(80_00))
+		paidBefore(g, bill(80_00), 2)
+		g.settle()
+		page := g.get(link).says("There is a payment like this already", "15 March 2027 · Paid", "Pay again").ticks()
+		page.press("Stadtwerke").press("Approve")
+		g.wantPaid("Stadtwerke 80.00", "Stadtwerke 80.00")
+	})
+	run(t, "a near miss", func(_ *testing.T, g *rig) {
+		earlier, later := bill(75_00), bill(80_00)
+		earlier.Purpose, later.Purpose = "Miete März 2027", "Nebenkosten März 2027"
+		paidBefore(g, earlier, 40)
+		g.get(g.ask(later)).says("A similar payment", "€75.00 Miete März 2027 5 February 2027 · Paid").ticks("Stadtwerke €80.00")
+	})
+	run(t, "the old IBAN", func(_ *testing.T, g *rig) {
+		old := bill(10_00)
+		old.IBAN = sepa.IBAN(simulator.IBAN(4002))
+		paidBefore(g, old, 40)
+		g.get(g.ask(bill(80_00))).says("known with another IBAN", "Known until now: "+old.IBAN.Grouped())
+	})
+	run(t, "one cent sent first earns no trust", func(_ *testing.T, g *rig) {
+		paidBefore(g, bill(1), 40)
+		g.get(g.ask(bill(5000_00))).says("never more than €0.01. Check this IBAN")
+	})
+	run(t, "an order that was only marked as executed is no earlier payment", func(_ *testing.T, g *rig) {
+		g.sim.SetBank(simulator.BankExecutedUnpaid)
+		g.get(g.ask(bill(80_00))).press("Approve").later().headline("Marked as sent, but not paid")
+		g.get(site).says("Paid in March 2027 €0.00")
+		g.get(g.ask(bill(70_00))).omits("Paid before")
+	})
+	run(t, "an account that is never sent from", func(_ *testing.T, g *rig) {
+		link, accounts := g.ask(bill(80_00)), g.sim.Accounts()
+		accounts[0].Offline = true
+		g.sim.SetAccounts(accounts)
+		g.get(link).later().says("offline or disabled").omits("of 1 ticked")
+	})
+	run(t, "a wrong PIN, until a sync gets through", func(_ *testing.T, g *rig) {
+		link := g.ask(bill(80_00))
+		g.sim.SetBank(simulator.BankWrongPIN)
+		g.get(site).press("Refresh").later().says("The bank refused the PIN")
+		g.get(link).says("The last sync failed. The bank refused the PIN")
+		g.sim.SetBank(simulator.BankOK)
+		g.get(site).press("Refresh").later().omits("PIN").says("Bookings as of 12:00")
+	})
+}
+
+func TestATapSendsWhatStoodAboveTheButton(t *testing.T) {
+	other := simulator.Order{Name: "Verein", IBAN: simulator.IBAN(4002), Cents: 45_00, Purpose: "Beitrag"}
+	run(t, "what fell due since stops it", func(_ *testing.T, g *rig) {
+		page := g.get(g.ask(bill(80_00)))
+		g.sim.AddOrder(other)
+		again := page.press("Approve").later().headline("Your approval was not carried out").says("This also sends Verein €45.00")
+		g.wantPaid()
+		again.press("Approve")
+		g.wantPaid("Verein 45.00", "Stadtwerke 80.00")
+	})
+	run(t, "a stuck order is warned of", func(_ *testing.T, g *rig) {
+		link := g.ask(bill(80_00))
+		g.sim.SetBankFor("Verein", simulator.BankNameMismatch)
+		g.sim.AddOrder(other)
+		g.get(link).later()
+		g.get(site).says("Refreshing also sends what is due: 1 bill, €45.00").press("Refresh").later()
+		g.get(link).says("A failed order goes out first")
+	})
+	run(t, "another's order in doubt stops all, until it is called paid", func(_ *testing.T, g *rig) {
+		link := g.ask(bill(80_00))
+		g.sim.SetBankFor("Verein", simulator.BankDrop)
+		g.sim.AddOrder(other)
+		g.get(site).later().press("Refresh").later().omits("Refresh")
+		order := g.get(link).says("Nothing can be sent now").omits("of 1 ticked").open("Verein")
+		order.press("Close the order").later().headline("Counted as paid")
+		g.get(link).press("Approve")
+		g.wantPaid("Verein 45.00", "Stadtwerke 80.00")
+	})
+}
+
+func TestWaitingItsTurn(t *testing.T) {
+	queued := func(g *rig) (page shown, release func()) {
+		link := g.ask(bill(80_00))
+		release = g.sim.HoldSync()
+		g.sim.StartSync()
+		return g.get(link).press("Approve").later().headline("Approved, waiting its turn"), release
+	}
+	run(t, "it is paid when the sync has ended", func(_ *testing.T, g *rig) {
+		page, release := queued(g)
+		g.get(site).says("Approved, waiting its turn", "Take approval back")
+		release()
+		page.later().headline("Sent to the bank")
+		g.wantPaid("Stadtwerke 80.00")
+	})
+	run(t, "it is taken back", func(_ *testing.T, g *rig) {
+		page, release := queued(g)
+		page.press("Take approval back").later().headline("Approve this bill?")
+		release()
+		g.wantPaid()
+		g.wantAudit("taken_back/household/mara")
+	})
+	run(t, "its time runs out", func(_ *testing.T, g *rig) {
+		page, release := queued(g)
+		time.Sleep(time.Hour)
+		release()
+		page.later().says("busy for too long")
+		g.wantPaid()
+		g.wantAudit("no_turn/household/mara")
+	})
+	run(t, "after a restart the bill still waits, and the page says why", func(_ *testing.T, g *rig) {
+		page, release := queued(g)
+		g.restart()
+		release()
+		page.later().headline("Approve this bill?").says("any approval that was waiting its turn")
+		g.wantPaid()
 	})
 }
 
 // strictGuard confirms nothing, and notes what it was asked.
-type strictGuard struct{ actions map[string]bool }
+type strictGuard map[string]string
 
 func (strictGuard) welcomes(*visit) bool { return true }
 
 func (strictGuard) signedIn(*visit) string { return "" }
 
-func (p strictGuard) confirmed(_ *visit, action string, _ lang.Text) bool {
-	p.actions[action] = true
+func (s strictGuard) confirmed(_ *visit, action string, what lang.Text) bool {
+	s[action] = what.English
 	return false
 }
 
-func TestAConfirmationIsBoundToAllThatTheClickDoes(t *testing.T) {
-	run(t, "any difference is another action", func(t *testing.T, g *rig) {
-		g.list.Transfers = []transfer.Transfer{stuckOrder(3, transfer.Pending), stuckOrder(4, transfer.Pending)}
-		b, other := g.open(g.ask(household, bill(100), bill(200))), g.open(g.ask(household, bill(100), bill(300)))
-		order := g.open(site + "/order/3")
-		key := strictGuard{map[string]bool{}}
-		g.guard = key
-		forms := []*http.Request{order.form("delete"), g.open(site + "/order/4").form("delete"), order.form("send"), order.with("resend", "3").form("send")}
-		for _, click := range []tab{b, other, b.with("bill", "0"), b.with("bill", "0").with("again", "1:5"), b.with("bill", "0").with("again", "1:6"), b.with("resend", "3"), b.with("due", "3")} {
-			forms = append(forms, click.form("approve"))
+func TestAConfirmationIsBoundToAllThatTheTapDoes(t *testing.T) {
+	run(t, "and without one nothing is done", func(t *testing.T, g *rig) {
+		page, asked := g.get(g.askThree()), strictGuard{}
+		change := page.open("Change")
+		g.guard = asked
+		page.press("Approve")
+		page.press("Approve", "due", "7")
+		page.press("Adler").press("Approve")
+		change.press("Save", "amount", "1")
+		change.press("Save", "amount", "2")
+		change.press("Save", "amount", "2", "date", "2027-04-01")
+		change.press("Save", "decision", "send").is(http.StatusBadRequest) // its words would name the old amount
+		page.press("Approve", "decision", "delete")
+		if len(asked) != 7 || len(g.Desk.List()) != 0 {
+			t.Errorf("%d decisions, and the actions %q", len(g.Desk.List()), asked)
 		}
-		for _, form := range forms {
-			g.serve(form, "mara")
-		}
-		if g.wantPaid(); len(key.actions) != len(forms) || len(g.syncs) != 0 || len(g.list.Transfers) != 2 {
-			t.Errorf("%d forms gave %v, and %d syncs", len(forms), key.actions, len(g.syncs))
-		}
-	})
-}
-
-func TestWaitingItsTurn(t *testing.T) {
-	queued := func(g *rig) tab {
-		g.set(func() { g.list.SyncRunning = true })
-		b := g.open(g.ask(household, bill(100)))
-		b.click("approve").says("waiting its turn", "Take approval back").omits("Reject")
-		return b
-	}
-	syncEnds := func(g *rig) {
-		time.Sleep(time.Minute)
-		g.set(func() { g.list.SyncRunning = false })
-		time.Sleep(2 * time.Second)
-		synctest.Wait()
-	}
-	run(t, "approvals are paid in their order when the sync has ended", func(_ *testing.T, g *rig) {
-		b := queued(g)
-		for _, later := range []transfer.Bill{bill(200), bill(300)} {
-			g.open(g.ask(household, later)).click("approve").says("waiting its turn")
-		}
-		syncEnds(g)
-		g.get(b.link).says("Sent to the bank").omits("busy")
-		g.wantPaid("1.00", "1.00", "2.00", "3.00") // the first met the sync
-	})
-	for decision, words := range map[string]string{"take_back": "Approval taken back", "reject": "Rejected by mara"} {
-		run(t, decision+" ends it", func(_ *testing.T, g *rig) {
-			b := queued(g)
-			b.click(decision).says(words)
-			syncEnds(g)
-			g.get(b.link).says(words).hasForm(decision == "take_back")
-			g.wantPayments(1)
-		})
-	}
-	run(t, "so does its time", func(_ *testing.T, g *rig) {
-		b := queued(g)
-		time.Sleep(approval.TurnWait)
-		syncEnds(g)
-		g.get(b.link).says("busy for too long", "Reject Approve")
-		g.wantPayments(1)
-		g.wantAudits("no_turn/household/mara")
-	})
-	run(t, "it is paid under the config of that moment", func(t *testing.T, old *rig) {
-		queued(old)
-		g := newRig(t, old.Requests.Queue, site)
-		old.stop()
-		syncEnds(old)
-		old.wantPayments(1)
-		g.wantPayments(1)
-	})
-	run(t, "and not at all if the pages are gone", func(_ *testing.T, g *rig) {
-		queued(g)
-		g.stop()
-		syncEnds(g)
-		g.wantPayments(1)
-	})
-	run(t, "the client may still withdraw it", func(t *testing.T, g *rig) {
-		b := queued(g)
-		own := g.Requests.Of(household)
-		if !own.Withdraw(own.List()[0].ID) {
-			t.Error("not withdrawn")
-		}
-		syncEnds(g)
-		g.get(b.link).says("Withdrawn").hasForm(false)
-		g.wantPayments(1)
-	})
-}
-
-func TestARequestBelongsToItsPrincipal(t *testing.T) {
-	run(t, "nobody else lists or withdraws it", func(t *testing.T, g *rig) {
-		b := g.open(g.ask(household, bill(100)))
-		own, sibling := g.Requests.Of(household), approval.Asker{ID: "another grant", Client: household.Client}
-		id := own.List()[0].ID
-		g.wantListed(sibling, "")
-		if g.Requests.Of(sibling).Withdraw(id) || !own.Withdraw(id) || own.Withdraw(id) {
-			t.Error("it was not withdrawn once, by its asker")
-		}
-		b.click("approve").says("Withdrawn")
-		g.wantPayments(0)
-		g.wantListed(household, "withdrawn:1")
-		g.wantAudits("withdrawn/household/")
-	})
-	run(t, "during its payment it is too late", func(t *testing.T, g *rig) {
-		g.answer = func(context.Context) transfer.Result { time.Sleep(time.Second); return sent() }
-		g.open(g.ask(household, bill(100))).click("approve")
-		if own := g.Requests.Of(household); own.Withdraw(own.List()[0].ID) {
-			t.Error("withdrawn, and paid all the same")
-		}
-		time.Sleep(time.Second)
-	})
-	run(t, "it expires on time though nobody looks, into today's audit log", func(t *testing.T, old *rig) {
-		old.Requests.Timeout = 3 * 24 * time.Hour
-		old.get(old.ask(household, bill(100))).says("expires in 3 days")
-		g := newRig(t, old.Requests.Queue, site)
-		old.stop()
-		time.Sleep(old.Requests.Timeout - time.Second)
-		g.wantAudits()
-		time.Sleep(time.Second)
-		g.wantAudits("expired/household/")
-		g.wantListed(household, "expired:1")
-	})
-	run(t, "a rejected bill does not come back as if new", func(_ *testing.T, g *rig) {
-		g.open(g.ask(household, bill(100))).click("reject")
-		time.Sleep(5 * time.Hour)
-		g.get(g.ask(household, bill(100))).says("was rejected here")
-		g.get(g.ask(household, bill(200))).omits("was rejected here")
 	})
 }

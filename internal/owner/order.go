@@ -1,62 +1,146 @@
 package owner
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/words"
 )
 
-// orderPath is followed by the id of an order or a batch.
-const orderPath = "order/"
+// orderPath is followed by an [orders.Ref].
+const orderPath = "orders/"
 
-var noOrder = refusal{http.StatusNotFound, lang.New("No such order", "Auftrag nicht gefunden"), lang.New(
-	"It is not among the open orders, or those of the last 31 days. If it was deleted, no sync will send it; that does not call back what the bank already has.",
-	"Er ist nicht unter den offenen Aufträgen oder denen der letzten 31 Tage. Wurde er gelöscht, wird er nicht mehr gesendet; was die Bank schon hat, holt das nicht zurück.")}
-
-// orderPage is an order, or the entries of a batch.
+// orderPage is one order, or one batch.
 type orderPage struct {
-	ID      transfer.Ref
-	Entries []transfer.Transfer
-	// Acts is true while it can be deleted or sent again.
-	Acts, InDoubt bool
-	Sends         sends
+	card
+	// Entries are those of a batch.
+	Entries  []row
+	Remarks  []flag
+	Queued   []approval.Decision
+	Tries    []string
+	Bookings []row
+	Sends    sends
+	// Today is the earliest date to choose, and Date the one that is offered.
+	Today, Date hibiscus.Date
+	// Typed is the amount as one would type it.
+	Typed string
+
+	// What the owner can do. Send is the button's text.
+	Send                                 string
+	Change, Redate, Close, Delete, Notes bool
+}
+
+// find gives the order that ref names, or the entries of a batch. One that was deleted here is known for a day.
+func (now present) find(ref orders.Ref) []*orders.Order {
+	found := slices.DeleteFunc(slices.Clone(now.Orders), func(o *orders.Order) bool { return !o.Is(ref) })
+	for _, d := range now.decisions {
+		i := slices.IndexFunc(d.Orders, func(o *orders.Order) bool { return o.Is(ref) })
+		switch {
+		case len(found) > 0 || now.err != nil:
+		case i >= 0 && !now.shows(d):
+			found = append(found, d.Orders[i])
+		case i >= 0 && d.Kind == approval.Delete && d.State == approval.Done && d.Err == nil:
+			gone := *d.Orders[i]
+			if gone.Fate = (orders.Fate{Status: orders.Deleted}); d.Orders[i].Status == orders.InDoubt {
+				gone.Fate = orders.Fate{Status: orders.Sent, Closed: true}
+			}
+			found = append(found, &gone)
+		}
+	}
+	if i := slices.IndexFunc(found, func(o *orders.Order) bool { return !o.Closed }); i >= 0 && ref.Kind != orders.KindBatch {
+		return found[i : i+1]
+	}
+	return found
 }
 
 func showOrder(v *visit) {
-	v.awaitBeat()
-	var page orderPage
-	page.ID, _ = transfer.ParseRef(strings.TrimPrefix(v.path, orderPath))
-	now := v.orders(readTime)
-	page.Entries = slices.DeleteFunc(slices.Clone(now.rows), func(row transfer.Transfer) bool { return row.ID != page.ID })
-	switch {
-	case now.err != nil:
-		v.Notice = v.unread(now.err)
-	case len(page.Entries) == 0:
-		v.refuse(noOrder)
+	ref, err := orders.ParseRef(strings.TrimPrefix(v.path, orderPath))
+	if err != nil {
+		v.refuse(notFound)
 		return
-	default:
-		order := page.Entries[0]
-		v.Notice, page.InDoubt = v.status(order, now.syncRunning), order.Status == transfer.InDoubt
-		page.Acts, page.Sends = needsOwner(order, now), v.sends(now, now.due, now.inDoubt(), nil)
 	}
-	v.Reloads = now.syncRunning
-	v.live()
+	v.awaitBeat()
+	now := v.recent()
+	found, past := now.find(ref), false
+	if month, ok := parseMonth(v.r.URL.Query().Get("month")); ok && len(found) == 0 {
+		now, past = v.during(month), true
+		found = now.find(ref)
+	}
+	if len(found) == 0 {
+		status := http.StatusOK
+		if v.Notice = v.unread(now.err); now.err == nil {
+			status, v.Notice = http.StatusNotFound, v.notice(neutral, phrase("order.gone"), phrase("order.gone_why"))
+		}
+		v.follow(now)
+		v.show(status, "refusal", nil)
+		return
+	}
+	rows := v.rows(now, found)
+	slices.SortStableFunc(rows, gravestFirst)
+	page := v.orderPage(now, rows)
+	if v.Notice = page.State; page.Setback != nil && page.Need == "" {
+		v.Notice, page.Setback = page.Setback, page.State
+	}
+	if !past {
+		v.follow(now)
+	}
 	v.show(http.StatusOK, "order", page)
 }
 
-// needsOwner reports whether an order is due and unsent, and no sync is at it.
-func needsOwner(order transfer.Transfer, now orders) bool {
-	return !now.syncRunning && (order.Status == transfer.Pending || order.Status == transfer.InDoubt)
+func (v *visit) orderPage(now present, rows []row) orderPage {
+	o := rows[0].Order
+	page := orderPage{
+		card: v.card(now, rows[0]), Remarks: v.remarks(), Queued: now.queued(rows), Tries: v.tries(o),
+		Today: now.Book.Today, Date: max(o.Due, now.Book.Today), Typed: strings.Replace(o.Amount.String(), ".", v.Say(".", ","), 1),
+	}
+	if o.Kind == orders.KindBatch {
+		page.Entries = rows
+	}
+	page.Bookings = v.rows(now, slices.DeleteFunc(slices.Concat([]*orders.Order{o.Booking}, o.Twins), func(b *orders.Order) bool { return b == nil }))
+	page.Likes = where(page.Likes, func(like row) bool { return !slices.Contains(o.Twins, like.Order) })
+	page.Flags = slices.DeleteFunc(page.Flags, func(f flag) bool { return !f.Tone.Unusual() })
+	if page.Acting || !slices.Contains(now.Orders, o) || !o.InHibiscus() || o.Status == orders.Expired {
+		return page
+	}
+	page.Notes = (o.Executed || o.Closed) && o.Need != "" && !o.Dismissed()
+	page.Change = o.Status == orders.AwaitingApproval
+	if o.Executed || o.Asked || o.Held && o.Need == "" {
+		return page
+	}
+	single := o.Kind == orders.KindOrder && !o.Closed
+	page.Close, page.Delete = single && o.Status == orders.InDoubt, single && o.Status != orders.InDoubt
+	page.Redate = o.Ours && o.Status == orders.Scheduled
+	switch page.Sends = v.sends(now, o); {
+	case page.Blocked || o.Booking != nil && o.Ours:
+	case o.Held || o.Closed || o.Need != "":
+		page.Send = v.T("order.send_again")
+	case o.Status == orders.Pending && !now.Book.Running:
+		page.Send = v.T("order.send_now")
+	}
+	return page
 }
 
-func (o orders) inDoubt() (doubts []transfer.Doubt) {
-	for _, row := range o.rows {
-		if row.Status == transfer.InDoubt && !slices.ContainsFunc(doubts, func(d transfer.Doubt) bool { return d.ID == row.ID }) {
-			doubts = append(doubts, transfer.Doubt{ID: row.ID, Name: row.Name, Amount: row.Amount, Purpose: row.Purpose, Date: row.Date, Why: row.Happened})
+// tries has a line for each attempt. Of those before our start, only the number is known.
+func (v *visit) tries(o *orders.Order) (lines []string) {
+	for number := 1; number < o.Marker.Attempt; number++ {
+		if !slices.ContainsFunc(o.Attempts, func(a orders.Attempt) bool { return a.Number == number }) {
+			lines = append(lines, v.T("order.attempt_unknown", number))
 		}
 	}
-	return doubts
+	for _, a := range o.Attempts {
+		result := words.Cause(a.Finding, true).Heading
+		if a.Finding.Cause == orders.NotStored {
+			result = phrase("status.held")
+		} else if a.Finding.Outcome == synclog.Accepted {
+			result = cmp.Or(result, phrase("status.sent"))
+		}
+		lines = append(lines, v.T("order.attempt", a.Number, result, v.Clock(a.At)))
+	}
+	return lines
 }

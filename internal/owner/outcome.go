@@ -1,130 +1,105 @@
 package owner
 
 import (
-	"fmt"
+	"errors"
 	"slices"
+	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
-// outcome is the headline of a request. It gives nil for one that has only waited so far.
-func (l Lang) outcome(r approval.Request, bills []billCard) (n *notice) {
-	switch r.State {
-	case approval.Queued:
-		return l.notice(working, "Approved, waiting its turn", "Freigegeben, wartet noch",
-			"Hibiscus is busy. This is paid as soon as it is free, unless you take it back first. It waits until %s.",
-			"Hibiscus ist beschäftigt. Gezahlt wird, sobald es frei ist, sofern Sie die Freigabe nicht vorher zurücknehmen. Sie wartet bis %s.", l.Clock(r.Approved.Add(approval.TurnWait)))
-	case approval.Paying, approval.Stored:
-		n = l.gravest(bills)
-		switch {
-		case r.Rejecter == "" || slices.ContainsFunc(bills, func(b billCard) bool { return b.State == approval.Rejected }):
-		case r.State == approval.Paying:
-			n.add(l.Say("The rejection came after the approval. It counts only if no order is stored.", "Die Ablehnung kam nach der Freigabe. Sie gilt nur, falls kein Auftrag gespeichert wird."))
-		default:
-			n.add(l.Say("The rejection came too late and changed nothing.", "Die Ablehnung kam zu spät und hat nichts geändert."))
-		}
-		return n
-	case approval.Waiting:
-		return l.setback(r)
-	}
-	n = l.ended(r.State)
-	if failed := lastFailure(r); failed != nil && r.State == approval.Expired {
-		n.add(l.Say("Last attempt: ", "Letzter Versuch: ") + l.failure(*failed).Title + ".")
-	}
-	return n
-}
+// setbackLasts is how long a failed decision is told of. One to pay a bill that still waits is told of for longer.
+const setbackLasts = time.Hour
 
-// gravest tells of the stored bill that most needs the owner.
-func (l Lang) gravest(bills []billCard) *notice {
-	stored := slices.DeleteFunc(slices.Clone(bills), func(b billCard) bool { return b.State != approval.Stored })
-	if len(stored) == 0 {
+// progress words a decision that is on its way.
+func (l Lang) progress(d approval.Decision) *notice {
+	until := l.Clock(d.Made.Add(approval.TurnWait))
+	switch {
+	case waitsItsTurn(d) && d.Kind == approval.Send:
+		return l.notice(working, phrase("decision.queued_send"), phrase("decision.queued_why", until))
+	case waitsItsTurn(d):
+		return l.notice(working, phrase("decision.queued"), phrase("decision.queued_why", until))
+	case d.Kind == approval.Send:
 		return l.underWay()
 	}
-	first := slices.MaxFunc(stored, func(a, b billCard) int { return a.Status.Tone.gravity() - b.Status.Tone.gravity() })
-	n := *first.Status
-	n.Lines = slices.Clone(n.Lines)
-	if len(bills) == 1 {
-		return &n
-	}
-	alike := len(slices.DeleteFunc(stored, func(b billCard) bool { return b.Status.Title != n.Title }))
-	if n.Tone == good {
-		n.Lines = nil // they are about one order
-	}
-	n.Lines = slices.Insert(n.Lines, 0, fmt.Sprintf(l.Say("This concerns %d of the %d bills below.", "Das betrifft %d der %d Rechnungen unten."), alike, len(bills)))
-	return &n
+	return l.notice(working, phrase("decision.running"), phrase("status.updates"))
 }
 
-func (l Lang) ended(state approval.State) *notice {
-	switch state {
-	case approval.Expired:
-		return l.notice(neutral, "Expired", "Abgelaufen", "This request made no order, and its time is over. If you still want to pay, have the assistant ask again.",
-			"Aus dieser Anfrage wurde kein Auftrag erstellt, und ihre Zeit ist um. Wenn Sie noch zahlen möchten, lassen Sie den Assistenten neu anfragen.")
-	case approval.Withdrawn:
-		return l.notice(neutral, "Withdrawn", "Zurückgezogen", "The assistant took this request back. It made no order.",
-			"Der Assistent hat diese Anfrage zurückgezogen. Es wurde kein Auftrag erstellt.")
-	}
-	return l.notice(neutral, "Rejected", "Abgelehnt", "This request made no order.", "Aus dieser Anfrage wurde kein Auftrag erstellt.")
+func waitsItsTurn(d approval.Decision) bool { return d.State == approval.Queued && d.TakenBackBy == "" }
+
+// queued gives the decisions that can be taken back, of those about any of the rows.
+func (now present) queued(rows []row) []approval.Decision {
+	return slices.DeleteFunc(slices.Clone(now.decisions), func(d approval.Decision) bool {
+		return !waitsItsTurn(d) || !slices.ContainsFunc(rows, func(r row) bool { return d.Place(r.Order) >= 0 })
+	})
 }
 
-// setback tells why a request waits again after an approval.
-func (l Lang) setback(r approval.Request) (n *notice) {
-	switch failed := lastFailure(r); {
-	case r.Setback == approval.TakenBack:
-		n = l.notice(neutral, "Approval taken back", "Freigabe zurückgenommen", "", "")
-	case r.Setback == approval.NoTurn:
-		n = l.notice(doubt, "Hibiscus was busy for too long", "Hibiscus war zu lange beschäftigt", "Approve again to wait once more.", "Geben Sie erneut frei, um noch einmal zu warten.")
-	case failed != nil:
-		n = l.failure(*failed)
-	default:
+// setback says why an ended decision did nothing for one of its orders, or for none with a place of -1. It is nil if it did.
+func (l Lang) setback(d approval.Decision, place int) *notice {
+	bill := &transfer.Bill{Verdict: d.Plan.Reason, Err: errors.Join(d.Err, d.Plan.Err)}
+	if place >= 0 && place < len(d.Plan.Releases) {
+		bill = d.Plan.Releases[place]
+	}
+	why := obstacle(bill)
+	switch {
+	case d.State == approval.TakenBack, time.Since(d.Ended) > setbackLasts && (place < 0 || !d.Orders[place].Asked):
 		return nil
+	case d.State == approval.NoTurn:
+		why = phrase("decision.no_turn")
+	case bill.Unclear || errors.Is(bill.Err, orders.ErrUnclear):
+		return l.notice(doubt, phrase("decision.unclear"), phrase("decision.unclear_why", l.Clock(d.Made)))
+	case bill.Stored || why.IsZero() || d.Kind == approval.Refresh && bill.Verdict == transfer.ReasonSyncRunning:
+		if d.TakenBackBy == "" {
+			return nil
+		}
+		return l.notice(doubt, phrase("decision.too_late"), phrase("decision.too_late_why"))
 	}
-	if len(r.WaitingBills()) < len(r.Bills) {
-		return n.add(l.Say("Not every bill became an order. The others are still open below.", "Nicht aus jeder Rechnung wurde ein Auftrag. Die übrigen sind unten noch offen."))
-	}
-	return n.add(fmt.Sprintf(l.Say("No order was made at %s, and the request is still open.", "Um %s wurde kein Auftrag erstellt; die Anfrage bleibt offen."), l.Clock(r.Approved)))
+	return l.notice(doubt, failures[d.Kind], phrase("decision.failed_at", l.Clock(d.Made)), why)
 }
 
-func lastFailure(r approval.Request) *transfer.Result {
-	for _, bill := range r.Bills {
-		if bill.State != approval.Stored && bill.Result != nil {
-			return bill.Result
-		}
-	}
-	return nil
+var failures = map[approval.Kind]lang.Text{
+	approval.Send:    phrase("decision.not_sent"),
+	approval.Reject:  phrase("decision.not_rejected"),
+	approval.Delete:  phrase("decision.not_deleted"),
+	approval.Change:  phrase("decision.not_changed"),
+	approval.Refresh: phrase("decision.not_refreshed"),
 }
 
-// failure words a result that stored nothing. What stands against the bill today is beside it.
-func (l Lang) failure(result transfer.Result) (n *notice) {
-	switch result.Reason {
-	case transfer.ReasonUnreachable:
-		return l.notice(bad, "Hibiscus could not be read", "Hibiscus war nicht lesbar",
-			"Check that it is running, then approve again. The command “hibiscus-mcp doctor” finds the cause.",
-			"Prüfen Sie, ob es läuft, und geben Sie dann erneut frei. Der Befehl „hibiscus-mcp doctor“ findet die Ursache.")
-	case transfer.ReasonChanged, transfer.ReasonOrderInDoubt:
-		return l.notice(doubt, "More would have been sent", "Es wäre mehr gesendet worden",
-			"Look at the other orders above the button, then approve again.", "Sehen Sie sich die anderen Aufträge über der Schaltfläche an, und geben Sie dann erneut frei.")
-	case transfer.ReasonDuplicate:
-		if like := result.DuplicateOf; like == nil || like.ID.ID == 0 {
-			return l.notice(doubt, "This transfer may already exist", "Diese Überweisung gibt es vielleicht schon",
-				"Look at the transfers in Hibiscus.", "Sehen Sie bei den Überweisungen in Hibiscus nach.")
-		}
-		return l.notice(doubt, "A transfer like this already exists", "Eine solche Überweisung gibt es schon",
-			"If it is the same bill, reject this request.", "Ist es dieselbe Rechnung, lehnen Sie diese Anfrage ab.")
-	case transfer.ReasonNotTried:
-		return l.notice(doubt, "Not every bill was tried", "Nicht jede Rechnung kam an die Reihe", "%s", "%s", result.Why)
-	case transfer.ReasonForbidden:
-		return l.notice(bad, "The assistant may not pay this", "Das darf der Assistent nicht zahlen",
-			"An approval does not lift its other limits. %s", "Eine Freigabe hebt seine übrigen Grenzen nicht auf. %s", result.Why)
-	case transfer.ReasonRefused:
-		n = l.notice(bad, "Hibiscus refused the order", "Hibiscus hat den Auftrag nicht angenommen",
-			"Remove the cause and approve again, or reject the request.", "Beheben Sie die Ursache und geben Sie erneut frei, oder lehnen Sie die Anfrage ab.")
-	default:
-		n = l.notice(bad, "The transfer cannot be made like this", "Die Überweisung ist so nicht möglich",
-			"Reject the request, and have the assistant ask again.", "Lehnen Sie die Anfrage ab, und lassen Sie den Assistenten neu anfragen.")
+// obstacle words what stands, or stood, against a decision. It says nothing if nothing does.
+func obstacle(bill *transfer.Bill) lang.Text {
+	err := bill.Err
+	failure, failed := errors.AsType[*hibiscus.Error](err)
+	if denial, denied := errors.AsType[*policy.Denial](err); denied {
+		return lang.Join(denial.Text, phrase("obstacle.limits"))
 	}
-	if result.Why.IsZero() {
-		n.German = result.Message
+	switch {
+	case bill.Verdict == transfer.ReasonDuplicate:
+		return phrase("obstacle.duplicate")
+	case bill.Verdict == transfer.ReasonOrderInDoubt:
+		return phrase("obstacle.in_doubt")
+	case errors.Is(err, transfer.ErrSent):
+		return phrase("obstacle.sent")
+	case bill.Verdict == transfer.ReasonChanged, errors.Is(err, transfer.ErrChanged), errors.Is(err, transfer.ErrNotFound):
+		return phrase("obstacle.changed")
+	case errors.Is(err, transfer.ErrNeverSent):
+		return phrase("obstacle.never_sent")
+	case errors.Is(err, transfer.ErrOwnersCopy):
+		return phrase("obstacle.owners_copy")
+	case errors.Is(err, hibiscus.ErrRefused) && failed:
+		return phrase("obstacle.refused", failure.Words)
+	case errors.Is(err, orders.ErrNotKept), errors.Is(err, transfer.ErrNoTime):
+		return phrase("obstacle.not_kept")
+	case failed, bill.Verdict == transfer.ReasonUnreachable:
+		return lang.Join(phrase("obstacle.unreachable"), phrase("status.unread_why"))
+	case err != nil:
+		return phrase("obstacle.other", err)
+	case bill.Verdict != "" && bill.Verdict != transfer.WouldPay:
+		return phrase("obstacle.other", bill.Verdict)
 	}
-	return n.add(l.In(result.Why))
+	return lang.Text{}
 }

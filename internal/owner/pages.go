@@ -18,9 +18,9 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 const (
@@ -36,17 +36,17 @@ type Pages struct {
 	// URL comes from ParseURL. Links are built from it, never from Host.
 	URL *url.URL
 	// Owners may see and decide. Letter case matters, as it does to basic_auth.
-	Owners   []string
-	Requests *approval.Requests
+	Owners []string
 	// TANs is nil without a TAN handler.
 	TANs  *tan.Requests
 	Trail *audit.Trail
-	// Caller is how an owner reads and acts through Service: with every right.
-	Service Service
-	Caller  transfer.Caller
+	// Desk carries out what the owners decide. The pages read through Hibiscus, whose calls wait behind payments.
+	Desk     *approval.Desk
+	Hibiscus orders.Hibiscus
+	// Secrets are kept out of what the pages quote from Hibiscus's log.
+	Secrets []string
 
-	readings  readings
-	sendAgain once
+	readings readings
 
 	// guard is nil where the server in front signs the owners in.
 	guard guard
@@ -54,7 +54,7 @@ type Pages struct {
 	apps *apps
 	// push is nil if there is no storage for subscriptions.
 	push *push.Site
-	// more are the pages besides the start page and those of the requests.
+	// more are the pages besides the start page and those of the payments.
 	more []page
 }
 
@@ -131,12 +131,9 @@ func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, owner string) {
 
 // find gives the zero page for an unknown path.
 func (p *Pages) find(v *visit) (found page) {
-	var ours, known bool
+	var ours bool
 	if v.path, ours = p.route(v.r.URL.Path); ours && v.path == "" {
-		return page{get: showStart}
-	}
-	if v.asked, known = p.Requests.Get(v.path); known {
-		return page{get: showRequest, post: decide}
+		return page{get: showStart, post: decide}
 	}
 	return p.named(v.path)
 }
@@ -196,5 +193,5 @@ func (v *visit) confirmed(action string, what lang.Text) bool {
 }
 
 func (v *visit) record(outcome string) {
-	v.Trail.Write(audit.Record{Event: "approval", Outcome: outcome, Client: v.asked.Asker.Client, Owner: v.Owner})
+	v.Trail.Write(audit.Record{Event: "approval", Outcome: outcome, Owner: v.Owner})
 }

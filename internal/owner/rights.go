@@ -41,7 +41,10 @@ func (v *visit) Rights(c *policy.Client) (lines []string) {
 			add(true, phrase("rights.pays_up_to", v.Euros(*above)))
 		} else {
 			add(above != nil, phrase("rights.pays_approved"))
-			add(above == nil, phrase("rights.pays_alone"))
+			add(above == nil && c.ApproveAboveDaily == nil, phrase("rights.pays_alone"))
+		}
+		if daily := c.ApproveAboveDaily; daily != nil && (c.ApproveAbove == nil || *c.ApproveAbove > 0) {
+			add(true, phrase("rights.pays_daily", v.Euros(*daily)))
 		}
 		if c.MaxTransfer != nil {
 			add(true, phrase("rights.max_transfer", v.Euros(*c.MaxTransfer)))

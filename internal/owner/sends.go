@@ -1,83 +1,72 @@
 package owner
 
 import (
-	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/words"
 )
 
-// sends is all that a click's sync would send besides. It stands above the
-// button, and the form names it, so that nothing goes out that was not shown.
+// sends is what a tap's sync would send besides, and what it would meet. It stands
+// above the button, and the form names it, so that nothing goes out that was not shown.
 type sends struct {
-	Due []transfer.Summary
-	// InDoubt go out again only with the owner's tick.
-	InDoubt []transfer.Doubt
+	Due []row
 	// Announced is the form's field "due".
 	Announced string
-	Unchecked string
-	// Once is the word of [once]. With a new one, the page clears its ticks.
-	Once string
-	// Syncing is true while a sync is at these orders already.
-	Syncing bool
+	// Blocked is true while no sync may start.
+	Blocked  bool
+	Warnings []*notice
 }
 
-func (l Lang) sends(now orders, due []transfer.Summary, inDoubt []transfer.Doubt, unchecked []transfer.Unchecked) sends {
-	s := sends{InDoubt: inDoubt, Once: now.once, Syncing: now.syncRunning}
+// sends leaves out own, which may be nil.
+func (v *visit) sends(now present, own *orders.Order) (s sends) {
+	book := now.Book
+	s.Due = v.rows(now, book.Where(func(o *orders.Order) bool {
+		return (book.Sends(o) || book.Blocks(o)) && (own == nil || !o.Is(own.Ref()))
+	}))
 	var refs []string
-	for _, order := range due {
-		refs = append(refs, order.ID.String())
-		if order.ID.Kind != transfer.KindOrder || !slices.ContainsFunc(inDoubt, func(d transfer.Doubt) bool { return d.ID == order.ID }) {
-			s.Due = append(s.Due, order)
-		}
+	for _, r := range s.Due {
+		refs = append(refs, r.Ref().String())
 	}
 	s.Announced = strings.Join(slices.Compact(refs), " ")
+	slices.SortStableFunc(s.Due, gravestFirst)
+
+	if s.Blocked = slices.ContainsFunc(s.Due, func(r row) bool { return book.Blocks(r.Order) }); s.Blocked {
+		s.Warnings = append(s.Warnings, v.notice(bad, phrase("sends.blocked"), phrase("obstacle.in_doubt")))
+	} else if slices.ContainsFunc(s.Due, func(r row) bool { return r.Need == orders.Stuck }) {
+		s.Warnings = append(s.Warnings, v.notice(doubt, phrase("sends.stuck"), phrase("sends.stuck_why")))
+	}
+	if trouble := v.accessTrouble(now); trouble != nil && (own == nil || own.Cause() != synclog.WrongPIN) {
+		s.Warnings = append(s.Warnings, trouble)
+	}
 	var unread []string
-	for _, part := range unchecked {
-		unread = append(unread, l.In(uncheckedWords[part]))
+	for _, part := range book.Unchecked {
+		unread = append(unread, v.In(uncheckedWords[part]))
 	}
 	if len(unread) > 0 {
-		s.Unchecked = l.Say("Not checked, as Hibiscus did not tell: ", "Nicht geprüft, da Hibiscus keine Auskunft gab: ") + strings.Join(unread, ", ") + "."
+		s.Warnings = append(s.Warnings, v.notice(doubt, phrase("sends.unchecked"), phrase("sends.unchecked_why", strings.Join(unread, ", "))))
 	}
 	return s
 }
 
-var uncheckedWords = map[transfer.Unchecked]lang.Text{
-	transfer.UncheckedBookings:  lang.New("your statement", "Ihr Kontoauszug"),
-	transfer.UncheckedBatches:   lang.New("batch orders", "Sammelaufträge"),
-	transfer.UncheckedCurrency:  lang.New("the account's currency", "die Währung des Kontos"),
-	transfer.UncheckedOrders:    lang.New("other orders", "andere Aufträge"),
-	transfer.UncheckedOldOrders: lang.New("old unsent orders", "alte offene Aufträge"),
-	transfer.UncheckedNames:     lang.New("other IBANs of this payee", "andere IBANs dieses Empfängers"),
+// accessTrouble tells if the last sync did not get into the bank. The next one would fare no better.
+func (v *visit) accessTrouble(now present) *notice {
+	trouble := synclog.Past(now.Book.Page).LatestTrouble()
+	if trouble.Detail != synclog.PINRefused && trouble.Detail != synclog.NoAccess && trouble.Detail != synclog.Unreachable {
+		return nil
+	}
+	trouble.Own = true // it concerns every order
+	news := words.Cause(trouble, false)
+	return v.notice(doubt, phrase("sends.last_sync", news.Heading), news.NextStep)
 }
 
-// readSends takes the fields that the template "sends" has put into a form.
-func readSends(form url.Values) (resend []transfer.Ref, announced *[]transfer.Ref, ok bool) {
-	ok = len(form["due"]) == 1
-	parse := func(texts []string) (refs []transfer.Ref) {
-		for _, text := range texts {
-			ref, err := transfer.ParseRef(text)
-			refs, ok = append(refs, ref), ok && err == nil
-		}
-		return refs
-	}
-	resend, announced = parse(form["resend"]), new(parse(strings.Fields(form.Get("due"))))
-	return resend, announced, ok
-}
-
-// sendsOf is the part of an action, and of its words, that concerns other orders.
-func sendsOf(resend []transfer.Ref, announced *[]transfer.Ref) (action string, what lang.Text) {
-	if announced == nil {
-		return "with whatever is due", lang.Text{}
-	}
-	if len(*announced) > 0 {
-		what = lang.New("Due orders that go out: %d.", "Fällige Aufträge, die hinausgehen: %d.").With(len(*announced))
-	}
-	if len(resend) > 0 {
-		what = lang.Join(what, lang.New("The bank may have %d of them already.", "%d davon hat die Bank womöglich schon.").With(len(resend)))
-	}
-	return fmt.Sprintf("resend %v due %v", resend, *announced), what
+var uncheckedWords = map[orders.Unchecked]lang.Text{
+	orders.UncheckedBookings:  phrase("unchecked.bookings"),
+	orders.UncheckedBatches:   phrase("unchecked.batches"),
+	orders.UncheckedCurrency:  phrase("unchecked.currency"),
+	orders.UncheckedOrders:    phrase("unchecked.orders"),
+	orders.UncheckedOldOrders: phrase("unchecked.old_orders"),
 }

@@ -1,146 +1,112 @@
 package owner
 
 import (
-	"fmt"
+	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/approval"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/words"
 )
 
-// maxRecent is the most rows of a list that needs nothing of the owner.
-const maxRecent = 30
+// fewRows is how many of a long list show before it is opened.
+const fewRows = 5
 
-var startLink = lang.New("Overview", "Übersicht")
-
-// row is a line of a list, and leads to a page.
-type row struct {
-	Path, Name, Purpose string
-	Amount              sepa.Amount
-	// When also says who.
-	When   string
-	Status *notice
-}
-
-// section is a list on the start page. One without rows shows only if it has Empty.
-type section struct {
-	ID, Title, Empty string
-	Rows             []row
-	More             int
-}
-
+// startPage has three parts: what needs the owner, what is coming, and what was paid.
 type startPage struct {
-	Unread   *notice
-	Sections []section
+	Remarks []flag
+	// Troubles concern no single order.
+	Troubles       []*notice
+	Needs, Waiting []row
+	WaitingPath    string
+
+	Queued []approval.Decision
+	Coming []row
+
+	// Month is this one, and Before the latest rows of the last.
+	Month  month
+	Before []row
+	Ended  []row
+
+	// Fetched says how old the bookings are. Syncing is true while they may be on their way.
+	Fetched string
+	Syncing bool
+	Sends   sends
 }
+
+// First gives the rows of a long list that always show, and Rest the others.
+func (startPage) First(rows []row) []row { return rows[:min(len(rows), fewRows)] }
+func (startPage) Rest(rows []row) []row  { return rows[min(len(rows), fewRows):] }
 
 func showStart(v *visit) {
 	v.awaitBeat()
-	now := v.orders(readTime)
-	stuck := section{ID: "stuck", Title: v.Say("Please check", "Bitte prüfen")}
-	waiting := section{ID: "waiting", Title: v.Say("Waiting for approval", "Offene Freigaben"), Empty: v.Say("No transfer is waiting.", "Keine Überweisung wartet auf Freigabe.")}
-	recent := section{ID: "recent", Title: v.Say("Recent payments", "Letzte Zahlungen")}
-	unpaid := section{ID: "unpaid", Title: v.Say("Earlier requests", "Frühere Anfragen")}
-	for _, order := range now.rows {
-		switch r := v.orderRow(order, now); {
-		case order.Status == transfer.InDoubt:
-			stuck.Rows = slices.Insert(stuck.Rows, 0, r)
-		case troubled(order, now):
-			stuck.Rows = append(stuck.Rows, r)
-		default:
-			recent.add(r)
-		}
+	now := v.recent()
+	rows := v.rows(now, now.Orders)
+	page := startPage{
+		Remarks: v.remarks(), Troubles: v.troubles(now), Queued: now.queued(rows), Sends: v.sends(now, nil),
+		Needs:   where(rows, row.needsOwner),
+		Waiting: where(rows, func(r row) bool { return r.Asked && !r.Acting }),
+		Ended:   where(rows, func(r row) bool { return !r.Acting && !endings[r.Status].IsZero() }),
+		Coming: where(rows, func(r row) bool {
+			return r.Acting || !r.Asked && !r.needsOwner() && !wentOut(r) && endings[r.Status].IsZero()
+		}),
+		WaitingPath: orders.ListPage(now.waiting()), Fetched: v.freshness(now),
+		Syncing: now.Book.Running || slices.ContainsFunc(now.decisions, func(d approval.Decision) bool { return d.Kind == approval.Refresh && !now.shows(d) }),
 	}
-	needs := len(stuck.Rows) > 0
-	for _, asked := range v.Requests.List() {
-		v.Reloads = v.Reloads || asked.State == approval.Queued || asked.State == approval.Paying
-		needs = needs || asked.State == approval.Waiting
-		switch r := v.requestRow(asked, now); {
-		case asked.Open():
-			waiting.Rows = append(waiting.Rows, r)
-		case asked.State != approval.Stored || now.err == nil && slices.ContainsFunc(v.billCards(asked, now), lacksOrder):
-			unpaid.add(r)
-		}
-	}
-	page := startPage{Sections: []section{stuck, waiting, recent, unpaid}}
+	slices.SortStableFunc(page.Needs, gravestFirst)
+	slices.SortFunc(page.Waiting, func(a, b row) int { return cmp.Compare(a.ID, b.ID) })
+	slices.Reverse(page.Coming)
+
 	switch {
-	case needs:
-		v.Title = v.Say("Something needs you", "Etwas wartet auf Sie")
 	case now.err != nil:
-		v.Title = v.In(startLink)
+		v.Notice = v.unread(now.err)
+	case len(page.Troubles)+len(page.Needs)+len(page.Waiting) > 0:
+		v.Title = v.T("start.needs_you")
 	default:
-		v.Title = v.Say("Nothing needs you", "Nichts zu tun")
+		v.Title = v.T("start.all_done")
 	}
-	if now.err != nil {
-		page.Unread = v.unread(now.err)
+	if now.err == nil {
+		page.Month = monthWith(monthOf(now.Book.Today), rows)
+		page.Before = page.First(monthWith(monthOf(page.Month.Before()), rows).Rows)
 	}
-	v.Reloads = v.Reloads || now.syncRunning || now.err != nil
-	v.live()
+	v.follow(now)
 	v.offerPush()
 	v.show(http.StatusOK, "start", page)
 }
 
-// warnsFor is how many days a warning about a sent order stays on top. Nothing that the owner does here ends it.
-const warnsFor = 7
-
-// troubled leaves out an order that has just fallen due, and only waits for the scheduler.
-func troubled(order transfer.Transfer, now orders) bool {
-	today := hibiscus.DateOf(time.Now())
-	switch {
-	case order.Status == transfer.Sent || order.Status == transfer.Booked:
-		return !order.Heading.IsZero() && order.Date >= today-warnsFor
-	case !order.Heading.IsZero():
-		return true
+// troubles tells what keeps Hibiscus from the bank.
+func (v *visit) troubles(now present) (troubles []*notice) {
+	if i := slices.IndexFunc(now.decisions, func(d approval.Decision) bool { return d.Kind == approval.Refresh }); i >= 0 && now.shows(now.decisions[i]) {
+		troubles = append(troubles, v.setback(now.decisions[i], -1))
 	}
-	return needsOwner(order, now) && (order.Date < today || order.Date == order.MadeOn)
+	troubles = append(troubles, v.accessTrouble(now))
+	known, _ := v.Desk.Service.Troubles()
+	for _, t := range known {
+		if t.Need == orders.Stalled && t.Account != 0 {
+			troubles = append(troubles, v.notice(doubt, words.Need(t.Need), phrase("start.stalled", v.account(now, t.Account).Label)))
+		} else if t.Need == orders.Stalled && now.Book.Page.SchedulerStopped {
+			troubles = append(troubles, v.notice(doubt, words.Need(t.Need), words.SchedulerStopped))
+		}
+	}
+	return slices.DeleteFunc(troubles, func(n *notice) bool { return n == nil })
 }
 
-// lacksOrder reports whether a bill was stored, or may be, and no row of an order tells of it.
-func lacksOrder(bill billCard) bool { return bill.State == approval.Stored && bill.Order.ID.ID == 0 }
-
-func (s *section) add(r row) {
-	if len(s.Rows) < maxRecent {
-		s.Rows = append(s.Rows, r)
-	} else {
-		s.More++
+// freshness goes by the oldest bookings of the accounts that the page has orders of, or else by the newest of any.
+func (v *visit) freshness(now present) string {
+	var oldest, newest time.Time
+	for account, at := range v.fetched(now) {
+		if at.After(newest) {
+			newest = at
+		}
+		used := slices.ContainsFunc(now.Orders, func(o *orders.Order) bool { return o.Account == account })
+		if used && !at.IsZero() && (oldest.IsZero() || at.Before(oldest)) {
+			oldest = at
+		}
 	}
-}
-
-func (v *visit) orderRow(order transfer.Transfer, now orders) row {
-	return row{
-		Path: orderPath + order.ID.String(), Name: order.Name, Purpose: order.Purpose, Amount: order.Amount,
-		When: v.Day(order.Date) + " · " + v.Maker(order), Status: v.status(order, now.syncRunning),
+	if newest.IsZero() {
+		return v.T("start.fetched_unknown")
 	}
-}
-
-// Maker says who made an order.
-func (l Lang) Maker(order transfer.Transfer) string {
-	switch order.MadeBy {
-	case transfer.MadeInHibiscus:
-		return "Hibiscus"
-	case transfer.MadeByOther:
-		return l.Who("")
-	}
-	return l.Who(order.MadeBy)
-}
-
-func (v *visit) requestRow(asked approval.Request, now orders) row {
-	r := row{Path: asked.ID, When: v.Clock(asked.Asked) + " · " + v.Who(asked.Asker.Client), Status: v.outcome(asked, v.billCards(asked, now))}
-	var names []string
-	for _, bill := range asked.Bills {
-		r.Name, r.Purpose, r.Amount, names = bill.Name, bill.Purpose, r.Amount+bill.Amount, append(names, bill.Name)
-	}
-	if len(names) > 1 {
-		r.Name, r.Purpose = fmt.Sprintf(v.Say("%d bills", "%d Rechnungen"), len(names)), strings.Join(names, ", ")
-	}
-	if asked.State == approval.Waiting {
-		r.When += " · " + fmt.Sprintf(v.Say("%s left", "noch %s"), v.Left(asked.Until))
-	}
-	return r
+	return v.T("start.fetched", v.Clock(cmp.Or(oldest, newest)))
 }

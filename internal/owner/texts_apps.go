@@ -48,6 +48,7 @@ var appTexts = table{
 	"rights.other_payees":   lang.New("Asks you about payees you have not listed", "Fragt Sie bei Empfängern, die Sie nicht eingetragen haben"),
 	"rights.pays_alone":     lang.New("Pays without asking you", "Zahlt, ohne Sie zu fragen"),
 	"rights.pays_approved":  lang.New("Pays only after your approval", "Zahlt nur nach Ihrer Freigabe"),
+	"rights.pays_daily":     lang.New("Pays up to %s a day without asking you", "Zahlt bis %s am Tag, ohne Sie zu fragen"),
 	"rights.pays_up_to":     lang.New("Pays up to %s at a time without asking you", "Zahlt bis %s je Überweisung, ohne Sie zu fragen"),
 	"rights.sync":           lang.New("Starts syncs, which send what is due", "Startet Synchronisierungen, die Fälliges senden"),
 	"rights.transactions":   lang.New("Reads transactions", "Liest Umsätze"),

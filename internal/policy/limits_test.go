@@ -65,16 +65,15 @@ func TestNeedsApproval(t *testing.T) {
 func TestCheckDelete(t *testing.T) {
 	for _, test := range []struct {
 		client Client
-		want   [4]bool // its own later, its own due, another's later, another's due
+		want   [3]bool // its own, its own that the owner approved, another's
 	}{
-		{Client{Name: Passthrough}, [4]bool{true, true, true, true}},
-		{Client{Name: Gateway}, [4]bool{true, true, true, true}},
-		{Client{Name: Gateway, MaxDaily: cents(1)}, [4]bool{true, false, true, false}},
-		{Client{Name: "household"}, [4]bool{true, true, false, false}},
-		{Client{Name: "household", MaxDaily: cents(1)}, [4]bool{true, false, false, false}},
+		{Client{Name: Passthrough}, [3]bool{true, true, true}},
+		{Client{Name: Gateway}, [3]bool{true, true, true}},
+		{Client{Name: Gateway, MaxDaily: cents(1)}, [3]bool{true, false, false}},
+		{Client{Name: "household"}, [3]bool{true, false, false}},
 	} {
-		may := func(own, due bool) bool { return test.client.CheckDelete(own, due) == nil }
-		if got := [4]bool{may(true, false), may(true, true), may(false, false), may(false, true)}; got != test.want {
+		may := func(own, approved bool) bool { return test.client.CheckDelete(own, approved) == nil }
+		if got := [3]bool{may(true, false), may(true, true), may(false, false)}; got != test.want {
 			t.Errorf("%s with max_daily %v: got %v, want %v", test.client.Name, test.client.MaxDaily, got, test.want)
 		}
 	}

@@ -2,7 +2,6 @@ package transfer_test
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -10,198 +9,192 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
-// syncPlan is how a sync will go.
-type syncPlan struct {
-	takes   time.Duration
-	chatter int            // harmless rows before and after its talk with the bank
-	failure simulator.Bank // how the bank behaves, if not well
-	// fates, if set, gives the exception for one order. appWait is added for each approval in the app.
-	fates   func(*record) simulator.Bank
-	appWait time.Duration
+// simBank has its own ledger. Hibiscus learns of it only from bookings.
+type simBank struct {
+	ledger []*simAttempt
+	// booksAfter is how long a payment takes to be booked. A bare booking has neither reference nor marker.
+	booksAfter time.Duration
+	bare       bool
 }
 
-const (
-	bankRefuses = simulator.BankReject
-	lineDrops   = simulator.BankDrop
+// simAttempt is an order whose turn at the bank has come, or a payment by hand.
+type simAttempt struct {
+	bill  *simBill
+	order hibiscus.Order
+	// row and sync are nil for a payment by hand.
+	row  *simRow
+	sync *simSync
+	at   time.Time
+
+	paid            bool
+	booked, fetched time.Time
+}
+
+// simSync is one run of Hibiscus.
+type simSync struct {
+	began, ended time.Time
+	// looked is set if our server started it: it is when Hibiscus had last shown it the status page.
+	looked time.Time
+	// byOwner marks one in which the owner executes a single row.
+	byOwner   bool
+	looksIdle bool
+	hindrance *simHindrance
+}
+
+var (
+	simOrderFailures = []simulator.Bank{
+		simulator.BankDrop, simulator.BankDrop, simulator.BankDrop, simulator.BankDrop, simulator.BankDropUnpaid, simulator.BankReject,
+		simulator.BankReject, simulator.BankReject, simulator.BankPushLate, simulator.BankPushDenied, simulator.BankNameMismatch,
+		simulator.BankMissingTAN, simulator.BankWrongTAN,
+	}
+	simAccountFailures = []simulator.Bank{simulator.BankUnreachable, simulator.BankUnreachable, simulator.BankWrongPIN, simulator.BankCancelled}
 )
 
-type modelSync struct {
-	by              *call // nil for the scheduler
-	began, finished time.Time
-	// looksIdle is when the page stopped showing it, a moment before its last row.
-	looksIdle time.Time
-	attempts  []*attempt
-	// rows are the numbers of its first and its last log row.
-	rows    [2]int
-	crashed bool
+func (w *simWorld) pay(a *simAttempt) {
+	a.paid, a.booked = true, time.Now().Add(w.booksAfter)
+	w.say("THE BANK PAYS %s (row %q)", a.bill, a.order.ID)
 }
 
-// attempt is an order that a sync has picked.
-type attempt struct {
-	*record
-	run     *modelSync
-	fate    simulator.Bank
-	reached time.Time // when its turn came
-	// telling is the number of the log row which says that the bank may have it, told its time, and lost when it left the ring.
-	telling    int
-	told, lost time.Time
+func (w *simWorld) toFetch(a *simAttempt) bool {
+	return a.paid && a.fetched.IsZero() && !a.booked.After(time.Now())
 }
 
-func (a *attempt) leavesDoubt() bool {
-	return !a.reached.IsZero() && (a.fate == simulator.BankDrop || a.fate == simulator.BankDropUnpaid || a.fate == simulator.BankPushLate)
-}
-
-// jobs gives the orders and batches that a sync would send now.
-func (m *model) jobs() (due []*record) {
-	today := m.today()
-	for _, r := range m.records {
-		if r.removed.IsZero() && !r.Executed && (r.Due <= today || r.AtBank) && r.Account != m.optionOff {
-			due = append(due, r)
+// fetch brings an account's bookings into Hibiscus.
+func (w *simWorld) fetch(account hibiscus.ID) {
+	w.fetched[account] = w.now()
+	for _, a := range w.ledger {
+		if o := a.order; w.toFetch(a) && o.Account == account {
+			t := hibiscus.Transaction{
+				ID: hibiscus.ID(len(w.bookings) + 1), Account: account, Date: hibiscus.DateOf(a.booked),
+				Amount: -o.Amount, Name: o.Name, IBAN: o.IBAN, Purpose: o.Purpose,
+			}
+			if !w.bare {
+				t.EndToEndID, t.CustomerRef = o.EndToEndID, o.PaymentInfoID
+			}
+			a.fetched, w.bookings = time.Now(), append(w.bookings, t)
+			w.say("Hibiscus fetches booking %s of %s, for %s (row %q)", t.ID, t.Date, a.bill, o.ID)
 		}
 	}
-	for _, r := range m.batches {
-		if r.removed.IsZero() && !r.Executed && r.Due <= today && r.Account != m.optionOff {
-			due = append(due, r)
-		}
-	}
-	return due
 }
 
-func (m *model) startSync() { m.startSyncFor(nil) }
+// schedule is Hibiscus's scheduler. To spare the watcher's looks, its interval is minutes
+// and not hours, and it leaves out all but one a day of the syncs that would change nothing.
+func (w *simWorld) schedule() {
+	for w.pause(w.between(5*time.Second, 3*time.Minute)) {
+		if len(w.due()) > 0 || slices.ContainsFunc(w.ledger, w.toFetch) && w.oneIn(4) || time.Since(w.lastSync) > 24*time.Hour {
+			w.startSync("the scheduler", new(simSync), w.due())
+		}
+	}
+}
 
-func (m *model) startSyncFor(c *call) {
-	if m.running != nil {
-		m.write("WARN", executor, secondStartText)
-		m.write("ERROR", "StatusBarServerMessageConsumer", "Synchronisierung läuft bereits")
+// startSync sends the rows that it is given, even if they are deleted meanwhile.
+func (w *simWorld) startSync(who string, run *simSync, rows []*simRow) {
+	switch {
+	case w.down:
+		return
+	case w.running != nil:
+		w.write("WARN", "ExecuteServiceImpl", "synchronization already running, cancel current run")
+		w.write("ERROR", "StatusBarServerMessageConsumer", "Synchronisierung läuft bereits")
 		return
 	}
-	run, plan := &modelSync{by: c, began: time.Now()}, m.plan()
-	m.running, m.syncs = run, append(m.syncs, run)
-	for _, job := range m.jobs() {
-		a := &attempt{record: job, run: run, fate: plan.failure}
-		if plan.fates != nil && a.fate == "" {
-			a.fate = plan.fates(job)
-		}
-		job.attempts, run.attempts = append(job.attempts, a), append(run.attempts, a)
+	w.say("%s starts a sync", who)
+	run.began, run.hindrance, w.running, w.lastSync = time.Now(), w.hinder(simNoTime, simForever), run, time.Now()
+	if !run.byOwner {
+		w.write("INFO", "ExecuteServiceImpl", simStartText)
 	}
-	m.write("INFO", executor, startText)
-	run.rows = [2]int{m.logged, m.logged}
-	stage := m.stage(run, plan)
-	m.after(time.Microsecond/2, func() { m.actOut(run, plan, stage) })
+	stage := w.stage(rows, run.byOwner)
+	w.after(w.between(0, time.Microsecond), func() { w.actOut(run, rows, stage) })
 }
 
-// stage is a simulator that holds what the sync has picked, under the same ids.
-// It words the log, so that the model's rows are those of a real server.
-func (m *model) stage(run *modelSync, plan syncPlan) *simulator.Simulator {
-	stage := simulator.New(simulator.Options{NoTransactions: true, Locale: m.locale})
-	stage.SetAccounts([]simulator.Account{
-		{ID: checking.String(), Label: "Girokonto", IBAN: string(checkingIBAN), TransferOption: true, FetchStatements: true},
-		{ID: savings.String(), Label: hiddenWord, IBAN: string(savingsIBAN), TransferOption: true, FetchStatements: m.fetchesSavings},
-	})
-	stage.SetBank(plan.failure)
-	staged := func(r *record) simulator.Order {
-		return simulator.Order{AccountID: r.Account.String(), Name: r.Name, IBAN: string(r.IBAN), Cents: int64(r.Amount), Purpose: r.Purpose,
-			Due: dayStart(r.Due), Instant: r.Instant, AtBank: r.AtBank, Executed: run.attemptAt(r) == nil}
+const simStartText = "synchronizing 2 backends"
+
+// stage is a simulator that holds what a sync has picked, under the same ids. It words the log.
+func (w *simWorld) stage(rows []*simRow, byOwner bool) *simulator.Simulator {
+	stage := simulator.New(simulator.Options{NoTransactions: true, Locale: w.locale, Now: w.now})
+	var accounts []simulator.Account
+	for _, a := range w.accounts {
+		accounts = append(accounts, simulator.Account{ID: a.ID.String(), Label: a.Label, IBAN: string(a.IBAN), TransferOption: true, FetchStatements: true})
 	}
-	for _, r := range m.records {
-		stage.AddOrder(staged(r))
+	stage.SetAccounts(accounts)
+	if !w.calm && w.oneIn(12) {
+		failure := simPick(w, simAccountFailures)
+		stage.SetBank(failure)
+		w.say("the bank will be: %s", failure)
 	}
-	for _, r := range m.batches {
-		entry := staged(r)
-		stage.AddBatch(simulator.Batch{AccountID: entry.AccountID, Name: r.name(), Due: entry.Due, Executed: entry.Executed, Entries: []simulator.Order{entry}})
-	}
-	for _, a := range run.attempts {
-		if a.batch {
-			stage.SetBankFor(a.name(), a.fate)
-		} else {
-			stage.SetBankFor("#"+a.ID.String(), a.fate)
+	var last hibiscus.ID
+	for _, r := range rows {
+		for last++; last < r.ID; last++ {
+			stage.AddOrder(simulator.Order{AccountID: "1", Executed: true})
 		}
+		r.picked = true
+		stage.AddOrder(simulator.Order{
+			AccountID: r.Account.String(), Name: r.Name, IBAN: string(r.IBAN), Cents: int64(r.Amount), Purpose: r.Purpose, Due: min(r.Due, w.today()).Start(),
+		})
+		fate := simPick(w, simOrderFailures)
+		switch {
+		case w.calm || w.oneIn(3):
+			continue
+		case byOwner || r.isCopy: // Hibiscus would send the owner's own again, and that is not ours to stop
+			fate = simulator.BankReject
+		case w.oneIn(200):
+			fate = simulator.BankExecutedUnpaid
+		}
+		stage.SetBankFor("#"+r.ID.String(), fate)
+		r.fate = fate
+		w.say("row %s will meet: %s", r.ID, fate)
 	}
 	return stage
 }
 
-func dayStart(day hibiscus.Date) time.Time {
-	return simulator.Day(2000, 1, 1+int(day-hibiscus.DateOf(simulator.Day(2000, 1, 1))))
-}
-
-func (run *modelSync) attemptAt(r *record) *attempt {
-	if i := slices.IndexFunc(run.attempts, func(a *attempt) bool { return a.record == r }); i >= 0 {
-		return run.attempts[i]
-	}
-	return nil
-}
-
-// actOut spends the plan's time on the steps of the stage, unless Hibiscus is restarted.
-func (m *model) actOut(run *modelSync, plan syncPlan, stage *simulator.Simulator) {
-	share, started := plan.takes/time.Duration(6+len(run.attempts)), false
-	var doubtful []*attempt
+// actOut spends time on the steps of the stage, unless Hibiscus crashes.
+func (w *simWorld) actOut(run *simSync, rows []*simRow, stage *simulator.Simulator) {
+	share, started := w.between(150*time.Millisecond, 250*time.Millisecond), false
+	var attempt *simAttempt
 	for step := range stage.Steps() {
-		if m.running != run {
+		if w.running != run {
 			return
 		}
-		id, _ := strconv.Atoi(step.ID)
-		var a *attempt
-		if i := slices.IndexFunc(run.attempts, func(a *attempt) bool { return a.batch == step.Batch && int(a.ID) == id }); i >= 0 {
-			a = run.attempts[i]
-		}
+		id, _ := hibiscus.ParseID(step.ID)
 		switch step.Kind {
 		case simulator.Logs:
-			if row := step.Row; started {
-				m.logFor(run, plan, row)
-				if row.Level == "WARN" && (strings.Contains(row.Message, "SocketException") || strings.Contains(row.Message, "\n3956")) {
-					doubtful[0].telling, doubtful[0].told = m.logged, time.Now()
-					m.telling, doubtful = append(m.telling, doubtful[0]), doubtful[1:]
-				}
+			if started {
+				w.write(step.Row.Level, step.Row.Source, strings.TrimSpace(step.Row.Message))
 			}
-			started = started || step.Row.Message == startText
+			started = started || step.Row.Message == simStartText
+			run.looksIdle = run.looksIdle || strings.HasSuffix(step.Row.Message, "status to: DONE")
 		case simulator.Pauses:
-			m.sleep(share)
-			for _, a := range run.attempts {
-				if !a.batch && !a.removed.IsZero() {
-					stage.RemoveOrder(a.ID.String())
+			w.sleep(share)
+			for _, r := range rows {
+				if r.gone {
+					stage.RemoveOrder(r.ID.String())
 				}
 			}
 		case simulator.Reaches:
-			if a.reached = time.Now(); a.leavesDoubt() {
-				doubtful = append(doubtful, a)
-			}
+			r := rows[slices.IndexFunc(rows, func(r *simRow) bool { return r.ID == id })]
+			attempt = &simAttempt{bill: r.bill, order: r.Order, row: r, sync: run, at: time.Now()}
+			w.ledger = append(w.ledger, attempt)
 		case simulator.Waits:
-			if a.fate == simulator.BankPushLate {
-				m.askInApp(a)
+			if late := attempt; late.row.fate == simulator.BankPushLate && w.oneIn(2) {
+				w.after(w.between(time.Second, 5*time.Minute), func() { w.pay(late) })
 			}
-			m.sleep(plan.appWait)
+			w.sleep(simPick(w, []time.Duration{share, share, share, 2 * time.Minute}))
 		case simulator.Pays:
-			m.pay(a.record, a)
+			w.pay(attempt)
 		case simulator.Marks:
-			a.Executed, a.executed = true, time.Now()
+			r := rows[slices.IndexFunc(rows, func(r *simRow) bool { return r.ID == id })]
+			r.Executed = true
+			w.unsaved = append(w.unsaved, simWrite{time.Now(), func() { r.Executed = false }})
+			w.say("Hibiscus marks row %s as executed", id)
 		case simulator.Fetches:
-			m.fetch(hibiscus.ID(id))
+			w.fetch(id)
 		}
 	}
-	if m.running == run {
-		if m.running = nil; run.looksIdle.IsZero() {
-			run.looksIdle = time.Now()
-		}
+	if w.running == run {
+		w.endSync()
 	}
 }
 
-func (m *model) logFor(run *modelSync, plan syncPlan, row simulator.LogRow) {
-	m.write(row.Level, row.Source, strings.TrimSpace(row.Message)) // as it is read from the page
-	run.rows[1] = m.logged
-	switch {
-	case strings.HasPrefix(row.Message, "BEGIN synchronization of account 1/"):
-		m.chat(plan.chatter)
-	case strings.HasSuffix(row.Message, "status to: DONE"):
-		m.chat(plan.chatter)
-		run.looksIdle = time.Now()
-	case row.Message == finishText:
-		run.finished = time.Now()
-	}
+func (w *simWorld) endSync() {
+	w.say("the sync ends")
+	w.running.ended, w.running.hindrance.until, w.running = time.Now(), time.Now(), nil
 }
-
-const (
-	executor        = "ExecuteServiceImpl"
-	startText       = "synchronizing 2 backends"
-	finishText      = "no more backends. synchronization done"
-	secondStartText = "synchronization already running, cancel current run"
-)

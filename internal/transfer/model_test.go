@@ -1,234 +1,187 @@
 package transfer_test
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
 )
 
 const (
-	checking hibiscus.ID = 1
-	savings  hibiscus.ID = 2
-
-	checkingIBAN sepa.IBAN = "DE71999500000000001001"
-	savingsIBAN  sepa.IBAN = "DE44999500000000001002"
-	anna         sepa.IBAN = "DE37999500000000002001" // the only entry of the address book
-	landlord     sepa.IBAN = "DE10999500000000002002"
-	dentist      sepa.IBAN = "DE53999500000000002004"
+	simRingSize = 200
+	// simSavedAfter is how long a write takes to outlive a crash of Hibiscus.
+	simSavedAfter = 500 * time.Millisecond
 )
 
-// model is a Hibiscus in memory, for use inside testing/synctest. It forgets
-// nothing, so that a result can be held against what really happened.
-type model struct {
-	// turn is held by every goroutine of a test, except while it sleeps or is
-	// inside the code under test.
-	turn    sync.Mutex
-	workers sync.WaitGroup
+var simAccounts = []hibiscus.Account{
+	{ID: 1, Label: "Girokonto", IBAN: "DE71999500000000001001", Currency: "EUR"},
+	{ID: 2, Label: "Zweitkonto", IBAN: "DE44999500000000001002", Currency: "EUR"},
+}
 
-	// route and plan decide how the next request and the next sync go.
-	route  func(endpoint) trip
-	plan   func() syncPlan
-	asking *call // whose request route is asked about
+// simHibiscus is a Hibiscus in memory.
+type simHibiscus struct {
+	ahead      time.Duration // its clock, of ours
+	locale     simulator.Locale
+	accounts   []hibiscus.Account
+	servesREST bool
 
-	lag                        time.Duration // how far its clock is behind
-	optionOff                  hibiscus.ID   // the account whose orders no sync sends
-	returnsIDs                 bool
-	locale                     simulator.Locale
-	servesREST, fetchesSavings bool
-	unshared                   map[transfer.Unchecked]bool
-	down                       bool
-	boots                      int
-
-	bank
-	records  []*record
-	batches  []*record
+	// rows has all that were ever stored.
+	rows     []*simRow
+	lastID   hibiscus.ID
+	unsaved  []simWrite
 	bookings []hibiscus.Transaction
-	syncs    []*modelSync
-	running  *modelSync
-	errors   []time.Time // when error rows were logged
+	fetched  map[hibiscus.ID]time.Time
+	running  *simSync
+	lastSync time.Time
+	down     bool
+	boots    int
 
-	log     []hibiscus.LogRow // the oldest first
-	ring    []hibiscus.LogRow // the newest first; nil if out of date
-	logged  int               // the number of the latest row
-	wiped   int               // that of the latest which a crash has lost
-	stamped int64             // the second that stamp spells
+	// log is filled from its end, so that a page is a slice of it. newest is the place of the latest row.
+	log     []hibiscus.LogRow
+	newest  int
+	stamped int64
 	stamp   string
 	chatted int
-	telling []*attempt // whose row is still in the ring
 }
 
-// record is an order, a batch with its one entry, or a payment made outside Hibiscus, and its fate.
-type record struct {
+// simRow is an order in Hibiscus.
+type simRow struct {
 	hibiscus.Order
-	batch, outside bool
-	store          *store // nil for the owner's own
-	bill           *bill
-	attempts       []*attempt
-	landed         time.Time
-	paid           time.Time // when the bank first paid it
-	executed       time.Time
-	removed        time.Time
-	removedBy      *call // nil if Hibiscus lost it, or the owner deleted it there
+	bill *simBill
+	// knownTo is the last server that has stored or read it.
+	knownTo *simServer
+	// call is the one in which our server stored it. It is nil for the watcher, and for the owner's copy.
+	call   *simCall
+	isCopy bool
+	landed time.Time
+	gone   bool
+	picked bool // by a sync
+	erased bool // by another than our server
+	fate   simulator.Bank
 }
 
-func (r *record) name() string {
-	switch {
-	case r.outside:
-		return "a payment outside Hibiscus"
-	case r.batch:
-		return "batch " + r.ID.String()
-	}
-	return "order " + r.ID.String()
+// simWrite is a change that a crash may still undo.
+type simWrite struct {
+	at   time.Time
+	undo func()
 }
 
-func newModel() *model {
-	return &model{
-		route: func(endpoint) trip { return trip{out: time.Millisecond, back: time.Millisecond} },
-		plan:  func() syncPlan { return syncPlan{takes: 300 * time.Millisecond, chatter: 20} },
-	}
+func (h *simHibiscus) now() time.Time       { return time.Now().Add(h.ahead).In(simBerlin) }
+func (h *simHibiscus) today() hibiscus.Date { return hibiscus.DateOf(h.now()) }
+
+var simBerlin = hibiscus.Date(0).Start().Location()
+
+// sendable reports whether a sync would send the row, today or on a later day of the story.
+func (r *simRow) sendable() bool {
+	return !r.gone && !r.Executed && r.Due < hibiscus.DateOf(r.landed)+365
 }
 
-// run calls f, and then waits for all that it has set going.
-func (m *model) run(f func()) {
-	defer m.workers.Wait()
-	m.turn.Lock()
-	defer m.turn.Unlock()
-	f()
-}
-
-// outside gives up the turn while f runs.
-func (m *model) outside(f func()) {
-	m.turn.Unlock()
-	defer m.turn.Lock()
-	f()
-}
-
-func (m *model) sleep(d time.Duration) { m.outside(func() { time.Sleep(d) }) }
-
-// sleepUnless reports whether d passed before ctx was done.
-func (m *model) sleepUnless(ctx context.Context, d time.Duration) bool {
-	m.outside(func() {
-		select {
-		case <-ctx.Done():
-		case <-time.After(d):
-		}
-	})
-	return ctx.Err() == nil
-}
-
-func (m *model) after(d time.Duration, f func()) {
-	m.workers.Go(func() {
-		time.Sleep(d)
-		m.turn.Lock()
-		defer m.turn.Unlock()
-		f()
-	})
-}
-
-func (m *model) today() hibiscus.Date { return hibiscus.DateOf(time.Now().Add(-m.lag)) }
-
-// add stores an order unchecked. By default it is on the checking account, and due today.
-func (m *model) add(order hibiscus.Order) *record {
-	order.ID = hibiscus.ID(len(m.records) + 1)
-	order.Account = max(order.Account, checking)
-	if order.Due == 0 {
-		order.Due = m.today()
-	}
-	m.records = append(m.records, &record{Order: order, landed: time.Now()})
-	return m.records[order.ID-1]
-}
-
-func (m *model) addBatch(entry hibiscus.Order) *record {
-	entry.ID = hibiscus.ID(len(m.batches) + 1)
-	m.batches = append(m.batches, &record{Order: entry, batch: true, landed: time.Now()})
-	return m.batches[entry.ID-1]
-}
-
-func (m *model) remove(r *record, by *call) {
-	if r.removed.IsZero() {
-		r.removed, r.removedBy = time.Now(), by
-	}
-}
-
-func (m *model) find(filter hibiscus.OrderFilter) (found []hibiscus.Order) {
-	for _, r := range m.records {
-		mentions := r.IBAN == filter.IBAN || strings.Contains(r.Purpose, string(filter.IBAN))
-		if r.removed.IsZero() && mentions && holds(r.Name, filter.Name) && inPeriod(r.Due, filter.From, filter.To) {
-			found = append(found, r.Order)
+func (h *simHibiscus) where(keep func(*simRow) bool) (found []*simRow) {
+	for _, r := range h.rows {
+		if !r.gone && keep(r) {
+			found = append(found, r)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b hibiscus.Order) int { return int(b.Due - a.Due) })
 	return found
 }
 
-func (m *model) page() *hibiscus.Page {
-	if m.ring == nil {
-		m.log = m.log[max(0, len(m.log)-200):]
-		m.ring = slices.Clone(m.log)
-		slices.Reverse(m.ring)
+func (h *simHibiscus) due() []*simRow {
+	today := h.today()
+	return h.where(func(r *simRow) bool { return !r.Executed && r.Due <= today })
+}
+
+func (w *simWorld) addRow(order hibiscus.Order) *simRow {
+	w.lastID++
+	if order.ID = w.lastID; order.Due == 0 {
+		order.Due = w.today()
 	}
-	page := &hibiscus.Page{Running: m.running != nil && m.running.looksIdle.IsZero(), Log: m.ring, ListsJobs: true}
-	for _, job := range m.jobs() {
-		if job.batch {
-			page.Batches = append(page.Batches, job.Amount)
-		} else if page.Payees = append(page.Payees, job.IBAN); job.AtBank {
-			page.AtBank = append(page.AtBank, job.IBAN)
-		}
+	r := &simRow{Order: order, bill: w.billOf(order.Purpose), landed: time.Now()}
+	w.rows = append(w.rows, r)
+	w.unsaved = append(w.unsaved, simWrite{time.Now(), func() {
+		w.erase(r)
+		w.lastID = r.ID - 1
+	}})
+	w.say("Hibiscus stores row %s for %s: %s, due %s, %s", r.ID, r.bill, r.Amount, r.Due, r.PaymentInfoID)
+	return r
+}
+
+// erase takes a row away behind our server's back.
+func (w *simWorld) erase(r *simRow) {
+	if !r.gone {
+		r.gone, r.erased = true, true
+		r.bill.erasures = append(r.bill.erasures, simErasure{time.Now(), cmp.Or(r.knownTo, w.server)})
+		w.say("row %s is gone", r.ID)
+	}
+}
+
+func (w *simWorld) deleteRow(r *simRow) {
+	r.gone = true
+	w.unsaved = append(w.unsaved, simWrite{time.Now(), func() { w.restore(r) }})
+	w.say("Hibiscus deletes row %s", r.ID)
+}
+
+func (w *simWorld) restore(r *simRow) {
+	r.gone = r.erased
+	w.say("row %s is back", r.ID)
+}
+
+func (h *simHibiscus) page() *hibiscus.Page {
+	page := &hibiscus.Page{
+		Running: h.running != nil && !h.running.looksIdle, Now: h.now().Truncate(time.Second), ListsJobs: true,
+		Log: slices.Clip(h.log[h.newest:min(h.newest+simRingSize, len(h.log))]),
+	}
+	for _, r := range h.due() {
+		page.Payees = append(page.Payees, r.IBAN)
 	}
 	return page
 }
 
-func (m *model) write(level, source string, messages ...string) {
-	if now := time.Now().Add(-m.lag); now.Unix() != m.stamped {
-		m.stamped, m.stamp = now.Unix(), now.In(dayStart(0).Location()).Format("02.01.2006 15:04:05")
+func (h *simHibiscus) write(level, source, message string) {
+	if now := h.now(); now.Unix() != h.stamped {
+		h.stamped, h.stamp = now.Unix(), now.Format("02.01.2006 15:04:05")
 	}
-	for _, message := range messages {
-		m.log, m.ring = append(m.log, hibiscus.LogRow{Level: level, Time: m.stamp, Source: source, Message: message}), nil
+	if h.newest == 0 {
+		kept := h.log[:min(simRingSize, len(h.log))]
+		h.newest = 2 * simRingSize
+		h.log = append(make([]hibiscus.LogRow, h.newest, h.newest+len(kept)), kept...)
 	}
-	m.logged += len(messages)
-	for len(m.telling) > 0 && m.telling[0].telling <= m.logged-200 {
-		m.telling[0].lost, m.telling = time.Now(), m.telling[1:]
-	}
-	if level == "ERROR" {
-		m.errors = append(m.errors, time.Now())
+	h.newest--
+	h.log[h.newest] = hibiscus.LogRow{Level: level, Time: h.stamp, Source: source, Message: message}
+}
+
+func (h *simHibiscus) writeOfRow(verb string, id hibiscus.ID) {
+	h.write("INFO", "AbstractBaseUeberweisungServiceImpl", verb+" transfer [ID: "+id.String()+" (de.willuhn.jameica.hbci.server.AuslandsUeberweisungImpl)]")
+}
+
+// chat logs rows that have nothing to do with a sync.
+func (h *simHibiscus) chat(rows int) {
+	for range rows {
+		h.chatted++
+		h.write("INFO", "PluginLoader", strconv.Itoa(h.chatted/2))
 	}
 }
 
-// chat logs harmless rows, each of them twice.
-func (m *model) chat(rows int) {
-	messages := make([]string, rows)
-	for i := range messages {
-		messages[i] = strconv.Itoa(m.chatted / 2)
-		m.chatted++
+// crash loses the log, a running sync, requests under way and the latest writes.
+func (w *simWorld) crash(downFor time.Duration) {
+	if w.down {
+		return
 	}
-	m.write("INFO", "HBCICallbackServer", messages...)
-}
-
-// crash loses the log, a running sync, requests under way and the orders of the last second.
-func (m *model) crash(downFor time.Duration) {
-	m.boots++
-	if m.running != nil {
-		m.running.looksIdle, m.running.crashed = time.Now(), true
+	w.say("Hibiscus crashes, for %s", downFor)
+	if w.running != nil {
+		w.endSync()
 	}
-	m.down, m.running, m.log, m.ring, m.wiped = true, nil, nil, nil, m.logged
-	for _, a := range m.telling {
-		a.lost = time.Now()
-	}
-	m.telling = nil
-	for _, r := range m.records {
-		if r.store != nil && r.removed.IsZero() && time.Since(r.landed) < time.Second {
-			r.removed = time.Now()
+	for _, write := range slices.Backward(w.unsaved) {
+		if time.Since(write.at) < simSavedAfter {
+			write.undo()
 		}
 	}
-	m.sleep(downFor)
-	m.down = false
-	m.chat(10)
+	w.down, w.boots, w.log, w.newest, w.unsaved = true, w.boots+1, nil, 0, nil
+	w.hinder(simNoTime, downFor)
+	w.after(downFor, func() {
+		w.down = false
+		w.chat(10)
+	})
 }
