@@ -15,6 +15,8 @@ const (
 	// gapsUnder is how long a sync can look idle between two of its parts.
 	gapsUnder = 2 * time.Second
 	quickLook = 25 * time.Millisecond
+	// stuckAfter is more silence than an approval in the app takes. Hibiscus waits for a TAN for ever.
+	stuckAfter = 5 * time.Minute
 )
 
 // log is what the status pages have shown. It is guarded by its Watcher's lock.
@@ -70,8 +72,10 @@ func (l *log) pause(longest time.Duration) time.Duration {
 		return quickLook
 	case quiet < 1200*time.Millisecond:
 		return 2 * quickLook
-	default:
+	case quiet < stuckAfter:
 		return min(quiet/8, longest)
+	default:
+		return oftenEvery
 	}
 }
 

@@ -64,7 +64,7 @@ var causes = []synclog.Cause{
 }
 
 var (
-	secondFormat = regexp.MustCompile(`^MCP2(\w{3})(\w{7})(\w{6})(\w{5})(\w{3})(\w{3})([OWHARC])(\w)(\w)(\w)$`)
+	secondFormat = regexp.MustCompile(`^MCP2(\w{3})(\w{7})([0-9A-Z]{6})(\w{5})(\w{3})(\w{3})([OWHARC])(\w)(\w)(\w)$`)
 	firstFormat  = regexp.MustCompile(`^MCP1-(\d\d)(\d\d)(\d\d)-([0-9A-Za-z]{8})-.+$`)
 )
 

@@ -69,10 +69,12 @@ func (t *Turn) Leave() {
 
 // AwaitIdle waits until no sync runs, or ctx ends. A failure to tell ends it too.
 func (w *Watcher) AwaitIdle(ctx context.Context, from Hibiscus) {
-	for sleep(ctx, gapsUnder) {
-		if running, err := w.self().status(ctx, from); !running || err != nil {
+	w = w.self()
+	for pause := gapsUnder; sleep(ctx, pause); {
+		if running, err := w.status(ctx, from); !running || err != nil {
 			return
 		}
+		w.locked(func() { pause = max(gapsUnder, w.log.pause(gapsUnder)) })
 	}
 }
 

@@ -197,3 +197,20 @@ func TestSameLog(t *testing.T) {
 		synclog.SameLog(early, other), synclog.SameLog(&hibiscus.Page{}, late), synclog.SameLog(&hibiscus.Page{}, &hibiscus.Page{}))
 	equal(t, "same", got, "true true true false false false")
 }
+
+func TestOnlyStampsTellTwoServersThatHaveJustStarted(t *testing.T) {
+	// Each logs the same rows, 50 a second, from this second of a minute on.
+	page := func(second, rows int) *hibiscus.Page {
+		page := new(hibiscus.Page)
+		for i := rows - 1; i >= max(0, rows-200); i-- {
+			stamp := fmt.Sprintf("15.01.2027 12:00:%02d", second+i/50)
+			page.Log = append(page.Log, hibiscus.LogRow{Level: "INFO", Time: stamp, Source: "PluginLoader", Message: fmt.Sprint("step ", i)})
+		}
+		return page
+	}
+	for _, rows := range [][2]int{{30, 30}, {30, 35}, {190, 210}, {400, 400}, {400, 450}} {
+		one, later, other := page(0, rows[0]), page(0, rows[1]), page(1, rows[1])
+		got := fmt.Sprint(synclog.SameLog(one, later), synclog.SameLog(later, one), synclog.SameLog(one, other), synclog.SameLog(other, one))
+		equal(t, fmt.Sprint(rows, " rows"), got, "true true false false")
+	}
+}
