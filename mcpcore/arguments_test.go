@@ -10,7 +10,7 @@ import (
 )
 
 func TestWrongArgumentsNameFieldAndCureAndReachNobody(t *testing.T) {
-	r := newRig(t, everything())
+	r := newRig(t, everything()).withoutWatcher()
 	session := r.Open()
 	for _, wrong := range []struct {
 		field string

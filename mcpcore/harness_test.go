@@ -64,6 +64,12 @@ func newRigWithoutHibiscus(t testing.TB, config Config) *rig {
 	}}
 }
 
+// withoutWatcher leaves Hibiscus to the test's own calls.
+func (r *rig) withoutWatcher() *rig {
+	r.handler.watching.Do(func() {})
+	return r
+}
+
 type inProcess struct{ http.Handler }
 
 func (p inProcess) RoundTrip(r *http.Request) (*http.Response, error) {

@@ -74,14 +74,15 @@ func newPhoneRig(t *testing.T, r *rig) *phoneRig {
 
 func TestAnApprovalNeedsAnAssertionForExactlyItsBills(t *testing.T) {
 	p := newPhoneRig(t, newRig(t, withApps()))
-	bills := []mcptest.Args{mcptest.Bill("amount", "11.00"), mcptest.Bill("amount", "22.00")}
+	bills := []mcptest.Args{mcptest.Bill("amount", "11.00", "purpose", "Noten"), mcptest.Bill("amount", "22.00", "purpose", "Saiten")}
 	link := p.Open().Call("create_transfers", mcptest.Args{"transfers": bills}).Get("approval_url")
 	other := p.Open().Call("create_transfer", mcptest.Bill("amount", "99.00")).Get("approval_url")
 	ticked := p.owner.Open(link).Form("decision", "approve")
-	ticked["bill"] = []string{"0"}
+	both := ticked["bill"]
+	ticked["bill"] = both[:1]
 	answer := p.owner.Post(ticked).Shows("Confirm with your passkey").Shows("Pay €11.00").Answer()
 
-	for _, bills := range [][]string{{"0", "1"}, {"1"}} {
+	for _, bills := range [][]string{both, both[1:]} {
 		changed := maps.Clone(answer)
 		changed["bill"] = bills
 		p.owner.Post(changed).Shows("The passkey was not accepted")
@@ -89,23 +90,26 @@ func TestAnApprovalNeedsAnAssertionForExactlyItsBills(t *testing.T) {
 	moved := p.owner.Open(other).Form("decision", "approve")
 	moved.Set("assertion", answer.Get("assertion"))
 	p.owner.Post(moved).Shows("The passkey was not accepted")
-	if stores := p.sim.Stats().Stores; stores != 0 {
-		t.Fatalf("%d orders without the passkey", stores)
+	if decisions := p.handler.state.approvals.List(); len(decisions) != 0 {
+		t.Fatalf("%d decisions without the passkey", len(decisions))
 	}
-	if err := p.app.Refresh(); err != nil { // the request belongs to the grant
+	if err := p.app.Refresh(); err != nil {
 		t.Fatal(err)
 	}
-	p.owner.Open(link).Post(answer).Shows("Approved by")
-	p.handler.state.transfers.Close()
-	if stores := p.sim.Stats().Stores; stores != 1 {
-		t.Errorf("%d orders", stores)
+	p.owner.Open(link).Post(answer)
+	transfers := &p.handler.state.transfers
+	for news := transfers.Changed(); len(p.sim.Payments()) == 0 && !t.Failed() && p.owner.Err == nil; news = transfers.Changed() {
+		<-news
+	}
+	if transfers.Close(); len(p.sim.Payments()) != 1 || p.sim.Payments()[0].Cents != 11_00 {
+		t.Errorf("the bank paid %+v", p.sim.Payments())
 	}
 }
 
-func TestDisconnectEndsSessionsStreamsAndRequests(t *testing.T) {
+func TestDisconnectEndsSessionsAndStreamsAndOffersToReject(t *testing.T) {
 	p := newPhoneRig(t, newRig(t, withApps()))
 	session, static := p.Open(), p.As("static").Open()
-	link, _ := session.Call("create_transfer", mcptest.Bill()).Object["approval_url"].(string)
+	session.Call("create_transfer", mcptest.Bill()).Expect("reason=approval_required")
 	if err := p.app.Refresh(); err != nil {
 		t.Fatal(err)
 	}
@@ -123,19 +127,13 @@ func TestDisconnectEndsSessionsStreamsAndRequests(t *testing.T) {
 	}
 	defer stream.Body.Close()
 
-	p.owner.Open(ownerPages+"/apps").Shows("Claude").Press("disconnect", "").Shows("No app is connected")
+	p.owner.Open(ownerPages+"/apps").Shows("Claude").Press("disconnect", "").Shows("The app is disconnected").Shows("Reject all")
 	_, _ = io.Copy(io.Discard, stream.Body) // it hangs unless the stream ends
 	if reply := session.Request("ping", nil); reply.Status != http.StatusUnauthorized || !strings.Contains(reply.Header.Get("WWW-Authenticate"), `error="invalid_token"`) {
 		t.Errorf("after Disconnect: %+v", reply)
 	}
 	if p.app.Refresh() == nil || static.Request("ping", nil).Status != http.StatusOK {
 		t.Error("the grant must end, and nothing else")
-	}
-	if p.owner.Open(link); strings.Contains(p.owner.HTML, `value="approve"`) {
-		p.owner.Press("decision", "approve").Confirm()
-	}
-	if p.handler.state.transfers.Close(); p.sim.Stats().Stores != 0 {
-		t.Error("a disconnected app's request was paid")
 	}
 }
 

@@ -43,6 +43,28 @@ func TestSchemaSnapshot(t *testing.T) {
 	expectFile(t, "testdata/tools.json", append(snapshot.Bytes(), '\n'))
 }
 
+// Every conversation pays for the list, and most clients show the model no output schema.
+func TestTheListOfToolsIsShort(t *testing.T) {
+	var list struct {
+		Tools []struct {
+			Name, Description string
+			InputSchema       json.RawMessage
+		}
+	}
+	reply := newRigWithoutHibiscus(t, everything()).Open().Request("tools/list", mcptest.Args{})
+	if err := reply.Decode(&list); err != nil {
+		t.Fatal(err)
+	}
+	shown := 0
+	for _, tool := range list.Tools {
+		shown += len(tool.Name) + len(tool.Description) + len(tool.InputSchema)
+	}
+	t.Logf("%d bytes for the model, %d in all", shown, len(reply.Body))
+	if len(list.Tools) != 11 || shown >= 12_000 || len(reply.Body) >= 32_000 {
+		t.Error("want eleven tools, under 12,000 and under 32,000 bytes")
+	}
+}
+
 const referenceIntro = `# Tools
 
 <!-- Generated from the table of tools by "go test ./mcpcore -update". -->
@@ -52,7 +74,8 @@ error is ~isError~ with plain text, except that ~create_transfer~ always gives
 its object. A tool outside the caller's scopes is not listed, and a call to it
 is an error. In results, ids are strings, dates are ~YYYY-MM-DD~ and amounts are
 decimal strings such as ~"-1234.50"~. Unknown arguments are named in the result's
-~ignored~, except that ~create_transfer~ refuses them. The model reads the descriptions
+~ignored~, except that the tools that pay refuse them. While something needs the owner,
+every result has ~attention~: one sentence and a link. The model reads the descriptions
 of tools and arguments below; those of the results are only here.
 
 [Guarantees](guarantees.md) explains the results of a transfer, and

@@ -65,11 +65,14 @@ func (t *Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (An
 		result, err = in.failed(c, err)
 	}
 	c.writeRecord(t, err)
-	if attention := c.attention(); !attention.IsZero() {
+	attention := c.attention()
+	if !attention.IsZero() {
 		c.added["attention"] = attention
 	}
 	answer := Answer{IsObject: err == nil, IsError: err != nil || c.isError, Problem: c.record.Problem}
 	switch {
+	case err != nil && !attention.IsZero():
+		answer.Text, err = []byte(err.Error()+"\nattention: "+attention.English), nil
 	case err != nil:
 		answer.Text, err = []byte(err.Error()), nil
 	case len(c.added) == 0:

@@ -3,6 +3,7 @@ package tools
 import (
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -54,7 +55,7 @@ func outputSchema[T any]() *jsonschema.Schema {
 }
 
 // portable lets objects have more fields, as Hibiscus's rows and later versions
-// do, and drops the null that the library allows for every list. Other type
+// do, and drops the null that the library allows for lists and optional fields. Other type
 // arrays become anyOf, which means the same and which more clients can read.
 func portable(schema *jsonschema.Schema) *jsonschema.Schema {
 	schema.AdditionalProperties = nil
@@ -66,22 +67,31 @@ func portable(schema *jsonschema.Schema) *jsonschema.Schema {
 		schema.AnyOf = append(schema.AnyOf, &jsonschema.Schema{Type: kind})
 	}
 	schema.Types = nil
-	for property := range maps.Values(schema.Properties) {
+	for name, property := range schema.Properties {
+		if len(property.Types) == 2 && !slices.Contains(schema.Required, name) {
+			property.Type, property.Types = property.Types[1], nil
+		}
 		portable(property)
 	}
 	return schema
 }
 
-// undescribed leaves the meaning of a result's fields to the reference. Clients
-// check results against this schema, but few show it to the model, so whatever a
-// model must know is in the tool's description or in the result itself.
-func undescribed(schema *jsonschema.Schema) *jsonschema.Schema {
+// outline is a result's schema as tools/list has it: its own fields, and the types of theirs. The
+// rest is left to the reference. Clients check results against it, but few show it to the model,
+// so whatever a model must know is in the tool's description or in the result itself.
+func outline(schema *jsonschema.Schema, depth int) *jsonschema.Schema {
 	schema.Description = ""
+	if depth > 0 {
+		schema.Required = nil
+	}
+	if depth > 1 {
+		schema.Properties, schema.PropertyOrder = nil, nil
+	}
 	if schema.Items != nil {
-		undescribed(schema.Items)
+		outline(schema.Items, depth)
 	}
 	for property := range maps.Values(schema.Properties) {
-		undescribed(property)
+		outline(property, depth+1)
 	}
 	return schema
 }

@@ -68,9 +68,11 @@ func (t *Tool) Result() *jsonschema.Schema { return t.output() }
 
 // Definition gives the tool as tools/list shows it.
 func (t *Tool) Definition() *mcp.Tool {
+	result := outline(t.Result(), 0)
+	result.Properties["attention"] = &jsonschema.Schema{Type: "string"} // every call can add it
 	return &mcp.Tool{
 		Name: t.Name, Title: t.Title, Description: t.Description, Meta: t.meta,
-		InputSchema: objectParam(t.input().params()).schema(), OutputSchema: undescribed(t.Result()),
+		InputSchema: objectParam(t.input().params()).schema(), OutputSchema: result,
 		Annotations: &mcp.ToolAnnotations{
 			Title: t.Title, ReadOnlyHint: !t.Changes, IdempotentHint: !t.Changes,
 			DestructiveHint: new(t.Changes), OpenWorldHint: new(t.ReachesBank),
