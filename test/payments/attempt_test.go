@@ -51,9 +51,9 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 	})
 	for bank, want := range map[simulator.Bank]string{simulator.BankDropUnpaid: "in_doubt:held:line_dropped", simulator.BankReject: "pending:held:bank_refused"} {
 		atHome(t, "a scheduled order meets "+string(bank)+" in the scheduler's sync", func(h *home) {
-			h.pay("stored", invoice.with("execution_date", inDays(9)))
+			h.pay("stored", invoice.with("execution_date", inDays(1)))
 			h.SetBank(bank)
-			h.wait(9)
+			h.dawn(1)
 			h.scheduler()
 			h.expectRows("held")
 			says(h.t, h.events("order"), ":1")
@@ -77,8 +77,10 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 	atHome(t, "we are killed during the sync, and the log is lost", func(h *home) {
 		h.SetBank(simulator.BankDrop)
 		h.caller.SyncTimeout = time.Millisecond
+		goOn := h.HoldSync()
 		h.pay("stored", invoice)
 		h.stop()
+		goOn()
 		h.WaitIdle()
 		h.Restart()
 		h.start()
@@ -87,9 +89,7 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 	})
 	atHome(t, "a restart holds no order that the log shows untouched", func(h *home) {
 		h.pay("stored", invoice.with("execution_date", inDays(1)))
-		h.stop()
-		h.wait(1)
-		h.start()
+		h.away(1)
 		h.expectFates("1:pending")
 		h.scheduler()
 		h.expectPaid(1)
@@ -126,9 +126,9 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 		atHome(t, "it stays due after "+cause+", until it is a day late", func(h *home) {
 			h.SetTransferOption(simulator.CheckingID, bank != simulator.BankOK)
 			equal(h.t, "result", h.fail(bank).fate(), "pending:"+cause)
-			h.pass(23 * time.Hour)
+			h.cutOff(24*time.Hour - time.Minute)
 			h.expectRows("due")
-			h.pass(61 * time.Minute)
+			h.pass(time.Minute)
 			h.expectFates("1:pending:held:" + cause)
 		})
 	}
@@ -143,9 +143,9 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 		h.expectPaid(1)
 	})
 	atHome(t, "one that it has scheduled goes out", func(h *home) {
-		h.firstRelease(3)
+		h.firstRelease(1)
 		h.restart()
-		h.wait(3)
+		h.dawn(1)
 		h.scheduler()
 		h.expectFates("1:booked")
 	})
@@ -153,8 +153,8 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 		h.Inject(simulator.CreateOrder, simulator.TakenBack, simulator.Once)
 		h.payAll("stored", invoice.with("execution_date", inDays(5)))
 		h.pass(time.Minute)
-		h.expectFates("2:pending:held:not_stored")
-		equal(h.t, "told", h.events("order"), "stuck:2")
+		h.expectFates("1:pending:held:not_stored")
+		equal(h.t, "told", h.events("order"), "stuck:1")
 	})
 }
 
@@ -254,7 +254,7 @@ func TestSendingAgain(t *testing.T) {
 	})
 	atHome(t, "a booking that accounts for it refuses it", func(h *home) {
 		h.fail(simulator.BankDrop)
-		h.wait(3)
+		h.away(3)
 		h.FetchBookings()
 		h.restart()
 		says(h.t, h.resend("duplicate", "1").NextAction, "the account shows a booking")
@@ -264,14 +264,14 @@ func TestSendingAgain(t *testing.T) {
 	})
 	atHome(t, "a payment by hand refuses it, unless the owner pays again on purpose", func(h *home) {
 		h.fail(simulator.BankReject)
-		h.wait(7)
+		h.away(7)
 		h.paidOutside(0, 12_00, "RE 4711")
 		h.resend("duplicate", "1")
 		form, bill := h.shown("1")
 		h.decide("duplicate", form)
 		form.Again = bill.Duplicate.Latest
 		h.decide("stored", form)
-		h.wait(4)
+		h.away(4)
 		h.scheduler()
 		h.expectFates("1:booked")
 	})
@@ -285,7 +285,7 @@ func TestSendingAgain(t *testing.T) {
 		says(h.t, h.resend("forbidden", "1-3").NextAction, "5.00 EUR is left")
 		h.delete("1")
 		h.pay("forbidden", supplier(1))
-		h.wait(1)
+		h.away(1)
 		h.pay("stored", supplier(1, "amount", 30))
 	})
 	atHome(t, "it needs the owner again, and stays held if they say no", func(h *home) {
@@ -300,7 +300,7 @@ func TestSendingAgain(t *testing.T) {
 		equal(h.t, "error", err, nil)
 		h.expectFates("1:in_doubt:held:line_dropped")
 		h.resend("approval_required", "1")
-		h.wait(32)
+		h.away(32)
 		equal(h.t, "link after it has lapsed", h.list().Transfers[0].ApprovalURL, "")
 		h.expectPaid(0)
 		h.approve("stored", "1")
@@ -353,10 +353,10 @@ func TestSendingAgain(t *testing.T) {
 			equal(h.t, "two at once", sendable > 1, false)
 		})
 		form, _ := h.shown("1")
-		form.Date = hibiscus.DateOf(time.Now()) + 2
+		form.Date = hibiscus.DateOf(time.Now()) + 1
 		h.decide("stored", form)
-		equal(h.t, "its date", h.list().Transfers[0].Date, inDays(2))
-		h.wait(2)
+		equal(h.t, "its date", h.list().Transfers[0].Date, inDays(1))
+		h.dawn(1)
 		h.scheduler()
 		h.expectFates("1:booked")
 	})
@@ -373,7 +373,7 @@ func TestClosing(t *testing.T) {
 			h.restart()
 			says(h.t, h.call("pending_transfers", nil).text, `"count":0`)
 			says(h.t, h.pay("duplicate", invoice.with("purpose", "anders")).NextAction, "deleted while in doubt", `repeat_of "1"`)
-			h.wait(3)
+			h.away(3)
 			h.scheduler()
 			h.expectFates("1:booked")
 			h.wait(17)
@@ -384,7 +384,7 @@ func TestClosing(t *testing.T) {
 	atHome(t, "one that was not paid after all is told, and can be paid anew", func(h *home) {
 		h.fail(simulator.BankDropUnpaid)
 		h.delete("1")
-		h.wait(6)
+		h.away(6)
 		h.scheduler()
 		h.pass(time.Hour)
 		h.expectFates("1:sent:not_booked")

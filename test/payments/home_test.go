@@ -57,7 +57,7 @@ func atHome(t *testing.T, name string, f func(*home), changes ...func(*simulator
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			time.Sleep(time.Until(noon))
-			options := simulator.Options{PlainHTTP: true, NoTransactions: true, SyncDuration: time.Second}
+			options := simulator.Options{PlainHTTP: true, NoTransactions: true, SyncDuration: 100 * time.Millisecond}
 			for _, change := range changes {
 				change(&options)
 			}
@@ -116,6 +116,27 @@ func (h *home) pass(long time.Duration) {
 
 func (h *home) wait(days int)          { h.pass(time.Duration(days) * 24 * time.Hour) }
 func (h *home) day(days int) time.Time { return h.Today().AddDate(0, 0, days) }
+
+// The watcher looks every ten seconds while an order is due, and hourly while one is
+// open. These three let days pass without most of those looks.
+
+// dawn waits for the first second of a later day.
+func (h *home) dawn(days int) { h.pass(time.Until(h.day(days)) + time.Second) }
+
+// away has our server stopped for some days.
+func (h *home) away(days int) {
+	h.stop()
+	h.wait(days)
+	h.start()
+}
+
+// cutOff has Hibiscus out of reach for a time. Both keep what they remember.
+func (h *home) cutOff(long time.Duration) {
+	h.Down()
+	h.pass(long)
+	equal(h.t, "reconnecting", h.Up(), nil)
+	h.pass(15 * time.Second)
+}
 
 // scheduler is a sync that Hibiscus starts by itself, and the time in which the watcher must have acted.
 func (h *home) scheduler() {

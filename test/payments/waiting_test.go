@@ -29,7 +29,7 @@ func TestAWaitingBill(t *testing.T) {
 		h.resend("forbidden", "1")
 		h.expectRows("held")
 
-		h.wait(2)
+		h.away(2)
 		form, _ := h.shown(first.ID)
 		h.decide("stored", form)
 		h.decide("changed", form)
@@ -76,13 +76,13 @@ func TestAWaitingBill(t *testing.T) {
 		id := h.pay("approval_required", invoice).ID
 		stale, _ := h.shown(id)
 		change := stale
-		change.Amount, change.Date = 11_00, hibiscus.DateOf(time.Now())+2
+		change.Amount, change.Date = 11_00, hibiscus.DateOf(time.Now())+1
 		equal(h.t, "error", h.service.Change(h.ctx, h.owner(), change), nil)
 		h.decide("changed", stale)
 		h.approve("stored", id)
 		h.expectFates("1:scheduled")
 		says(h.t, h.delete("1"), "only the owner can delete it")
-		h.wait(2)
+		h.dawn(1)
 		h.scheduler()
 		equal(h.t, "cents paid", h.Payments()[0].Cents, 11_00)
 	})
@@ -100,7 +100,7 @@ func TestAWaitingBill(t *testing.T) {
 		one, _ := h.shown(first)
 		other, _ := h.shown(second)
 		h.decide("stored forbidden", one, other)
-		h.wait(1)
+		h.away(1)
 		h.caller.Clients = nil
 		h.approve("forbidden", second)
 		other, _ = h.shown(second)
@@ -110,10 +110,12 @@ func TestAWaitingBill(t *testing.T) {
 	})
 	atHome(t, "the owner is reminded, and told when it expires", func(h *home) {
 		h.household(approveAbove(0))
+		h.timeout = 4 * 24 * time.Hour
+		h.restart()
 		id := h.pay("approval_required", invoice).ID
 		h.wait(3)
 		equal(h.t, "told", h.events("approval"), "requested reminder")
-		h.wait(27)
+		h.wait(1)
 		h.pass(time.Minute)
 		equal(h.t, "told", h.events("approval"), "requested reminder expired")
 		h.expectFates(id + ":expired")
@@ -145,7 +147,7 @@ func TestWhatNeedsTheOwner(t *testing.T) {
 		h.restart()
 		h.pay("stored", supplier(4, "amount", 10))
 		h.pay("approval_required", supplier(5, "amount", 0.01))
-		h.wait(1)
+		h.away(1)
 		h.pay("stored", supplier(6, "amount", 100))
 	})
 	atHome(t, "a stranger, with other_payees ask", func(h *home) {

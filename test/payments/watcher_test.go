@@ -30,11 +30,11 @@ func TestWhenTheWatcherLooks(t *testing.T) {
 		equal(h.t, "requests", h.requestsIn(30*24*time.Hour), 0)
 	})
 	atHome(t, "hourly while an order is open, daily once it is booked, and after two weeks no more", func(h *home) {
-		h.pay("stored", invoice.with("execution_date", inDays(3)))
+		h.pay("stored", invoice.with("execution_date", inDays(1)))
 		h.pass(2 * time.Minute)
 		equal(h.t, "in the next 59 minutes", h.requestsIn(58*time.Minute), 0)
 		equal(h.t, "in the hour", h.requestsIn(2*time.Minute) > 0, true)
-		h.wait(3)
+		h.dawn(1)
 		h.scheduler()
 		h.pass(2 * time.Minute)
 		equal(h.t, "in the next 23 hours", h.requestsIn(23*time.Hour), 0)
@@ -59,7 +59,7 @@ func TestWhenTheWatcherLooks(t *testing.T) {
 		h.restart()
 		equal(h.t, "without a password", h.requestsIn(2*time.Hour), 0)
 		h.call("get_balance", nil)
-		h.wait(1)
+		h.dawn(1)
 		h.SetBank(simulator.BankDrop)
 		h.scheduler()
 		h.expectRows("held")
@@ -78,7 +78,7 @@ func TestABillThatIsPaidElsewhere(t *testing.T) {
 	} {
 		atHome(t, name+", holds its scheduled order", func(h *home) {
 			h.pay("stored", invoice.with("execution_date", inDays(30)))
-			h.wait(2)
+			h.away(2)
 			elsewhere(h)
 			h.pass(61 * time.Minute)
 			equal(h.t, "told", h.events("order"), "in_doubt:1")
@@ -96,9 +96,9 @@ func TestABillThatIsPaidElsewhere(t *testing.T) {
 	})
 	atHome(t, "a confirmed repeat is held for none that it was confirmed against", func(h *home) {
 		h.paidOutside(0, 12_50, "Rechnung 4711")
-		h.pay("stored", invoice.with("repeat_of", "booking-1", "execution_date", inDays(2)))
+		h.pay("stored", invoice.with("repeat_of", "booking-1", "execution_date", inDays(1)))
 		h.restart()
-		h.wait(2)
+		h.dawn(1)
 		h.scheduler()
 		h.expectFates("1:booked")
 		equal(h.t, "told", h.events("order"), "")
@@ -129,7 +129,7 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 			h.fail(simulator.BankDrop)
 			h.SetBookings(simulator.Bookings{DelayDays: 3, Bare: bare})
 			h.resend("stored", "1")
-			h.wait(3)
+			h.away(3)
 			h.scheduler()
 			h.pass(time.Hour)
 			says(h.t, h.events("order"), "paid_twice:1")
@@ -138,8 +138,7 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 	atHome(t, "an order that is marked as executed and never booked, after a restart", func(h *home) {
 		says(h.t, h.fail(simulator.BankExecutedUnpaid).Warning, "the bank did not pay it")
 		h.Restart()
-		h.restart()
-		h.wait(5) // Wednesday, the third bank day
+		h.away(5) // Wednesday, the third bank day
 		h.scheduler()
 		h.pass(time.Hour)
 		h.expectFates("1:sent")
@@ -153,10 +152,9 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 		h.scheduler()
 		h.SetBookings(simulator.Bookings{Fail: true})
 		h.pay("stored", invoice)
-		for range 7 {
-			h.wait(1)
-			h.scheduler()
-		}
+		h.away(7)
+		h.scheduler()
+		h.pass(time.Hour)
 		equal(h.t, "told", h.events("order")+"|"+h.events("sync"), "|stalled")
 	})
 	atHome(t, "a payment that came back, which can then be made again", func(h *home) {
