@@ -36,7 +36,7 @@ func (b *Book) interpret() {
 	b.matchBookings()
 	b.past = sync.OnceValue(func() *Past { return b.Past(func(hibiscus.ID) bool { return true }, b.station(&Order{}).DuplicateDays) })
 	for _, o := range b.Orders {
-		if o.checked = b.checked[o.key()] && !slices.Contains(b.Unchecked, UncheckedBookings); o.Ours && b.checked[o.key()] {
+		if o.checked = b.checked[o.key()] && !slices.Contains(b.Unchecked, UncheckedBookings); o.Marker.Made != 0 && b.checked[o.key()] {
 			b.findTwins(o, b.past())
 		}
 	}

@@ -123,6 +123,9 @@ func ParseMarker(text string, due hibiscus.Date) (m Marker, ok bool) {
 	return m, m.String() == text
 }
 
+// mayBePaid reports whether any attempt is in doubt.
+func (m Marker) mayBePaid() bool { return m.InDoubt || m.Doubted }
+
 // rowDate is the date to store. Zero leaves it to Hibiscus, whose clock may still be in yesterday.
 func (m Marker) rowDate() hibiscus.Date {
 	switch {

@@ -104,7 +104,7 @@ func (b *Book) findTwins(o *Order, past *Past) {
 			booked = append(booked, twin.Booking)
 		}
 	}
-	for _, booking := range b.marked[o.key()] {
+	for _, booking := range b.marked[o.Marker.key()] {
 		if booking.Booking == nil && booking.Return == nil && booking.Amount == o.Amount {
 			o.Twins, booked = append(o.Twins, booking), append(booked, booking)
 		}

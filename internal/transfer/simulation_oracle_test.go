@@ -34,13 +34,15 @@ const (
 	simRefused    = "Hibiscus refused the copy"
 	simNoPassword = "our server had no password"
 	simNotShown   = "paid elsewhere, and no booking showed it"
+	simNotShared  = "paid elsewhere, and the caller was warned that Hibiscus shared no bookings"
 	// simErased is a limit of any design that keeps no record beside Hibiscus's.
 	simErased = "the order vanished from Hibiscus, and our server was down before it could act"
 )
 
 const (
-	// simTimeToAct is enough to hold an order that is due, and simTimeToNotice one that is not.
-	simTimeToAct    = 30 * time.Second
+	// simTimeToAct is enough to hold an order that is due or about to be, and simTimeToNotice any other.
+	simTimeToAct    = 20 * time.Second
+	simAboutToBeDue = 5 * time.Minute
 	simTimeToNotice = 65 * time.Minute
 )
 
@@ -260,8 +262,8 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 	switch {
 	case since.IsZero() || since.After(began):
 		return simNotShown
-	case during(w.blind, call.began) && !during([]time.Time{since}, call.began) && !w.couldAct(call.began, began, p.row):
-		return simNotShown
+	case call.began.After(since) && during(w.blind, call.began) && !call.unwarned && !w.couldAct(call.began, began, p.row):
+		return simNotShared
 	case call.began.After(since):
 		if w.forgotten(p.bill, call.began) {
 			return simErased
@@ -300,7 +302,7 @@ func (w *simWorld) forgotten(b *simBill, before time.Time) bool {
 func (w *simWorld) couldAct(from, until time.Time, r *simRow) bool {
 	due := until
 	if r != nil {
-		due = r.Due.Start().Add(-w.ahead)
+		due = r.Due.Start().Add(-w.ahead - simAboutToBeDue)
 	}
 	enough := func(end time.Time) bool {
 		return end.Sub(from) >= simTimeToNotice || min(end.Sub(from), end.Sub(due)) >= simTimeToAct
@@ -331,11 +333,9 @@ func (w *simWorld) owed(b *simBill) string {
 			tooMany += len(w.payments(same)) - 1 - same.extra
 		}
 	}
-	for _, p := range payments {
-		if !p.isOurs() || tooMany <= 0 || slices.Contains(w.toldTwice, b.number) || w.forgotten(b, time.Now()) {
-			continue
-		}
-		if stop, _ := w.undecided(p); stop != nil {
+	if tooMany > 0 && slices.ContainsFunc(payments, (*simAttempt).isOurs) && !slices.Contains(w.toldTwice, b.number) {
+		kept := w.where(func(r *simRow) bool { return r.bill.number == b.number && r.Executed && !r.isCopy })
+		if len(kept) > 0 || !w.forgotten(b, time.Now()) {
 			return simToldTwice
 		}
 	}

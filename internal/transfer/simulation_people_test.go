@@ -94,6 +94,8 @@ type simCall struct {
 	began  time.Time
 	server *simServer
 	stored []*simRow
+	// unwarned is true if an answer came, and did not say that the bookings were unreadable.
+	unwarned bool
 	// delay is unique, and goes before each request, so that calls which wake at once have a fixed order.
 	delay time.Duration
 }
@@ -169,6 +171,7 @@ func (w *simWorld) send(c simCall) {
 	}) {
 		return
 	}
+	c.unwarned = !slices.Contains(plan.Unchecked, orders.UncheckedBookings)
 	for i, answer := range plan.All() {
 		b := c.bills[i]
 		w.say("%s hears of %s: %s %v %s", c.client.Name, b, answer.Outcome(), answer.Err, simOrder{answer.Order})
@@ -317,13 +320,13 @@ func (w *simWorld) ownerLooks() {
 	w.send(c)
 }
 
-// actInHibiscus is an owner who executes, copies or deletes a held order there.
+// actInHibiscus is an owner who executes, copies, redates or deletes a held order there.
 func (w *simWorld) actInHibiscus() {
 	held := w.where(func(r *simRow) bool { return !r.Executed && !r.sendable() })
 	if len(held) == 0 || w.down {
 		return
 	}
-	switch r := simPick(w, held); w.dice.IntN(3) {
+	switch r := simPick(w, held); w.dice.IntN(4) {
 	case 0:
 		w.startSync("for row "+r.ID.String()+", the owner", &simSync{byOwner: true}, []*simRow{r})
 	case 1:
@@ -331,6 +334,9 @@ func (w *simWorld) actInHibiscus() {
 		order := r.Order
 		order.Due = 0
 		w.addRow(order).isCopy = true
+	case 2:
+		w.say("the owner makes row %s due in Hibiscus", r.ID)
+		r.Due, r.isCopy, r.landed = w.today(), true, time.Now()
 	default:
 		w.say("the owner deletes row %s in Hibiscus", r.ID)
 		w.erase(r)
