@@ -2,15 +2,18 @@ package caddymodule
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/caddyserver/caddy/v2/caddyconfig/caddyfile"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
@@ -54,6 +57,38 @@ func TestEveryCaddyfileInTheManualLoads(t *testing.T) {
 	}
 	if found < 5 {
 		t.Errorf("only %d were found", found)
+	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`(?:\]\(|src=")([^)":#]*)(?:#([^)"]+))?[)"]`)
+	for path, page := range filesMatching(t, "../*.md", "../docs/*.md") {
+		for _, part := range link.FindAllStringSubmatch(page, -1) {
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(path), cmp.Or(part[1], filepath.Base(path))))
+			if err != nil || part[2] != "" && !slices.Contains(anchors(string(target)), part[2]) {
+				t.Errorf("%s: %s leads nowhere", path, part[0])
+			}
+		}
+	}
+}
+
+// anchors gives the names by which links reach a page's headings.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\d_ -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(page, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+func TestTheManualsMarkersMeanWhatItSays(t *testing.T) {
+	page := filesMatching(t, "../docs/orders.md")["../docs/orders.md"]
+	for pattern, state := range map[string]orders.State{`MCP1-[\w-]+`: orders.Open, `MCP2\w+`: orders.Held} {
+		text := regexp.MustCompile(pattern).FindString(page)
+		m, ok := orders.ParseMarker(text, 0)
+		if !ok || m.Made.String() != "2027-01-15" || m.Client != orders.TagOf("household") || m.State != state || m.Attempt != 1 {
+			t.Errorf("%q reads as %+v", text, m)
+		}
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
-// The limits of the throttle, as docs/security.md states them.
+// The limits of the throttle, as docs/configuration.md states them.
 const maxWrongBearers, maxTurnedAway, maxChecksOfOneBearer = 10, 100, 3
 
 func expectStatus(t *testing.T, what string, reply mcptest.Reply, want int) {

@@ -78,7 +78,7 @@ decimal strings such as ~"-1234.50"~. Unknown arguments are named in the result'
 every result has ~attention~: one sentence and a link. The model reads the descriptions
 of tools and arguments below; those of the results are only here.
 
-[Guarantees](guarantees.md) explains the results of a transfer, and
+[An order's life](orders.md#results) explains the results of a transfer, and
 [Transactions](transactions.md) the filters and sums.
 `
 

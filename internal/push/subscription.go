@@ -1,5 +1,5 @@
 // Package push keeps the browsers that owners have asked to notify, and sends
-// them Web Push messages. docs/notifications.md describes the stored format.
+// them Web Push messages. docs/security.md describes the stored format.
 package push
 
 import (
