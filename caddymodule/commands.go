@@ -33,10 +33,11 @@ var commands = []caddycmd.Command{
 		},
 	},
 	{
-		Name: "doctor", Usage: "[--dir DIR]", Short: "Checks the variables, the Caddyfile and Hibiscus, and changes nothing",
+		Name: "doctor", Usage: "[--dir DIR] [--notify]", Short: "Checks the variables, the Caddyfile and Hibiscus, and changes nothing",
 		CobraFunc: func(cmd *cobra.Command) {
 			dir := cmd.Flags().String("dir", "", "The folder in which setup ran (default: this one, unless a HIBISCUS_MCP_* variable is set)")
-			action(cmd, func() error { return runDoctor(cmd.Context(), *dir, cmd.OutOrStdout()) })
+			notify := cmd.Flags().Bool("notify", false, "Send a test notification to the webhook and to each device")
+			action(cmd, func() error { return runDoctor(cmd.Context(), *dir, *notify, cmd.OutOrStdout()) })
 		},
 	},
 	{

@@ -11,10 +11,11 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/setup"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // runDoctor checks the service that was set up in dir, or else what serve would run here.
-func runDoctor(ctx context.Context, dir string, out io.Writer) error {
+func runDoctor(ctx context.Context, dir string, testNotifications bool, out io.Writer) error {
 	load := inspectAsServe
 	if dir == "" && meansSetUpIn(".", os.Environ()) {
 		dir = "."
@@ -34,8 +35,8 @@ func runDoctor(ctx context.Context, dir string, out io.Writer) error {
 			return inspectAsService(nil, path, content)
 		}
 	}
-	if !doctor.Run(ctx, os.Getenv, load, out) {
-		return errors.New("doctor found a fault")
+	if !doctor.Run(ctx, doctor.Options{Getenv: os.Getenv, Load: load, Out: out, TestNotifications: testNotifications}) {
+		return errors.New(lang.New("doctor found a fault", "doctor hat einen Fehler gefunden").In(lang.FromEnvironment(os.Getenv)))
 	}
 	return nil
 }

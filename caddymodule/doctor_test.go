@@ -2,6 +2,9 @@ package caddymodule
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -71,6 +74,8 @@ func TestDoctorHoldsTheCaddyfileAgainstHibiscus(t *testing.T) {
 			[]string{"ok handler: 2 of 2", "ok address: is shared", "FAIL address: payees addressbook"}},
 		"reads and pays": {quietOptions + site(block("", sim, clientBlock("a", "scopes transactions transfer")+clientBlock("b", "expires 2020-01-01"))),
 			[]string{`warn scopes: transfer for "a"`, `warn scopes: last day of "b"`}},
+		"reads and pays alone up to a limit": {quietOptions + site(login("/approve*", "anna")+block("", sim, pages+clientBlock("a", "scopes transactions transfer\napprove_above_daily 50"))),
+			[]string{`ok scopes: For "a"`, "ok notifications: No device is notified yet"}},
 		"certificates": {quietOptions + "localhost:" + port + " {\n" + block("", sim, client) + "}\n", []string{"ok listening: HTTPS"}},
 		"apps": {withStorage("folder") + site(block("", sim, apps)),
 			[]string{"warn storage: wherever", "warn owner's pages: hibiscus-mcp passkey anna", "warn oauth: does not answer"}},
@@ -101,6 +106,25 @@ func TestDoctorHoldsTheCaddyfileAgainstHibiscus(t *testing.T) {
 		})
 	}
 	expectRun(t, 1, []string{"HIBISCUS_MCP_CADDYFILE=missing"}, "doctor", "FAIL", "missing")
+}
+
+func TestDoctorSendsATestToTheWebhookOnRequest(t *testing.T) {
+	t.Parallel()
+	sim, posts := newSimulator(t, simulator.Options{}), make(chan []byte, 2)
+	webhook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		posts <- body
+	}))
+	defer webhook.Close()
+	caddyfile := fmt.Sprintf("%shttp://localhost:8000 {\nhibiscus_mcp {\nupstream %s\nnotify %s/secret-topic\nlanguage de\n}\n}\n", quietOptions, sim.URL(), webhook.URL)
+	env := []string{"HIBISCUS_MCP_CADDYFILE=" + writeFile(t, "Caddyfile", caddyfile)}
+	output := expectRun(t, 0, env, "doctor", "A webhook is set")
+	output += expectRun(t, 0, append(env, "LC_ALL=de_DE.UTF-8"), "doctor --notify", "Ein Test an den Webhook wurde angenommen")
+	if len(posts) != 1 || !strings.Contains(string(<-posts), "Ein Test von Hibiscus MCP") || strings.Contains(output, "secret-topic") {
+		t.Errorf("want one German test, and no URL in:\n%s", output)
+	}
+	webhook.Close()
+	expectRun(t, 1, env, "doctor --notify", "A test to the webhook failed: no answer")
 }
 
 func TestSetupRefusesACaddyfileThatDoesNotLoad(t *testing.T) {

@@ -17,11 +17,13 @@ import (
 	"github.com/caddyserver/caddy/v2/caddyconfig"
 	"github.com/caddyserver/certmagic"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit/notify"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
 )
 
 // inspect loads a Caddyfile for doctor and setup, and tells what it sets up.
@@ -54,7 +56,7 @@ func inspect(path string, content []byte) (*doctor.Caddyfile, error) {
 		file.LogCredentials = file.LogCredentials || s.Logs != nil && s.Logs.ShouldLogCredentials
 	}
 	for _, block := range blocksOf(servers) {
-		handler, err := block.describe()
+		handler, err := block.describe(file.Storage)
 		if err != nil {
 			return nil, fmt.Errorf("%s does not load: %w", path, err)
 		}
@@ -122,7 +124,7 @@ func validate(config *caddy.Config) error {
 	return caddy.Validate(trial)
 }
 
-func (b block) describe() (doctor.Handler, error) {
+func (b block) describe(storage string) (doctor.Handler, error) {
 	c, err := b.coreConfig()
 	if err != nil {
 		return doctor.Handler{}, err
@@ -134,7 +136,13 @@ func (b block) describe() (doctor.Handler, error) {
 		Clients:         clientsOf(c.Gateway, c.Rights, c.Clients),
 		Listeners:       b.listeners(), Owners: c.Owners, Passkeys: c.Passkeys,
 	}
+	if c.Notify != "" {
+		h.Notify.Webhook, _ = notify.NewWebhook(c.Notify, c.Language) // validate has checked it
+	}
 	if pages, err := owner.ParseURL(c.Approvals); err == nil {
+		if h.Notify.Site = pages.String(); storage != "" {
+			h.Notify.Push = push.New(pages, c.Owners, &certmagic.FileStorage{Path: storage})
+		}
 		h.Pages = b.follow(pages, pages.Path+"/"+strings.Repeat("A", 26), false) // the shape of a link
 	}
 	if public, err := url.Parse(strings.TrimRight(strings.TrimSpace(c.OAuth), "/")); err == nil && c.OAuth != "" {

@@ -3,7 +3,6 @@ package notify
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
 )
 
@@ -23,7 +23,7 @@ type Result struct {
 	// Device is nil for the webhook.
 	Device *Device
 	// Problem is empty if the receiver took the notification. Only its owner can tell whether it was shown.
-	Problem string
+	Problem lang.Text
 }
 
 // Device describes a push subscription.
@@ -61,25 +61,27 @@ func (n *Notifier) receivers(m push.Message, client string) (all []receiver, _ e
 }
 
 // try gives no problem if the receiver took the notification. final says that another try would get the same.
-func (to receiver) try(ctx context.Context) (problem string, final bool) {
+func (to receiver) try(ctx context.Context) (problem lang.Text, final bool) {
 	status, err := to.post(ctx)
 	unresolved, isDNS := errors.AsType[*net.DNSError](err)
 	switch {
 	case isDNS && strings.HasSuffix(strings.ToLower(strings.TrimSuffix(unresolved.Name, ".")), ".local"):
-		return "its .local name was not found; use its IP address", false
+		return lang.New(
+			"its .local name was not found; use its IP address",
+			"sein .local-Name wurde nicht gefunden; nehmen Sie seine IP-Adresse"), false
 	case isDNS:
-		return "its name was not found", false
+		return lang.New("its name was not found", "sein Name wurde nicht gefunden"), false
 	case err != nil:
-		return "no answer", false
+		return lang.New("no answer", "keine Antwort"), false
 	case status < http.StatusMultipleChoices:
-		return "", true
+		return lang.Text{}, true
 	}
 	passing := status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
-	return fmt.Sprint("HTTP ", status), !passing
+	return lang.New("HTTP %d", "HTTP %d").With(status), !passing
 }
 
 func (n *Notifier) deliver(to receiver, event string) {
-	var problem string
+	var problem lang.Text
 	var final bool
 	for _, pause := range pauses {
 		time.Sleep(pause)
@@ -87,10 +89,10 @@ func (n *Notifier) deliver(to receiver, event string) {
 			break
 		}
 	}
-	if problem == "" {
+	if problem.IsZero() {
 		return
 	}
-	log := n.Log.With(zap.String("event", event), zap.String("problem", problem))
+	log := n.Log.With(zap.String("event", event), zap.String("problem", problem.English))
 	if to.device == nil {
 		log.Warn("a notification was not delivered; check the URL of notify")
 		return

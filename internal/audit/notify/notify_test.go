@@ -305,8 +305,8 @@ func TestATestReportsEachReceiver(t *testing.T) {
 		service.Refuse("sold", http.StatusGone)
 		r.statuses = []int{503}
 		got, err := n.Test(t.Context())
-		if err != nil || len(got) != 3 || got[0] != (Result{nil, "HTTP 503"}) || got[1].Problem != "" || got[1].Device.Service != "push.invalid" ||
-			got[2].Problem != "HTTP 410" || got[2].Device.Owner != "jonas" || service.Take()[0].Event != "test" {
+		if err != nil || len(got) != 3 || got[0].Device != nil || got[0].Problem.English != "HTTP 503" || !got[1].Problem.IsZero() || got[1].Device.Service != "push.invalid" ||
+			got[2].Problem.English != "HTTP 410" || got[2].Device.Owner != "jonas" || service.Take()[0].Event != "test" {
 			t.Errorf("%+v, %v", got, err)
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit/notify"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
@@ -47,6 +48,8 @@ type Handler struct {
 	Clients       []policy.Client
 	DuplicateDays int
 	Listeners     []Listener
+	// Notify has no Push if the storage is no folder.
+	Notify notify.Config
 
 	// Pages is nil without approvals.
 	Pages    *Route

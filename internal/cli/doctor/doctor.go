@@ -12,6 +12,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 )
@@ -25,11 +26,14 @@ type exam struct {
 	names names
 	// caddyfile is its path, or "" if the variables say everything.
 	caddyfile string
-	upstream  *url.URL
-	client    *hibiscus.Client
+	// testNotifications is the one thing that doctor sends.
+	testNotifications bool
+
+	upstream *url.URL
+	client   *hibiscus.Client
 
 	// blocker, once set, is why the remaining checks are skipped.
-	blocker string
+	blocker lang.Text
 	peer    peer
 	page    *hibiscus.Page // as last read; nil if that failed with pageErr
 	pageErr error
@@ -40,55 +44,67 @@ type exam struct {
 }
 
 type check struct {
-	name string
+	name lang.Text
 	run  func(*exam, context.Context) finding
 }
 
 // caddyfileChecks come first, where there is one.
 var caddyfileChecks = []check{
-	{"owner's pages", (*exam).checkPages},
-	{"oauth", (*exam).checkOAuth},
+	{lang.New("owner's pages", "Ihre Seiten"), (*exam).checkPages},
+	{lang.New("oauth", "Apps (oauth)"), (*exam).checkOAuth},
 }
 
 // checks run in this order, after the settings have been read.
 var checks = []check{
-	{"gateway", (*exam).checkGateway},
-	{"listening", (*exam).checkListening},
-	{"scopes", (*exam).checkScopes},
-	{"duplicates", (*exam).checkDuplicates},
-	{"reachability", (*exam).checkReachability},
-	{"certificate", (*exam).checkCertificate},
-	{"password", (*exam).checkPassword},
-	{"status page", (*exam).checkPage},
-	{"scheduler", (*exam).checkScheduler},
-	{"sync", (*exam).checkSync},
-	{"konto", (*exam).checkAccountService},
-	{"sepaueberweisung", (*exam).checkOrders},
-	{"batches", (*exam).checkBatches},
-	{"umsatz", (*exam).checkTransactions},
-	{"address", (*exam).checkAddresses},
-	{"accounts", (*exam).checkAccounts},
-	{"overdue orders", (*exam).checkOverdue},
-	{"rows", (*exam).checkRows},
-	{"version", (*exam).checkVersion},
+	{lang.New("gateway", "Gateway-Token"), (*exam).checkGateway},
+	{lang.New("listening", "Eigene Adresse"), (*exam).checkListening},
+	{lang.New("scopes", "Rechte"), (*exam).checkScopes},
+	{lang.New("duplicates", "Doppelzahlung"), (*exam).checkDuplicates},
+	{lang.New("notifications", "Benachrichtigung"), (*exam).checkNotifications},
+	{lang.New("reachability", "Erreichbarkeit"), (*exam).checkReachability},
+	{lang.New("certificate", "Zertifikat"), (*exam).checkCertificate},
+	{lang.New("password", "Passwort"), (*exam).checkPassword},
+	{lang.New("status page", "Statusseite"), (*exam).checkPage},
+	{lang.New("scheduler", "Scheduler"), (*exam).checkScheduler},
+	{lang.New("sync", "Synchronisierung"), (*exam).checkSync},
+	{verbatim("konto"), (*exam).checkAccountService},
+	{verbatim("sepaueberweisung"), (*exam).checkOrders},
+	{lang.New("batches", "Sammelaufträge"), (*exam).checkBatches},
+	{verbatim("umsatz"), (*exam).checkTransactions},
+	{verbatim("address"), (*exam).checkAddresses},
+	{lang.New("accounts", "Konten"), (*exam).checkAccounts},
+	{lang.New("overdue orders", "Fällige Aufträge"), (*exam).checkOverdue},
+	{lang.New("held orders", "Angehalten"), (*exam).checkHeld},
+	{lang.New("removal", "Deinstallation"), (*exam).checkRemoval},
+	{lang.New("rows", "Einträge"), (*exam).checkRows},
+	{lang.New("version", "Version"), (*exam).checkVersion},
+}
+
+// Options are those of a run.
+type Options struct {
+	Getenv func(string) string
+	Load   Loader
+	Out    io.Writer
+	// TestNotifications sends a test to the webhook, and to each device that is notified.
+	TestNotifications bool
 }
 
 // Run checks the set-up that the HIBISCUS_* variables and their Caddyfile
-// describe, and prints a line for each check. It is healthy if none failed.
-// The output holds no secret and no bank data.
-func Run(ctx context.Context, getenv func(string) string, load Loader, out io.Writer) (healthy bool) {
-	r := report{out: out, counts: map[level]int{}}
-	s, err := settings.Read(getenv)
+// describe, and prints a line for each check, in the locale's language.
+// It is healthy if none failed. The output holds no secret and no bank data.
+func Run(ctx context.Context, options Options) (healthy bool) {
+	r := report{out: options.Out, language: lang.FromEnvironment(options.Getenv), counts: map[level]int{}}
+	s, err := settings.Read(options.Getenv)
 	handlers := []Handler{fromVariables(s)}
 	var file *Caddyfile
 	if err == nil && s.Caddyfile != "" {
-		if file, err = load.File(s.Caddyfile); err == nil {
+		if file, err = options.Load.File(s.Caddyfile); err == nil {
 			handlers = file.Handlers
 		}
 	}
 	var exams []*exam
 	for i := 0; err == nil && i < len(handlers); i++ {
-		e := &exam{Handler: handlers[i], caddyfile: s.Caddyfile}
+		e := &exam{Handler: handlers[i], caddyfile: s.Caddyfile, testNotifications: options.TestNotifications}
 		if e.Password == "" && (len(handlers) == 1 || e.Upstream == s.UpstreamURL) {
 			e.Password = s.Password // passthrough: given for this run
 		}
@@ -99,22 +115,23 @@ func Run(ctx context.Context, getenv func(string) string, load Loader, out io.Wr
 		}
 	}
 
+	name := lang.New("settings", "Einstellungen")
 	switch {
 	case err != nil:
 		for line := range strings.SplitSeq(err.Error(), "\n") {
-			r.print("settings", fail("%s.", line))
+			r.print(name, fail(lang.New("%s.", "Bitte korrigieren (die Meldung ist englisch): %s.").With(line)))
 		}
-		exams = []*exam{{blocker: "needs valid settings"}}
+		exams = []*exam{{blocker: lang.New("needs valid settings", "die Einstellungen sind fehlerhaft")}}
 	case file == nil:
-		r.print("settings", ok("The variables are valid."))
+		r.print(name, ok(lang.New("The variables are valid.", "Die Variablen sind gültig.")))
 	default:
-		r.print("settings", file.describe(s.Caddyfile))
-		r.print("secrets", file.checkSecrets())
-		r.print("storage", file.checkStorage())
+		r.print(name, file.describe(s.Caddyfile))
+		r.print(lang.New("secrets", "Geheimnisse"), file.checkSecrets())
+		r.print(lang.New("storage", "Speicher"), file.checkStorage())
 	}
 	for i, e := range exams {
 		if len(exams) > 1 {
-			r.print("handler", ok("Number %d of %d, for the Hibiscus at %s.", i+1, len(exams), e.upstream.Host))
+			r.print(lang.New("handler", "Block"), ok(lang.New("Number %d of %d, for the Hibiscus at %s.", "Nummer %d von %d, für das Hibiscus unter %s.").With(i+1, len(exams), e.upstream.Host)))
 		}
 		if e.caddyfile != "" {
 			e.run(ctx, caddyfileChecks, r)
@@ -126,13 +143,13 @@ func Run(ctx context.Context, getenv func(string) string, load Loader, out io.Wr
 
 func (e *exam) run(ctx context.Context, checks []check, r report) {
 	for _, check := range checks {
-		if e.blocker != "" {
-			r.print(check.name, skip("Not checked: %s.", e.blocker))
+		if e.blocked() {
+			r.print(check.name, skip(e.blocker))
 			continue
 		}
 		found := check.run(e, ctx)
 		if ctx.Err() != nil {
-			found = e.block("doctor was interrupted", fail("Interrupted. Run doctor again."))
+			found = e.block(lang.New("doctor was interrupted", "doctor wurde abgebrochen"), fail(lang.New("Interrupted. Run doctor again.", "Abgebrochen. Führen Sie doctor erneut aus.")))
 		}
 		r.print(check.name, found)
 	}
@@ -151,10 +168,12 @@ func (e *exam) connect() error {
 }
 
 // block skips all checks after the one that found f.
-func (e *exam) block(why string, f finding) finding {
+func (e *exam) block(why lang.Text, f finding) finding {
 	e.blocker = why
 	return f
 }
+
+func (e *exam) blocked() bool { return !e.blocker.IsZero() }
 
 // granted gives the first of the scopes that any client has, or "".
 func (e *exam) granted(scopes ...policy.Scope) policy.Scope {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
@@ -68,9 +69,11 @@ var line = regexp.MustCompile(`^(ok  |warn|FAIL|skip)  (.{16})  (\S.*)$`)
 func (s setUp) expect(ctx context.Context, t *testing.T, want ...string) {
 	t.Helper()
 	var out strings.Builder
-	healthy := Run(ctx, func(name string) string { return s.env[name] }, func(string, []byte) (*Caddyfile, error) { return s.file, nil }, &out)
+	healthy := Run(ctx, Options{
+		Getenv: func(name string) string { return s.env[name] }, Load: func(string, []byte) (*Caddyfile, error) { return s.file, nil }, Out: &out,
+	})
 
-	lines, _, _ := strings.Cut(out.String(), "\n\nFaults: ")
+	lines, _, _ := strings.Cut(out.String(), "\n\n")
 	unnamed, seen := "ok", map[string]bool{}
 	for text := range strings.SplitSeq(lines, "\n") {
 		parts := line.FindStringSubmatch(text)
@@ -192,7 +195,7 @@ func TestWithoutAPinAPublicAddressNeedsAValidCertificate(t *testing.T) {
 
 func TestAnUnknownNameHasItsOwnCure(t *testing.T) {
 	got := new(exam).cannotConnect("hibiscus:8080", &net.OpError{Op: "dial", Err: &net.DNSError{IsNotFound: true}})
-	if got.level != levelFail || !strings.Contains(got.text, "inside its network") {
+	if got.level != levelFail || !strings.Contains(got.text.English, "inside its network") {
 		t.Errorf("got %v", got)
 	}
 }
@@ -230,7 +233,7 @@ func TestAServiceIsAFaultOnlyIfTheScopesNeedIt(t *testing.T) {
 			}
 			want := []string{level + service + ": hibiscus.xmlrpc." + service + ".shared=true"}
 			if service == "sepaueberweisung" {
-				want = append(want, "skip overdue orders: needs the service", "skip rows: needs the list")
+				want = append(want, "skip overdue orders: needs the service", "skip held orders: needs the service", "skip removal: needs the list", "skip rows: needs the list")
 			}
 			if service == "konto" {
 				want = append(want, "skip accounts: needs the service")
@@ -252,13 +255,13 @@ func TestHibiscussOwnWordsAreNotPrinted(t *testing.T) {
 			simulator.AnnaIBAN+password+"</value></member></struct></value></fault></methodResponse>")
 	})
 	s.expect(t.Context(), t, "FAIL konto: system log", "FAIL sepaueberweisung: system log", "warn batches: system log", "warn umsatz: system log",
-		"skip accounts: konto", "skip overdue orders: sepaueberweisung", "skip rows: orders")
+		"skip accounts: konto", "skip overdue orders...", "ok version: Hibiscus")
 }
 
 func TestAProxyThatHidesRoutes(t *testing.T) {
 	s := newSetUp(t, true)
 	s.behindProxy(t, "/webadmin/", http.NotFound)
-	s.expect(t.Context(), t, "skip scheduler: a proxy may hide it", "skip version: a proxy may hide it")
+	s.expect(t.Context(), t, "ok scheduler: The next sync is on", "skip version: a proxy may hide it")
 
 	s.behindProxy(t, "/hibiscus/", http.NotFound)
 	s.AddOrder(simulator.Order{})
@@ -271,6 +274,16 @@ func TestAStoppedScheduler(t *testing.T) {
 	s := newSetUp(t, true)
 	s.SetScheduler(false)
 	s.expect(t.Context(), t, "warn scheduler: Service starten")
+	s.HideREST(true)
+	s.expect(t.Context(), t, "warn scheduler: Service starten", "skip version: proxy")
+}
+
+func TestTheNextSyncIsByHibiscussClock(t *testing.T) {
+	for hour, want := range map[int]string{22: "on 2027-03-17 at 22:30, by Hibiscus's clock.", 23: "skips those from 23:00 to 05:00.", 4: "to 05:00.", 5: "clock."} {
+		if got := nextSync(time.Date(2027, 3, 17, hour, 30, 0, 0, time.UTC)).English; !strings.HasSuffix(got, want) {
+			t.Errorf("got %q, want %q at its end", got, want)
+		}
+	}
 }
 
 func TestNoCallIsMadeDuringASync(t *testing.T) {
@@ -315,7 +328,7 @@ func TestAHangingHibiscusIsWaitedForOnce(t *testing.T) {
 	var cases sync.WaitGroup
 	for endpoint, want := range map[string][]string{
 		simulator.Page:             {"FAIL password: did not answer in time", "skip status page..."},
-		simulator.REST:             {"skip scheduler: does not tell", "skip version: does not tell"},
+		simulator.REST:             {"ok scheduler: The next sync is on", "skip version: does not tell"},
 		simulator.FindAccounts:     {"FAIL konto: did not answer in time", "skip sepaueberweisung..."},
 		simulator.ListTransactions: {"FAIL umsatz: did not answer in time", "skip address..."},
 	} {

@@ -24,7 +24,7 @@ func TestBatchesAndOrdersAtTheBankAreAmongWhatASyncSends(t *testing.T) {
 		s.HideREST(hidden == "REST")
 		want := []string{"warn overdue orders: Batches that are due and unsent: 1. A sync sends those too. Unsent orders that the bank is to schedule: 1."}
 		if hidden == "REST" {
-			want = []string{"skip scheduler: proxy", want[0], "skip version: proxy"}
+			want = append(want, "skip version: proxy")
 		}
 		s.expect(t.Context(), t, want...)
 	}
@@ -54,5 +54,5 @@ func TestAnOldHibiscus(t *testing.T) {
 	s.expect(t.Context(), t, "warn version: Hibiscus 2.10 is older than 2.12")
 	s.HideREST(true)
 	s.AddOrder(simulator.Order{Executed: true})
-	s.expect(t.Context(), t, "skip scheduler: proxy", "warn version: Hibiscus is older than 2.12")
+	s.expect(t.Context(), t, "warn version: Hibiscus is older than 2.12")
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
@@ -14,21 +16,41 @@ var errSyncBegan = errors.New("a sync has begun")
 // bookingDays is how far back bookings are read, to find odd ones.
 const bookingDays = 25
 
+// service is the name of one of Hibiscus's XML-RPC services.
+type service string
+
+const (
+	accountService service = "konto"
+	orderService   service = "sepaueberweisung"
+	batchService   service = "sepasammelueberweisung"
+	bookingService service = "umsatz"
+	addressService service = "address"
+)
+
+// notShared is [hibiscus.ErrNotShared] with the service's name.
+type notShared struct {
+	error
+	service service
+}
+
+func (n notShared) Unwrap() error { return n.error }
+
 // answers is what the services gave, for the later checks.
 type answers struct {
 	accounts                     []hibiscus.Account
 	accountsShared, ordersShared bool
 	orders                       []hibiscus.Order
-	ordersRead                   bool
+	held                         []*orders.Order
+	ordersRead, heldRead         bool
 	batches                      []hibiscus.Batch
 	oddBookings                  []hibiscus.Transaction
 }
 
 // ask makes an XML-RPC call, unless a sync has begun since checkSync.
-func (e *exam) ask(ctx context.Context, call func(context.Context) error) (err error) {
+func (e *exam) ask(ctx context.Context, s service, call func(context.Context) error) (err error) {
 	if e.page != nil {
 		if e.page, err = e.client.Status(ctx); err != nil {
-			e.blocker = "the status page no longer answers"
+			e.blocker = lang.New("the status page no longer answers", "die Statusseite antwortet nicht mehr")
 			return err
 		}
 		if e.page.Running {
@@ -40,6 +62,8 @@ func (e *exam) ask(ctx context.Context, call func(context.Context) error) (err e
 	defer cancel()
 	if err = call(ctx); errors.Is(err, hibiscus.ErrTimeout) {
 		e.blocker = needsAnswer
+	} else if errors.Is(err, hibiscus.ErrNotShared) {
+		return notShared{err, s}
 	}
 	return err
 }
@@ -48,19 +72,23 @@ func (e *exam) ask(ctx context.Context, call func(context.Context) error) (err e
 func (e *exam) service(err error, scopes ...policy.Scope) finding {
 	switch {
 	case err == nil:
-		return ok("The XML-RPC service is shared.")
+		return ok(lang.New("The XML-RPC service is shared.", "Der XML-RPC-Dienst ist freigegeben."))
 	case errors.Is(err, errSyncBegan):
-		return skip("Not checked: a sync has begun. Run doctor again afterwards.")
-	case e.blocker != "":
-		return fail("%s", e.describe(err))
+		return skip(lang.New(
+			"a sync has begun. Run doctor again afterwards",
+			"eine Synchronisierung hat begonnen. Führen Sie doctor danach erneut aus"))
+	case e.blocked():
+		return fail(e.describe(err))
 	}
 	return e.lacking(e.describe(err), scopes...)
 }
 
 // guard judges a service without which payments go on, but are compared with less.
-func (e *exam) guard(err error, unseen string, scopes ...policy.Scope) finding {
-	if err != nil && e.blocker == "" && e.granted(scopes...) == "" && e.granted(policy.Transfer) != "" {
-		return warn("Without it, a bill that was paid %s can be paid again. %s", unseen, e.describe(err))
+func (e *exam) guard(err error, unseen lang.Text, scopes ...policy.Scope) finding {
+	if err != nil && !e.blocked() && e.granted(scopes...) == "" && e.granted(policy.Transfer) != "" {
+		return warn(lang.New(
+			"Without it, a bill that was paid %s can be paid again. %s",
+			"Ohne ihn kann eine Rechnung, die %s bezahlt wurde, erneut bezahlt werden. %s").With(unseen, e.describe(err)))
 	}
 	return e.service(err, append(scopes, policy.Transfer)...)
 }
@@ -103,26 +131,26 @@ func (e *exam) readAddresses(ctx context.Context) error {
 
 // A transfer needs the id of an account, and sums need its currency.
 func (e *exam) checkAccountService(ctx context.Context) finding {
-	return e.service(e.ask(ctx, e.readAccounts), policy.Balance, policy.Transfer, policy.Transactions)
+	return e.service(e.ask(ctx, accountService, e.readAccounts), policy.Balance, policy.Transfer, policy.Transactions)
 }
 
 func (e *exam) checkOrders(ctx context.Context) finding {
-	return e.service(e.ask(ctx, e.readTodaysOrders), policy.Transfer)
+	return e.service(e.ask(ctx, orderService, e.readTodaysOrders), policy.Transfer)
 }
 
 func (e *exam) checkBatches(ctx context.Context) finding {
-	return e.guard(e.ask(ctx, e.readBatches), "in a batch")
+	return e.guard(e.ask(ctx, batchService, e.readBatches), lang.New("in a batch", "per Sammelüberweisung"))
 }
 
 func (e *exam) checkTransactions(ctx context.Context) finding {
-	return e.guard(e.ask(ctx, e.readBookings), "outside Hibiscus", policy.Transactions)
+	return e.guard(e.ask(ctx, bookingService, e.readBookings), lang.New("outside Hibiscus", "außerhalb von Hibiscus"), policy.Transactions)
 }
 
 func (e *exam) checkAddresses(ctx context.Context) finding {
-	err := e.ask(ctx, e.readAddresses)
+	err := e.ask(ctx, addressService, e.readAddresses)
 	for _, client := range e.Clients {
-		if err != nil && e.blocker == "" && client.AddressBook && client.Has(policy.Transfer) {
-			return fail("`payees addressbook` of %q needs it. %s", client.Name, e.describe(err))
+		if err != nil && !e.blocked() && client.AddressBook && client.Has(policy.Transfer) {
+			return fail(lang.New("`payees addressbook` of %q needs it. %s", "`payees addressbook` von %q braucht ihn. %s").With(client.Name, e.describe(err)))
 		}
 	}
 	return e.service(err, policy.Transactions)

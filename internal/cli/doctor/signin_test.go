@@ -34,7 +34,7 @@ func TestTheOAuthAddress(t *testing.T) {
 	} {
 		e := exam{Handler: Handler{Clients: []policy.Client{{Apps: true}}, OAuth: route(c.address), Discovery: route(app.URL + "?resource=" + c.answer)}}
 		want, text, _ := strings.Cut(c.want, " ")
-		if got := e.checkOAuth(t.Context()); got.level != level(want) || !strings.Contains(got.text, text) {
+		if got := e.checkOAuth(t.Context()); got.level != level(want) || !strings.Contains(got.text.English, text) {
 			t.Errorf("%s: got %v, want %s", c.address, got, c.want)
 		}
 	}
@@ -43,7 +43,7 @@ func TestTheOAuthAddress(t *testing.T) {
 func TestDamagedFilesAreNamedOnce(t *testing.T) {
 	a, b := errors.New("a.json is damaged"), errors.New("b.json is damaged")
 	file := Caddyfile{Storage: t.TempDir(), Certificates: true, Damaged: []error{a, b, a}}
-	if got := file.checkStorage(); got.level != "warn" || !strings.HasSuffix(got.text, ": a.json is damaged. b.json is damaged.") {
+	if got := file.checkStorage(); got.level != "warn" || !strings.HasSuffix(got.text.English, ": a.json is damaged. b.json is damaged.") {
 		t.Error(got)
 	}
 }

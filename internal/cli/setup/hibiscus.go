@@ -44,7 +44,7 @@ func parseAddress(text string) (string, error) {
 
 func (iv interview) tryAddress(address string) error {
 	address = iv.preferTLS(address)
-	fingerprint, err := doctor.Reach(iv.ctx, address)
+	fingerprint, err := doctor.Reach(iv.ctx, "en", address)
 	if err != nil {
 		iv.say("%v", err)
 		return iv.offerUnchecked(address)
@@ -74,7 +74,7 @@ func (iv interview) preferTLS(address string) string {
 	}
 	// Without a port, the other scheme would lead to another server.
 	if secure.Scheme = "https"; secure.Port() != "" {
-		if _, err := doctor.Reach(iv.ctx, secure.String()); err == nil {
+		if _, err := doctor.Reach(iv.ctx, "en", secure.String()); err == nil {
 			iv.say("It speaks HTTPS, so the address is %s.", secure)
 			return secure.String()
 		}
@@ -138,11 +138,11 @@ func (iv interview) tryPassword(address, fingerprint string) (notes []string, er
 			iv.say("%v.", cmp.Or(err, errors.New("The server needs it to ask Hibiscus")))
 			continue
 		}
-		notes, err = doctor.SignIn(iv.ctx, address, fingerprint, password)
+		notes, err = doctor.SignIn(iv.ctx, "en", address, fingerprint, password)
 		// An address from the browser ends so, but a proxy's prefix may too.
 		if base, page := strings.CutSuffix(address, "/hibiscus"); page && !strings.HasSuffix(base, "/") && err != nil && !errors.Is(err, doctor.ErrPassword) {
 			address = base
-			notes, err = doctor.SignIn(iv.ctx, address, fingerprint, password)
+			notes, err = doctor.SignIn(iv.ctx, "en", address, fingerprint, password)
 		}
 		switch {
 		case err == nil:
