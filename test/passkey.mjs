@@ -45,7 +45,7 @@ export async function enrol(page, link, name = "Phone") {
   await page.goto(link);
   await page.getByLabel("Name of this device").fill(name);
   await press(page, "Create passkey");
-  await headline(page, "Your passkeys");
+  await page.getByText("Signed in as").waitFor();
 }
 
 /** @type {(page: Page) => Promise<void>} Signs in on the page that asks for it. */

@@ -252,6 +252,8 @@ func (strictGuard) welcomes(*visit) bool { return true }
 
 func (strictGuard) signedIn(*visit) string { return "" }
 
+func (strictGuard) knows(string) bool { return true }
+
 func (s strictGuard) confirmed(_ *visit, action string, what lang.Text) bool {
 	s[action] = what.English
 	return false

@@ -34,25 +34,17 @@ func chooseLanguage(acceptLanguage string) Lang {
 	return english
 }
 
-// Say picks one of two texts.
-func (l Lang) Say(inEnglish, inGerman string) string {
-	if l == german {
-		return inGerman
-	}
-	return inEnglish
-}
-
 // In picks a text's language.
-func (l Lang) In(text lang.Text) string { return l.Say(text.English, text.German) }
+func (l Lang) In(text lang.Text) string { return text.In(string(l)) }
 
 // Euros gives "€1,234.50" or "1.234,50 €".
 func (l Lang) Euros(amount sepa.Amount) string {
 	digits, negative := strings.CutPrefix(amount.String(), "-")
 	whole, cents, _ := strings.Cut(digits, ".")
 	for i := len(whole) - 3; i > 0; i -= 3 {
-		whole = whole[:i] + l.Say(",", ".") + whole[i:]
+		whole = whole[:i] + l.T("format.thousands") + whole[i:]
 	}
-	text := l.Say("€"+whole+"."+cents, whole+","+cents+"\u00a0€")
+	text := l.T("format.euros", whole+l.T("format.decimal")+cents)
 	if negative {
 		return "-" + text
 	}
@@ -61,7 +53,7 @@ func (l Lang) Euros(amount sepa.Amount) string {
 
 // Day spells the month out in English, where its place differs by country.
 func (l Lang) Day(date hibiscus.Date) string {
-	return date.Format(l.Say("2 January 2006", "02.01.2006"))
+	return date.Format(l.T("format.day"))
 }
 
 var berlin = sync.OnceValue(func() *time.Location {

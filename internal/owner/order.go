@@ -97,7 +97,7 @@ func (v *visit) orderPage(now present, rows []row) orderPage {
 	o := rows[0].Order
 	page := orderPage{
 		card: v.card(now, rows[0]), Remarks: v.remarks(), Queued: now.queued(rows), Tries: v.tries(o),
-		Today: now.Book.Today, Date: max(o.Due, now.Book.Today), Typed: strings.Replace(o.Amount.String(), ".", v.Say(".", ","), 1),
+		Today: now.Book.Today, Date: max(o.Due, now.Book.Today), Typed: strings.Replace(o.Amount.String(), ".", v.T("format.decimal"), 1),
 	}
 	if o.Kind == orders.KindBatch {
 		page.Entries = rows

@@ -64,6 +64,8 @@ type guard interface {
 	welcomes(v *visit) bool
 	// signedIn gives the owner of a visit, or answers with a way to sign in and gives "".
 	signedIn(v *visit) string
+	// knows reports whether an owner has the means to confirm.
+	knows(owner string) bool
 	// confirmed reports whether the posted form proves that the owner means
 	// exactly this action. If not, it has answered. what is the action in words.
 	confirmed(v *visit, action string, what lang.Text) bool

@@ -22,6 +22,11 @@ type passkeyList struct {
 	Current string
 }
 
+func (g *passkeys) knows(owner string) bool {
+	all, err := g.site.List(owner)
+	return len(all) > 0 || err != nil
+}
+
 func (g *passkeys) showList(v *visit) {
 	all, err := g.site.List(v.Owner)
 	if v.storageFailed(err) {
@@ -164,6 +169,14 @@ func (g *passkeys) openLink(v *visit) {
 	v.prompt(http.StatusOK, "open-link", prompt{}, nil)
 }
 
+// afterEnrolling leads a new owner to the first steps, and others to their list, where an old passkey may be to remove.
+func (g *passkeys) afterEnrolling(owner string) (path string) {
+	if all, _ := g.site.List(owner); len(all) == 1 {
+		return ""
+	}
+	return passkeysPath
+}
+
 func (g *passkeys) enrol(v *visit) {
 	form := v.r.PostForm
 	status, page := http.StatusOK, prompt{Fields: url.Values{"secret": {form.Get("secret")}}}
@@ -173,7 +186,7 @@ func (g *passkeys) enrol(v *visit) {
 		case err == nil:
 			g.begin(v, p)
 			g.record(v, "added", p.Owner)
-			v.redirect(passkeysPath)
+			v.redirect(g.afterEnrolling(p.Owner))
 			return
 		case v.storageFailed(err):
 			return

@@ -1,8 +1,9 @@
 // Turns this device's notifications on and off. The state stands on the body, where live.js leaves it alone.
 
 {
-  const form = /** @type {HTMLFormElement} */ (document.getElementById("push"));
-  const { key = "", worker = "" } = form.dataset;
+  /** The form moves on the page when the first steps are done. */
+  const form = () => /** @type {HTMLFormElement} */ (document.getElementById("push"));
+  const { key = "", worker = "" } = form().dataset;
   /** The server's name for this browser's subscription. */
   let id = "";
 
@@ -24,15 +25,15 @@
     if (Notification.permission === "denied") return show("blocked");
     const subscription = await subscribed();
     id = subscription ? await idFor(subscription.endpoint) : "";
-    show(id && form.dataset.ids?.includes(id) ? "on" : "off");
+    show(id && form().dataset.ids?.includes(id) ? "on" : "off");
   };
 
   /** @type {(fields: Record<string, string>) => void} */
   const send = (fields) => {
     for (const [name, value] of Object.entries(fields)) {
-      form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+      form().append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
     }
-    form.submit();
+    form().submit();
   };
 
   /** Not serviceWorker.ready, which never comes at the start page's address without its final slash. */
@@ -67,8 +68,15 @@
     show("failed");
   };
 
-  document.getElementById("push-on")?.addEventListener("click", () => void turnOn().catch(fail));
-  document.getElementById("push-off")?.addEventListener("click", () => void turnOff());
-  new MutationObserver(() => void look().catch(fail)).observe(form, { attributeFilter: ["data-ids"] });
+  document.addEventListener("click", ({ target }) => {
+    if (target === document.getElementById("push-on")) turnOn().catch(fail);
+    if (target === document.getElementById("push-off")) void turnOff();
+  });
+  let { ids } = form().dataset;
+  new MutationObserver(() => {
+    if (ids === form().dataset.ids) return;
+    ({ ids } = form().dataset);
+    look().catch(fail);
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-ids"] });
   look().catch(fail);
 }

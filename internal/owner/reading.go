@@ -40,6 +40,8 @@ type readings struct {
 	period       transfer.Period // of month
 	fetches      *reading[map[hibiscus.ID]time.Time]
 	fetchedAfter time.Time // when a sync last seemed to run
+	// paid tells whether an assistant has made an order that is no longer recent.
+	paid *reading[bool]
 }
 
 func read[T any](p *Pages, from func(context.Context) (T, error)) *reading[T] {

@@ -22,6 +22,8 @@ type startPage struct {
 	Needs, Waiting []row
 	WaitingPath    string
 
+	Steps []step
+
 	Queued []approval.Decision
 	Coming []row
 
@@ -40,6 +42,11 @@ type startPage struct {
 func (startPage) First(rows []row) []row { return rows[:min(len(rows), fewRows)] }
 func (startPage) Rest(rows []row) []row  { return rows[min(len(rows), fewRows):] }
 
+// StepsOfferPush reports whether the control for notifications stands among the first steps.
+func (p startPage) StepsOfferPush() bool {
+	return slices.ContainsFunc(p.Steps, func(s step) bool { return s.Name == "push" && !s.Done })
+}
+
 func showStart(v *visit) {
 	v.awaitBeat()
 	now := v.recent()
@@ -52,7 +59,7 @@ func showStart(v *visit) {
 		Coming: where(rows, func(r row) bool {
 			return r.Acting || !r.Asked && !r.needsOwner() && !wentOut(r) && endings[r.Status].IsZero()
 		}),
-		WaitingPath: orders.ListPage(now.waiting()), Fetched: v.freshness(now),
+		WaitingPath: orders.ListPage(now.waiting()), Fetched: v.freshness(now), Steps: v.firstSteps(now),
 		Syncing: now.Book.Running || slices.ContainsFunc(now.decisions, func(d approval.Decision) bool { return d.Kind == approval.Refresh && !now.shows(d) }),
 	}
 	slices.SortStableFunc(page.Needs, gravestFirst)

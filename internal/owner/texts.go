@@ -18,6 +18,7 @@ var tables = []table{
 	appTexts,
 	downloadTexts,
 	pushTexts,
+	stepTexts,
 }
 
 var texts = func() table {

@@ -2,8 +2,13 @@ package owner
 
 import "github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 
-// frameTexts are those of the frame and the refusals.
+// frameTexts are those of the frame, the refusals, and the forms of numbers and days.
 var frameTexts = table{
+	"format.day":       lang.New("2 January 2006", "02.01.2006"),
+	"format.decimal":   lang.New(".", ","),
+	"format.euros":     lang.New("€%s", "%s\u00a0€"),
+	"format.thousands": lang.New(",", "."),
+
 	"frame.offline": lang.New(
 		"The server does not answer, so this page may be out of date.",
 		"Der Server antwortet nicht; diese Seite ist womöglich veraltet."),

@@ -22,10 +22,11 @@ var pushTexts = table{
 	"push.invalid": lang.New(
 		"What this browser sent cannot be used (%v). Try another browser.",
 		"Was dieser Browser gesendet hat, ist nicht verwendbar (%v). Versuchen Sie es mit einem anderen Browser."),
-	"push.is_on":  lang.New("Notifications are on for this device.", "Benachrichtigungen sind auf diesem Gerät eingeschaltet."),
-	"push.not_on": lang.New("Notifications are not on", "Benachrichtigungen sind nicht eingeschaltet"),
-	"push.off":    lang.New("Turn off on this device", "Auf diesem Gerät ausschalten"),
-	"push.on":     lang.New("Notify me", "Mich benachrichtigen"),
+	"push.is_on":     lang.New("Notifications are on for this device.", "Benachrichtigungen sind auf diesem Gerät eingeschaltet."),
+	"push.no_script": lang.New("That needs JavaScript, which is off in this browser.", "Dafür braucht es JavaScript, das in diesem Browser ausgeschaltet ist."),
+	"push.not_on":    lang.New("Notifications are not on", "Benachrichtigungen sind nicht eingeschaltet"),
+	"push.off":       lang.New("Turn off on this device", "Auf diesem Gerät ausschalten"),
+	"push.on":        lang.New("Notify me", "Mich benachrichtigen"),
 	"push.offer": lang.New(
 		"This device can tell you when a payment needs you. It shows no names or amounts.",
 		"Dieses Gerät kann sich melden, wenn eine Zahlung auf Sie wartet. Es zeigt dabei keine Namen oder Beträge."),

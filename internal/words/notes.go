@@ -8,7 +8,7 @@ import (
 
 // Note says what a note means for the bill. It quotes no stranger's text.
 func Note(note bills.Note) lang.Text {
-	day, euros := lang.New(note.Date.String(), note.Date.Format("02.01.2006")), policy.Euros(note.Amount)
+	day, euros := Day(note.Date), policy.Euros(note.Amount)
 	switch note.Code {
 	case bills.IBANChanged:
 		return lang.New(

@@ -80,11 +80,11 @@ export function billOf(name, amount) {
 /**
  * Starts a household that lasts until the test ends.
  * @param {import("node:test").TestContext} t
- * @param {{signIn?: string, option?: string, limits?: string, flags?: string[], host?: string}} options
- *   signIn goes into the site block, option into hibiscus_mcp's, limits into the client's, flags to the simulator.
+ * @param {{signIn?: string, option?: string, limits?: string, flags?: string[], host?: string, apps?: boolean}} options
+ *   signIn goes into the site block, option into hibiscus_mcp's, limits into the client's, flags to the simulator. apps turns OAuth on.
  * @returns {Promise<Household>}
  */
-export async function startHousehold(t, { signIn = basicAuth, option = "", limits = "", flags = [], host = "127.0.0.1" } = {}) {
+export async function startHousehold(t, { signIn = basicAuth, option = "", limits = "", flags = [], host = "127.0.0.1", apps = false } = {}) {
   const simulator = await startSimulator(flags);
   t.after(simulator.stop);
   await control(simulator.url, { bookings: { delay_days: 1 } }); // as at a real bank, a sent order is not yet booked
@@ -102,12 +102,14 @@ http://:${port} {
     password {env.PASSWORD}
     approvals http://${host}:${port}/approvals mara
     ${option}
+    ${apps ? `oauth http://${host}:${port}/mcp` : ""}
     client household {
       token_sha256 ${createHash("sha256").update(token).digest("hex")}
       scopes balance transfer
       max_daily 20000
       approve_above 50
       ${limits}
+      ${apps ? "apps" : ""}
     }
   }
 }

@@ -68,13 +68,13 @@ export async function photograph(page, name) {
 }
 
 /**
- * Starts a household with passkeys and a TAN handler, and signs Mara in on her phone.
+ * Starts a household with passkeys, apps and a TAN handler, and signs Mara in on her phone.
  * @param {import("node:test").TestContext} t
  * @returns {Promise<{home: import("./household.mjs").Household, page: Page}>}
  */
 export async function startWithPasskey(t) {
-  const home = await startHousehold(t, { signIn: "", option: `passkeys\ntan_handler ${tanSecret}`, host: "localhost" });
-  const page = await open(t, "about:blank", phone);
+  const home = await startHousehold(t, { signIn: "", option: `passkeys\ntan_handler ${tanSecret}`, host: "localhost", apps: true });
+  const page = await open(t, "about:blank", { ...phone, permissions: ["notifications"] });
   await addPasskeyDevice(page);
   await enrol(page, home.passkeyLink());
   return { home, page };

@@ -1,6 +1,5 @@
 // Passkeys and the consent in Chromium, at a phone's width.
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -8,14 +7,13 @@ import { startMock } from "../clients/gateway.mjs";
 import { launchPhones, openPhone, startEnrolled, startServer, testBothSchemes } from "../clients/phone.mjs";
 import { call, connect } from "../clients/sdk.mjs";
 import { addPasskeyDevice, allowApp, awaitApp, enrol, headline, press, signIn } from "../passkey.mjs";
+import { redeem, requestOf } from "./app.mjs";
 import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 const browser = await launchPhones();
 after(() => browser.close());
-
-const verifier = "v".repeat(43);
 
 /** @type {(page: Page, name: string) => Promise<void>} Also checks that nothing sticks out. */
 async function photograph(page, name) {
@@ -31,27 +29,6 @@ async function copies(page, address) {
   assert.ok(await page.getByRole("img", { name: "QR code" }).evaluate((image) => image instanceof HTMLImageElement && image.naturalWidth > 20));
 }
 
-/** @type {(request: URL, back: URL) => Promise<string>} Fetches the tokens as the app would, and gives the access token. */
-async function redeem(request, back) {
-  const form = { grant_type: "authorization_code", code: back.searchParams.get("code") ?? "", code_verifier: verifier, client_id: request.searchParams.get("client_id") ?? "" };
-  const reply = await fetch(`${request.origin}/oauth/token`, { method: "POST", body: new URLSearchParams(form) });
-  assert.equal(reply.status, 200);
-  /** @type {unknown} */
-  const tokens = await reply.json();
-  return /** @type {{access_token: string}} */ (tokens).access_token;
-}
-
-/** @type {(server: {pagesUrl: string}, name: string, redirect: string) => Promise<URL>} Registers an app, and gives its request. */
-async function requestOf({ pagesUrl }, name, redirect) {
-  const reply = await fetch(new URL("/oauth/register", pagesUrl), { method: "POST", body: JSON.stringify({ client_name: name, redirect_uris: [redirect] }) });
-  /** @type {unknown} */
-  const registered = await reply.json();
-  const { client_id } = /** @type {{client_id: string}} */ (registered);
-  const code_challenge = createHash("sha256").update(verifier).digest("base64url");
-  const query = new URLSearchParams({ client_id, response_type: "code", code_challenge, code_challenge_method: "S256", state: "a b&c='d';" });
-  return new URL(`${pagesUrl}/authorize?${query.toString()}`);
-}
-
 testBothSchemes("a link enrols once; sign-out and sign-in; a lost phone is removed from the new one", async (t) => {
   const server = await startServer(t);
   const [{ page: lost, device }, { page }] = [await openPhone(t, browser), await openPhone(t, browser)];
@@ -64,6 +41,7 @@ testBothSchemes("a link enrols once; sign-out and sign-in; a lost phone is remov
   await headline(page, "This link does not work");
   await photograph(page, "used-link");
 
+  await lost.getByRole("link", { name: "Passkeys" }).click();
   await press(lost, "Sign out$");
   await headline(lost, "Sign in");
   await device.verifies(false);
@@ -85,6 +63,7 @@ testBothSchemes("a link enrols once; sign-out and sign-in; a lost phone is remov
 
 testBothSchemes("adding a passkey needs the passkey, and a device is not enrolled twice", async (t) => {
   const { server, page, device } = await startEnrolled(t, browser);
+  await page.getByRole("link", { name: "Passkeys" }).click();
   await device.verifies(false);
   await press(page, "Add a passkey");
   await page.getByText("No passkey was used.").waitFor();
@@ -239,6 +218,7 @@ test("open pages outlast a restart, and a sign-in in another tab", async (t) => 
   await headline(page, "Add a passkey for mara");
   await server.restart();
   await press(page, "Create passkey");
+  await page.getByRole("link", { name: "Passkeys" }).click();
   await press(page, "Sign out$");
   await headline(page, "Sign in");
   await server.restart(); // which ends its challenge, as five minutes do

@@ -10,9 +10,10 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { openPhone, startServer } from "../clients/phone.mjs";
-import { enrol, press, signIn } from "../passkey.mjs";
+import { allowApp, enrol, press, signIn } from "../passkey.mjs";
 import { launchChromium } from "../stack.mjs";
-import { ownerPassword, startHousehold } from "./household.mjs";
+import { redeem, requestOf } from "./app.mjs";
+import { listen, ownerPassword, startHousehold } from "./household.mjs";
 import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -159,6 +160,7 @@ test("under basic_auth, a waiting bill reaches the phone in German, and a tap op
   assert.doesNotMatch(message, /Fahrradladen|Lastenrad|DE66|1\.?234/);
   const shown = await deliverAndTap(page, message);
   assert.deepEqual([shown.title, shown.opens], ["Eine Zahlung wartet auf Sie", link]);
+  assert.match(link, /\/approvals\/bills\/\w+$/);
 
   const session = await page.context().newCDPSession(page);
   const { errors, data = "" } = await session.send("Page.getAppManifest");
@@ -173,6 +175,39 @@ test("under basic_auth, a waiting bill reaches the phone in German, and a tap op
   await page.goto(shown.opens);
   await sees(page, "Fahrradladen Speiche");
   assert.doesNotMatch(home.log(), /push\.invalid\//);
+});
+
+test("the link leads through the first steps, and then a stuck order reaches the phone", async (t) => {
+  const [home, { page }] = await Promise.all([startHousehold(t, { signIn: "", option: "passkeys", host: "localhost", apps: true }), openPhone(t, browser, phone)]);
+  const next = await addPushService(page);
+  const open = () => page.locator(".step:not(.good) h3").allInnerTexts();
+  await enrol(page, home.passkeyLink());
+  await sees(page, "Please pay this bill with Hibiscus.");
+  assert.deepEqual(await open(), ["Turn on notifications", "Connect your assistant", "Make a first payment"]);
+
+  await page.getByRole("link", { name: "Connect an app" }).click();
+  await press(page, "Connect an app");
+  const request = await requestOf({ pagesUrl: page.url().replace(/\/apps.*/, "") }, "Assistant", `http://127.0.0.1:${await listen(t, (_, reply) => void reply.end())}/`);
+  await redeem(request, await allowApp(page, request.href));
+  await page.goto(`${request.origin}/approvals`);
+  await sees(page, "First steps");
+  assert.deepEqual(await open(), ["Turn on notifications", "Make a first payment"]);
+
+  // The open page drops the steps, and the button that was among them still works.
+  await home.control({ bank: "reject" });
+  const link = await home.ask();
+  await page.locator("#steps").waitFor({ state: "detached" });
+  await press(page, "Notify me");
+  await sees(page, "Notifications are on for this device");
+  await next();
+
+  await page.goto(link);
+  await press(page, "Approve");
+  const shown = await deliverAndTap(page, await next());
+  assert.equal(shown.title, "A payment is stuck");
+  assert.match(shown.opens, /\/approvals\/orders\/\d+$/);
+  await page.goto(shown.opens);
+  await page.getByRole("button", { name: "Send again" }).waitFor();
 });
 
 test("with passkeys, a subscription outlives a restart, and another device can end it", async (t) => {

@@ -118,7 +118,7 @@ func (b *Browser) Answer() url.Values {
 
 // Enrol opens a link of the passkey command, and so signs in.
 func (b *Browser) Enrol(link string) *Browser {
-	return b.Open(link).Confirm().Confirm().Shows("Your passkeys")
+	return b.Open(link).Confirm().Confirm().Shows("Signed in as")
 }
 
 // Link gives the address of the link with an id.
