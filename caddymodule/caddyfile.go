@@ -11,7 +11,7 @@ import (
 
 const (
 	directive     = "hibiscus_mcp"
-	rightsOptions = "scopes, expires, accounts, max_transfer, max_daily, payees, other_payees, approve_above, approve_above_daily"
+	rightsOptions = "scopes, expires, accounts, max_transfer, max_daily, payees, other_payees, approve_above, approve_above_daily, max_syncs"
 )
 
 // UnmarshalCaddyfile reads the directive. docs/configuration.md has its options.
@@ -121,6 +121,8 @@ func (r *Rights) unmarshal(o option, otherOptions string) error {
 		r.ApproveAbove = o.amount()
 	case "approve_above_daily":
 		r.ApproveAboveDaily = o.amount()
+	case "max_syncs":
+		r.MaxSyncs = o.scalar()
 	default:
 		return o.d.Errf("unknown option %q; here you can use %s, %s", o.name, otherOptions, rightsOptions)
 	}

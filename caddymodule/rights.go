@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -52,6 +53,9 @@ type Rights struct {
 
 	// The most that it pays in a day without the owner, who must approve the rest. Default: no limit.
 	ApproveAboveDaily Scalar `json:"approve_above_daily,omitempty"`
+
+	// The most syncs that it may ask for in 24 hours. Those of payments do not count. Default: no limit.
+	MaxSyncs Scalar `json:"max_syncs,omitempty"`
 }
 
 func (c Client) parse() (policy.Client, error) {
@@ -87,6 +91,12 @@ func (r Rights) parse() (client policy.Client, err error) {
 	check("max_daily", setLimit(&client.MaxDaily, r.MaxDaily))
 	check("approve_above", setLimit(&client.ApproveAbove, r.ApproveAbove))
 	check("approve_above_daily", setLimit(&client.ApproveAboveDaily, r.ApproveAboveDaily))
+	if r.MaxSyncs != "" {
+		client.MaxSyncs, _ = strconv.Atoi(strings.TrimSpace(string(r.MaxSyncs)))
+		if client.MaxSyncs < 1 || client.MaxSyncs > policy.MostSyncs {
+			check("max_syncs", fmt.Errorf("must be a number from 1 to %d; for none, take the scope sync away", policy.MostSyncs))
+		}
+	}
 	others := strings.ToLower(strings.TrimSpace(r.OtherPayees))
 	if client.AskOtherPayees = others == "ask"; others != "" && others != "ask" && others != "refuse" {
 		check("other_payees", errors.New("must be refuse or ask"))

@@ -25,7 +25,7 @@ func toolHandler(t *tools.Tool) mcp.ToolHandler {
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: tooManyCalls}}}, nil
 		}
 		env := tools.Env{
-			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &c.load().reads, Trail: h.trail, Link: h.linkFile,
+			Client: c.Client, Hibiscus: c.hibiscus(), Reads: &c.load().reads, Syncs: &c.load().syncs, Trail: h.trail, Link: h.linkFile,
 			Transfers: &h.state.transfers, Payer: c.payer(), Secrets: []string{h.config.Password, c.bearer},
 		}
 		if env.Payer.Tool = t.Name; h.approvals != nil {

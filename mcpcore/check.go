@@ -45,7 +45,7 @@ func (c *Config) check() *ConfigError {
 		return wrong("Password", "%w, and is needed unless it is the bearer", ErrMissing)
 	case len(c.Gateway) > policy.MaxBearer:
 		return wrong("Gateway", "longer than %d bytes; use a shorter token", policy.MaxBearer)
-	case c.Gateway == "" && (c.Rights.DescribeLimits() != "" || c.Rights.Expires != 0):
+	case c.Gateway == "" && (c.Rights.DescribeLimits() != "" || c.Rights.Expires != 0 || c.Rights.MaxSyncs != 0):
 		return wrong("Gateway", "it is empty, so the limits beside it would bind nobody; set a gateway token, or move them to a named client")
 	case c.SessionTimeout < time.Millisecond: // a bare 3600 is nanoseconds
 		return wrong("SessionTimeout", "too short; give it with a unit, such as 60m")

@@ -6,8 +6,8 @@ import (
 
 // Client is a caller and what the owner allows it: Name, Tokens, Apps, Expires
 // and Scopes, and the limits AccountIDs, AccountIBANs, MaxTransfer, MaxDaily,
-// ApproveAbove, ApproveAboveDaily, Payees, AddressBook and AskOtherPayees. One
-// that is nil or empty does not apply.
+// ApproveAbove, ApproveAboveDaily, MaxSyncs, Payees, AddressBook and
+// AskOtherPayees. One that is nil or empty does not apply.
 type Client = policy.Client
 
 // Scope is a group of tools.

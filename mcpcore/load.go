@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/inflight"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
 // What one client may have under way, whatever its tokens and sessions.
@@ -19,6 +20,7 @@ type load struct {
 	calls, streams atomic.Int32
 	// bodies are large requests, and reads are large replies of Hibiscus.
 	bodies, reads inflight.Limiter
+	syncs         policy.Syncs
 }
 
 func (c *caller) load() *load {

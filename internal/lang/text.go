@@ -13,11 +13,14 @@ type Text struct{ English, German string }
 func New(english, german string) Text { return Text{english, german} }
 
 // With fills the verbs of both texts, as fmt.Sprintf does. A value that is a
-// Text is put in in the same language.
+// Text or an error is put in in the same language.
 func (t Text) With(values ...any) Text {
 	english, german := make([]any, len(values)), make([]any, len(values))
 	for i, value := range values {
 		english[i], german[i] = value, value
+		if err, ok := value.(error); ok {
+			value = Of(err)
+		}
 		if text, ok := value.(Text); ok {
 			english[i], german[i] = text.English, text.German
 		}

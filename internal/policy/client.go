@@ -68,6 +68,8 @@ type Client struct {
 	AccountIBANs []sepa.IBAN
 
 	MaxTransfer, MaxDaily, ApproveAbove, ApproveAboveDaily *sepa.Amount
+	// MaxSyncs is how many syncs it may ask for in 24 hours, beside those of its payments.
+	MaxSyncs int
 
 	// Payees, and with AddressBook those in Hibiscus's, are whom it may pay.
 	Payees      []sepa.IBAN

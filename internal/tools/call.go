@@ -20,6 +20,7 @@ type Env struct {
 	Client   *policy.Client
 	Hibiscus *hibiscus.Client
 	Reads    *inflight.Limiter
+	Syncs    *policy.Syncs
 	Trail    *audit.Trail
 
 	// Link gives the address at which the owner gets a file. It is nil without the owner's pages.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
@@ -52,13 +54,30 @@ type syncState struct {
 
 func (in *syncInput) run(ctx context.Context, c *call) (any, error) {
 	if in.action == "start" {
-		return c.syncResult(c.pay(ctx, transfer.Request{Sync: true, Releases: in.resend}), in.resend), nil
+		return c.syncResult(c.startSync(ctx, in.resend), in.resend), nil
 	}
 	page, err := inTurn(ctx, c, shortRead, c.Hibiscus.Status)
 	if err != nil {
 		return nil, err
 	}
 	return syncState{Running: page.Running}, nil
+}
+
+// startSync counts towards max_syncs, unless it sends orders again, which is a payment.
+func (c *call) startSync(ctx context.Context, resend []transfer.Release) *transfer.Plan {
+	request := transfer.Request{Sync: true, Releases: resend}
+	if len(resend) > 0 {
+		return c.pay(ctx, request)
+	}
+	giveBack, denial := c.Syncs.Take(c.Client, time.Now())
+	if denial != nil {
+		return c.refuse(request, denial)
+	}
+	plan := c.pay(ctx, request)
+	if plan.Sync == nil {
+		giveBack()
+	}
+	return plan
 }
 
 type syncResult struct {
@@ -94,6 +113,9 @@ func (c *call) syncResult(plan *transfer.Plan, releases []transfer.Release) sync
 		if plan.SchedulerStopped && r.SyncStatus != synclog.Completed {
 			r.warn(words.SchedulerStopped)
 		}
+	case plan.Reason == transfer.ReasonForbidden:
+		why := lang.Of(plan.Err)
+		r.Message, r.NextAction = r.Message+" "+why.German, why.English+" "+r.NextAction
 	case r.Reason == transfer.ReasonOrderInDoubt:
 		r.NextAction = "No sync was started. " + doubtAdvice
 	case r.Reason == transfer.ReasonUnreachable && plan.Err != nil:
