@@ -11,13 +11,18 @@ start_afresh() {
 	rm -rf "$CHECKOUT"/{hibiscus-mcp[._]*,Caddyfile,storage} "$WORK/device" "$OWNER_HOME"/.{config,local/state}/hibiscus-mcp
 }
 
-# set_up [QUESTION ANSWER]... is the two commands.
+# set_up [QUESTION ANSWER]... is the one command, which also starts the service.
 set_up() {
 	start_afresh
 	converse 'Address of' "$simulator_url" 'master password' "$PASSWORD" "$@"
 	! grep -q Wiese "$WORK/setup.out" || fail "the password showed on the screen"
 	cp "$WORK/setup.out" "$WORK/guide"
-	start_variant user
+}
+
+# check_tan_handler: the address and the password that setup printed reach the handler, which wants a POST.
+check_tan_handler() {
+	same "the TAN handler's answer" "$(http --output /dev/null --write-out '%{http_code}' \
+		--user "any:$(sed -n 's/^  Passwort  *//p' "$WORK/guide")" "$(sed -n 's/^  URL des XML-RPC Servers  *//p' "$WORK/guide")")" 405
 }
 
 # approve_payment EUROS [ROOT CERTIFICATE]
@@ -29,7 +34,8 @@ approve_payment() {
 
 check_on_this_machine() {
 	set_up
-	await "the service" is_healthy http://localhost:8000
+	is_healthy http://localhost:8000 || fail "setup has not started the service: $(<"$WORK/guide")"
+	check_tan_handler
 	approve_payment 51
 	verify_unit ./hibiscus-mcp.service
 	run_doctor user
@@ -41,17 +47,16 @@ check_on_this_machine() {
 	converse
 	cmp "$CHECKOUT/Caddyfile" "$WORK/Caddyfile.first" || fail "a second run changed the Caddyfile"
 	grep -q '^You have a passkey' "$WORK/setup.out" || fail "a second run does not know the passkey: $(<"$WORK/setup.out")"
-	run_setup ./setup.sh --no-config
-	start_variant user
+	run_setup ./setup.sh --start
 	await "the updated service" is_healthy http://localhost:8000
 	approve_payment 52
-	pass "two commands lead to a payment approved with a passkey, which outlives an update"
+	pass "one command leads to a payment approved with a passkey, which outlives an update"
 }
 
 # It goes on from there, with a Hibiscus that only the container can find.
 check_in_container() {
-	converse 'Address of' https://hibiscus:8080 'Keep this address' yes 'Podman network' edge.network
-	start_variant container "$WITH_GO"
+	local owner_env=("${owner_env[@]}" "$WITH_GO")
+	converse 'Address of' https://hibiscus:8080 'Keep this address' yes 'Podman network' edge.network 'Start the server' 2
 	await "the container" is_healthy http://localhost:8000
 	approve_payment 53
 	run_doctor container
@@ -71,14 +76,19 @@ check_reading_only() {
 }
 
 check_in_my_network() {
-	local root client
-	set_up 'What may' 3 'pay alone' '20,50' 'From where' 2 'name of this machine' server.example.org
+	local root client owner_env=("${owner_env[@]}" LANG=de_DE.UTF-8)
+	start_afresh
+	converse 'Adresse Ihres' "$simulator_url" 'Zertifikat speichern' j 'Master-Passwort' "$PASSWORD" \
+		'Was darf' 3 'allein' '20,50' 'Tageslimit' 30 'Von wo aus' 2 'Name dieses Rechners' server.example.org
+	cp "$WORK/setup.out" "$WORK/guide"
+	grep -qx $'\t\tlanguage de' "$CHECKOUT/Caddyfile" || fail "the Caddyfile lacks the language"
 	root=$(sed -n 's/^  \(.*root\.crt\)$/\1/p' "$WORK/guide")
 	client=(curl --cacert "$root")
 	await "the service" is_healthy https://server.example.org:8443
 	pay https://server.example.org:8443 "$(grep -om 1 'hmcp_[A-Za-z0-9_-]*' "$WORK/guide")" 19
 	approve_payment 54 "$root"
-	pass "in a network, it pays alone up to the limit, and asks above it"
+	check_tan_handler
+	pass "in a network and in German, it pays alone up to the limit, and asks above the day's too"
 }
 
 stand_ins=()
@@ -100,6 +110,7 @@ check_from_the_phone() {
 	local client=(curl --cacert "$WORK/public-root.crt") owner_env=("${owner_env[@]}" "SSL_CERT_FILE=$WORK/public-root.crt")
 	await "port 443" is_healthy "https://$PUBLIC_NAME"
 	approve_payment "$1" "$WORK/public-root.crt"
+	check_tan_handler
 	run_doctor user
 	grep -q "^ok *oauth *https://$PUBLIC_NAME/mcp answers" "$WORK/doctor.out" || fail "doctor: $(<"$WORK/doctor.out")"
 	kill "${stand_ins[@]}"
@@ -126,7 +137,7 @@ check_tunnel() {
 # The one edit names the stand-in for a public authority, which checks the name through the router.
 check_router() {
 	start_afresh
-	converse 'Address of' "$simulator_url" 'master password' "$PASSWORD" 'From where' 3 'port 443' 2 'public name' "$PUBLIC_NAME"
+	converse 'Address of' "$simulator_url" 'master password' "$PASSWORD" 'From where' 3 'port 443' 2 'public name' "$PUBLIC_NAME" 'Start the server' 2
 	cp "$WORK/setup.out" "$WORK/guide"
 	stand_in_socat "TCP-LISTEN:443,bind=$PUBLIC_IP,fork,reuseaddr" "TCP:127.0.0.1:$(sed -n 's/.*port 443 to port \([0-9]*\) .*/\1/p' "$WORK/guide")"
 	stand_in_caddy < <(printf '%s:9443 {\nacme_server\n}\n' "$PUBLIC_IP")

@@ -121,11 +121,12 @@ start_variant() {
 	command=$(sed -n "/^As a $1/{n;p}" "$WORK/setup.out")
 	[[ -n $command ]] || fail "setup printed no command for '$1'"
 	owner "${@:2}" sh -c "$command" >"$WORK/start.out" 2>&1 || fail "$command: $(<"$WORK/start.out")"
+	grep -qx 'The server is running.' "$WORK/start.out" || fail "$command: $(<"$WORK/start.out")"
 }
 
 # run_doctor container|user runs the check that setup printed.
 run_doctor() {
-	owner sh -c "$(sed -n "s/^To check the $1[a-z ]*: //p" "$WORK/setup.out")" >"$WORK/doctor.out" 2>&1 || fail "doctor: $(<"$WORK/doctor.out")"
+	owner sh -c "$(sed -n "/^To check the $1/{n;p}" "$WORK/setup.out")" >"$WORK/doctor.out" 2>&1 || fail "doctor: $(<"$WORK/doctor.out")"
 	grep -q '^ok *password' "$WORK/doctor.out" || fail "doctor did not check the password: $(<"$WORK/doctor.out")"
 }
 

@@ -18,7 +18,7 @@ import { launchChromium } from "../stack.mjs";
 const [screenFile = "", deviceFile = "", euros = ""] = process.argv.slice(2);
 const screen = readFileSync(screenFile, "utf8");
 const link = /^ {2}(\S+\/enrol#\S+)$/m.exec(screen)?.[1] ?? assert.fail("setup printed no passkey link");
-const address = /^ {2}(\S+\/mcp)$/m.exec(screen)?.[1] ?? assert.fail("setup printed no address");
+const address = /^ {2}(\S+\/mcp)$/m.exec(screen)?.[1] ?? new URL("/mcp", link).href; // for an app, the page shows it
 const pagesUrl = new URL("/approvals", link).href;
 
 /** @type {(page: import("playwright-core").Page) => Promise<string>} Connects an app, and gives its bearer. */

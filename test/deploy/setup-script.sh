@@ -4,6 +4,7 @@
 check_options() {
 	local status=0
 	owner ./setup.sh -h | grep -q '^Usage' || fail "-h shows no usage"
+	owner LANG=de_DE.UTF-8 ./setup.sh -h | grep -q '^Aufruf' || fail "-h does not follow the locale"
 	owner ./setup.sh --wrong 2>/dev/null || status=$?
 	same "the status of an unknown option" "$status" 2
 }
@@ -41,15 +42,15 @@ check_go_download() {
 	pass "setup.sh installs Go once, and only if its checksum matches"
 }
 
-# A set-up from variables is asked for each setting, and Hibiscus is not contacted.
+# A set-up from variables is asked only about Hibiscus.
 check_questions() {
-	owner sh -c "echo HIBISCUS_MCP_UPSTREAM_URL=$simulator_url >hibiscus-mcp_config.conf"
-	converse 'Gateway token:' g '(hidden): ' "$PASSWORD" 'Once more' "$PASSWORD"
+	owner sh -c "echo HIBISCUS_MCP_GATEWAY=$TOKEN >hibiscus-mcp.env"
+	converse 'Address of' "$simulator_url" '(hidden): ' "$PASSWORD" 'Start the server' 2
 	local stored
 	# shellcheck disable=SC2016 # the owner's shell expands these
 	mapfile -t stored < <(owner sh -c '. ./hibiscus-mcp.env; printf "%s\n" "$HIBISCUS_STORE_PASSWORD" "$HIBISCUS_MCP_GATEWAY"')
 	same "the typed password" "${stored[0]}" "$PASSWORD"
-	same "the generated token's length" "${#stored[1]}" 64
+	same "the token" "${stored[1]}" "$TOKEN"
 	! grep -qe Wiese -e "${stored[1]}" "$WORK/setup.out" || fail "a secret showed on the screen"
 	same "the files' modes" "$(stat -c %a "$CHECKOUT"/hibiscus-mcp[._]* | xargs)" '600 600 600 600 600'
 	same "what git sees" "$(owner git status --porcelain)" ''

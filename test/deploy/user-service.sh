@@ -1,10 +1,20 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # host.sh sources this, and shares variables with it
 # The user service, under a real systemd user manager.
 
+check_start_on_a_taken_port() {
+	busybox httpd -f -p 127.0.0.1:8000 -h deploy &
+	local httpd=$!
+	await "the other server" http http://127.0.0.1:8000
+	! owner ./hibiscus-mcp setup --start >"$WORK/start.out" 2>&1 || fail "a start on a taken port succeeded: $(<"$WORK/start.out")"
+	grep -q 'port is taken' "$WORK/start.out" || fail "a start on a taken port: $(<"$WORK/start.out")"
+	kill "$httpd"
+}
+
 check_user_service() {
 	local url=http://127.0.0.1:8000 pid
 	run_setup "HIBISCUS_MCP_UPSTREAM_URL=$simulator_url" "HIBISCUS_MCP_GATEWAY=$TOKEN" "HIBISCUS_STORE_PASSWORD=$PASSWORD" ./setup.sh
 	verify_unit ./hibiscus-mcp.service
+	check_start_on_a_taken_port
 	start_variant user
 	await "the user service" is_healthy "$url"
 	same "the version" "$(server_version "$url" "$TOKEN")" "$VERSION"

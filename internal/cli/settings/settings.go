@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // The names of the variables.
@@ -54,8 +54,8 @@ type variable struct {
 }
 
 var variables = []variable{
-	{EnvUpstreamURL, DefaultUpstreamURL, upstreamURL, func(s *Settings) *string { return &s.UpstreamURL }},
-	{EnvUpstreamPin, "", upstream.ParsePin, func(s *Settings) *string { return &s.UpstreamPin }},
+	{EnvUpstreamURL, DefaultUpstreamURL, URL, func(s *Settings) *string { return &s.UpstreamURL }},
+	{EnvUpstreamPin, "", pin, func(s *Settings) *string { return &s.UpstreamPin }},
 	{EnvGateway, "", gateway, func(s *Settings) *string { return &s.Gateway }},
 	{EnvPassword, "", oneLine, func(s *Settings) *string { return &s.Password }},
 	{EnvHost, "127.0.0.1", Host, func(s *Settings) *string { return &s.Host }},
@@ -77,8 +77,8 @@ func Read(getenv func(string) string) (Settings, error) {
 		faults = append(faults, err)
 	}
 	if s.Gateway != "" && trim(getenv(EnvPassword)) == "" && s.Caddyfile == "" {
-		faults = append(faults, fmt.Errorf(
-			"%s is empty, but %s is set: set it to the Hibiscus password, or empty %[2]s so that clients send that password themselves",
+		faults = append(faults, lang.Errorf("%s is empty, but %s is set: set it to the Hibiscus password, or empty %[2]s so that clients send that password themselves",
+			"%s ist leer, aber %s ist gesetzt: Tragen Sie das Hibiscus-Passwort ein, oder leeren Sie %[2]s, damit Clients das Passwort selbst senden",
 			EnvPassword, EnvGateway))
 	}
 	if err := errors.Join(faults...); err != nil {
@@ -108,14 +108,14 @@ func (s Settings) Environ() map[string]string {
 
 func (v variable) read(value string) (string, error) {
 	if len(value) > maxValueBytes {
-		return "", fmt.Errorf("%s is longer than %d bytes: shorten it", v.name, maxValueBytes)
+		return "", lang.Errorf("%s is longer than %d bytes: shorten it", "%s ist länger als %d Bytes: Kürzen Sie den Wert", v.name, maxValueBytes)
 	}
 	if value = trim(value); value == "" {
 		return v.fallback, nil
 	}
 	value, err := v.normalise(value)
 	if err != nil {
-		return "", fmt.Errorf("%s %w", v.name, err)
+		return "", lang.Errorf("%s %s", "%s %s", v.name, err)
 	}
 	return value, nil
 }

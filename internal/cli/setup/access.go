@@ -2,17 +2,17 @@ package setup
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/netip"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 )
 
@@ -20,9 +20,10 @@ import (
 func (iv interview) askAccess(last answers) error {
 	a := last
 	err := inOrder(
-		func() error { return iv.askRights(&a) },
+		func() error { return iv.askRights(&a, last) },
 		func() error { return iv.askPlace(&a, last) },
 		func() error { return iv.askOwner(&a) },
+		func() error { return iv.askLanguage(&a, last) },
 		func() error { return iv.askToken(&a) },
 	)
 	if err != nil {
@@ -45,56 +46,38 @@ func (iv interview) askAccess(last answers) error {
 	return nil
 }
 
-func (iv interview) askRights(a *answers) (err error) {
-	a.May, err = iv.choose("What may the assistant do?", cmp.Or(a.May, mayAsk),
-		option{mayRead, "Read balances and transactions"},
-		option{mayAsk, "Read, and pay after I approve each payment"},
-		option{mayPay, "Read, and pay alone up to a limit"})
-	if err != nil || a.May != mayPay {
-		a.Alone, a.Daily = "", ""
-		return err
-	}
-	if a.Alone, err = iv.ask("Euros that it may pay alone; a larger payment waits for you", cmp.Or(a.Alone, "50.00"), parseEuros("0.01")); err != nil {
-		return err
-	}
-	iv.say("Small payments add up, so there is a limit for the day. Approved payments count too.")
-	a.Daily, err = iv.ask("Euros in one day", cmp.Or(a.Daily, "500.00"), parseEuros(a.Alone))
-	return err
-}
-
-func parseEuros(least string) func(string) (string, error) {
-	return func(text string) (string, error) {
-		amount, err := sepa.ParseAmount(text)
-		if lowest, _ := sepa.ParseAmount(least); err == nil && amount < lowest {
-			err = fmt.Errorf("That is too little: give at least %s", least)
-		}
-		return amount.String(), err
-	}
-}
-
 func (iv interview) askPlace(a *answers, last answers) (err error) {
 	a.Way, a.Name, a.Proxy = "", "", ""
-	a.From, err = iv.choose("From where?", last.From,
-		option{fromMachine, "This machine"},
-		option{fromNetwork, "My network"},
-		option{fromPhone, "My phone: claude.ai or ChatGPT, over the internet"})
+	a.From, err = iv.choose(lang.New("From where will you use it?", "Von wo aus nutzen Sie ihn?"), last.From,
+		option{fromMachine, lang.New("This machine", "Dieser Rechner"),
+			lang.New("The assistant must run here. Approving works only in a browser on this machine, and not on your phone.",
+				"Der Assistent muss hier laufen. Freigeben können Sie nur in einem Browser auf diesem Rechner, nicht am Handy.")},
+		option{fromNetwork, lang.New("My network", "Mein Netzwerk"),
+			lang.New("Any device at home, once you have installed a certificate on it. claude.ai and ChatGPT cannot get in.",
+				"Jedes Gerät zu Hause, sobald Sie darauf ein Zertifikat installiert haben. claude.ai und ChatGPT kommen nicht herein.")},
+		option{fromPhone, lang.New("My phone, from anywhere", "Mein Handy, von überall"),
+			lang.New("Also with claude.ai or ChatGPT. The server is then on the internet, and needs a public name.",
+				"Auch mit claude.ai oder ChatGPT. Der Server ist dann aus dem Internet erreichbar und braucht einen öffentlichen Namen.")})
 	if err == nil && a.From == fromPhone {
-		a.Way, err = iv.choose("Those call a public name on port 443, on which this server cannot listen. How do they get here?", last.Way,
-			option{byProxy, "Through the web server or proxy that I already run"},
-			option{byRouter, "My router forwards port 443 to this machine"},
-			option{byTunnel, "Through a tunnel that runs on this machine"})
+		a.Way, err = iv.choose(lang.New("Calls from the internet come to port 443. How do they get here?", "Anfragen aus dem Internet kommen an Port 443 an. Wie gelangen sie hierher?"), last.Way,
+			option{byProxy, lang.New("Through the web server or proxy that I already run", "Über den Webserver oder Proxy, den ich schon betreibe"),
+				lang.New("You add one site to it, which setup prints.", "Sie ergänzen dort einen Eintrag, den Sie am Ende erhalten.")},
+			option{byRouter, lang.New("My router forwards them", "Mein Router leitet sie weiter"),
+				lang.New("You forward one port there. That needs a public IPv4 address of your own.", "Sie richten dort eine Portfreigabe ein. Dafür brauchen Sie eine eigene öffentliche IPv4-Adresse.")},
+			option{byTunnel, lang.New("Through a tunnel that runs on this machine", "Über einen Tunnel, der auf diesem Rechner läuft"),
+				lang.New("The router stays closed. The tunnel's operator may be able to read your bank data.", "Der Router bleibt zu. Der Betreiber des Tunnels kann unter Umständen Ihre Bankdaten mitlesen.")})
 	}
 	if a.From != last.From {
 		last.Name = ""
 	}
 	switch {
 	case err == nil && a.From == fromNetwork:
-		a.Name, err = iv.ask("The name of this machine in your network", cmp.Or(last.Name, localName()), parseName)
+		a.Name, err = iv.ask(lang.New("The name of this machine in your network", "Name dieses Rechners in Ihrem Netzwerk"), cmp.Or(last.Name, localName()), parseName)
 	case err == nil && a.From == fromPhone:
-		a.Name, err = iv.ask("The public name, such as bank.example.org", last.Name, parsePublicName)
+		a.Name, err = iv.ask(lang.New("The public name, such as bank.example.org", "Öffentlicher Name, etwa bank.example.org"), last.Name, parsePublicName)
 	}
 	if err == nil && a.Way == byProxy {
-		a.Proxy, err = iv.ask("The IP address that the proxy calls from", cmp.Or(last.Proxy, "127.0.0.1"), parseProxy)
+		a.Proxy, err = iv.ask(lang.New("The IP address that the proxy calls from", "IP-Adresse, von der aus der Proxy anfragt"), cmp.Or(last.Proxy, "127.0.0.1"), parseProxy)
 	}
 	if err != nil {
 		return err
@@ -103,7 +86,7 @@ func (iv interview) askPlace(a *answers, last answers) (err error) {
 	if a.ServesTLS() != last.ServesTLS() {
 		port = map[bool]string{true: "8443", false: "8000"}[a.ServesTLS()]
 	}
-	a.Port, err = iv.ask("Port to listen on", port, parsePort)
+	a.Port, err = iv.ask(lang.New("Port of this server; any free one will do", "Port dieses Servers; jeder freie ist recht"), port, parsePort)
 	return err
 }
 
@@ -121,11 +104,13 @@ func parseName(text string) (string, error) {
 	text = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(text), "https://"), "http://")
 	text = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(text, "/"), "/mcp"), ".")
 	if _, err := netip.ParseAddr(strings.Trim(text, "[]")); err == nil {
-		return "", errors.New("That is an IP address, and passkeys and certificates need a name, such as bank.example.org")
+		return "", lang.Errorf("That is an IP address, and passkeys and certificates need a name, such as bank.example.org.",
+			"Das ist eine IP-Adresse. Passkeys und Zertifikate brauchen einen Namen, etwa bank.example.org.")
 	}
 	name, err := idna.Lookup.ToASCII(text)
 	if _, invalid := settings.Host(name); err != nil || invalid != nil || !strings.Contains(name, ".") {
-		return "", errors.New("Give a name with a dot and without a port or path, such as bank.example.org")
+		return "", lang.Errorf("Give a name with a dot and without a port or path, such as bank.example.org.",
+			"Geben Sie einen Namen mit Punkt an, ohne Port und Pfad, etwa bank.example.org.")
 	}
 	return name, nil
 }
@@ -133,7 +118,8 @@ func parseName(text string) (string, error) {
 func parsePublicName(text string) (string, error) {
 	name, err := parseName(text)
 	if slices.ContainsFunc([]string{".local", ".lan", ".internal", ".home.arpa", ".fritz.box"}, func(end string) bool { return strings.HasSuffix(name, end) }) {
-		return "", errors.New("Only your network knows that name. Give the one from your domain, your dynamic DNS or your tunnel")
+		return "", lang.Errorf("Only your network knows that name. Give the one from your domain, your dynamic DNS or your tunnel.",
+			"Diesen Namen kennt nur Ihr Netzwerk. Nennen Sie den Ihrer Domain, Ihres DynDNS-Dienstes oder Ihres Tunnels.")
 	}
 	return name, err
 }
@@ -141,15 +127,17 @@ func parsePublicName(text string) (string, error) {
 func parseProxy(text string) (string, error) {
 	address, err := publishHost(text)
 	if ip, _ := netip.ParseAddr(address); err != nil || ip.IsUnspecified() {
-		return "", errors.New("Give one IP address: 127.0.0.1 if the proxy runs on this machine, or 10.89.100.2 in deploy/edge.network")
+		return "", lang.Errorf("Give one IP address: 127.0.0.1 if the proxy runs on this machine, or 10.89.100.2 in deploy/edge.network.",
+			"Geben Sie eine IP-Adresse an: 127.0.0.1, wenn der Proxy auf diesem Rechner läuft, oder 10.89.100.2 in deploy/edge.network.")
 	}
 	return address, nil
 }
 
 func parsePort(text string) (string, error) {
 	port, err := settings.Port(text)
-	if err != nil || isLowPort(port) {
-		return "", errors.New("Give a port from 1024 to 65535: a service of an ordinary user cannot have a lower one")
+	if number, _ := strconv.Atoi(port); err != nil || number < 1024 {
+		return "", lang.Errorf("Give a port from 1024 to 65535: a service of an ordinary user cannot have a lower one.",
+			"Geben Sie einen Port von 1024 bis 65535 an. Einen niedrigeren bekommt der Dienst eines gewöhnlichen Benutzers nicht.")
 	}
 	return port, nil
 }
@@ -163,12 +151,27 @@ func (iv interview) askOwner(a *answers) (err error) {
 	if settings.IsPlainName(iv.user) {
 		fallback = iv.user
 	}
-	a.Owner, err = iv.ask("Your name, for your passkey", cmp.Or(a.Owner, fallback), func(name string) (string, error) {
+	iv.say("\nYou sign in with a passkey: your fingerprint, face or PIN. It belongs to your name, so a new name needs a new one.",
+		"\nSie melden sich mit einem Passkey an: Fingerabdruck, Gesicht oder PIN. Er gehört zu Ihrem Namen, ein neuer Name braucht also einen neuen.")
+	a.Owner, err = iv.ask(lang.New("Your name", "Ihr Name"), cmp.Or(a.Owner, fallback), func(name string) (string, error) {
 		if !settings.IsPlainName(name) || strings.HasPrefix(name, "-") {
-			return "", errors.New("Give one word of up to 64 letters, digits, dots, dashes or underscores")
+			return "", lang.Errorf("Give one word of up to 64 letters, digits, dots, dashes or underscores.",
+				"Geben Sie ein Wort an, aus höchstens 64 Buchstaben, Ziffern, Punkten, Binde- oder Unterstrichen.")
 		}
 		return name, nil
 	})
+	return err
+}
+
+// askLanguage asks only if the terminal's is not that of the notifications so far.
+func (iv interview) askLanguage(a *answers, last answers) (err error) {
+	change := last.From == ""
+	if !change && a.HasPages() && cmp.Or(last.Language, "en") != iv.language {
+		change, err = iv.confirm(lang.New("Notifications in English from now on?", "Benachrichtigungen künftig auf Deutsch?"), false)
+	}
+	if change {
+		a.Language = iv.language
+	}
 	return err
 }
 
@@ -179,7 +182,7 @@ func (iv interview) askToken(a *answers) error {
 		return nil
 	}
 	if a.TokenHash != "" {
-		if renew, err := iv.confirm("Replace the assistant's token? The old one then stops working.", false); err != nil || !renew {
+		if renew, err := iv.confirm(lang.New("Replace the assistant's token? The old one then stops working.", "Token des Assistenten ersetzen? Das alte gilt dann nicht mehr."), false); err != nil || !renew {
 			return err
 		}
 	}

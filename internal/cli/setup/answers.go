@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/netip"
 	"regexp"
 )
@@ -29,6 +30,12 @@ type answers struct {
 	Port      string `json:"port"`
 	Owner     string `json:"owner,omitempty"`
 	TokenHash string `json:"token_sha256,omitempty"`
+
+	// Above AloneDaily a payment waits, where above Daily it is refused. Only one is set.
+	AloneDaily string `json:"alone_daily,omitempty"`
+	Syncs      int    `json:"syncs,omitempty"`
+	TAN        bool   `json:"tan,omitempty"`
+	Language   string `json:"language,omitempty"`
 }
 
 // HasPages reports whether the owner has anything to approve or connect.
@@ -58,6 +65,15 @@ func (a answers) host() string {
 		return "0.0.0.0"
 	}
 	return "127.0.0.1"
+}
+
+// local is where a program on this machine finds a server without TLS.
+func (a answers) local() string {
+	host := a.host()
+	if host == "0.0.0.0" {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, a.Port)
 }
 
 // edgeNetwork is the subnet of deploy/edge.network.

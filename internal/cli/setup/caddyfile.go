@@ -3,16 +3,15 @@ package setup
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // Caddy is what setup needs of the server.
@@ -30,7 +29,7 @@ func (c *config) storage() string { return filepath.Join(c.dir, storageFolder) }
 
 // environment is the variables that the service gets.
 func (c *config) environment() map[string]string {
-	variables := map[string]string{}
+	variables := map[string]string{settings.EnvScopes: c.value(settings.EnvScopes)}
 	for _, l := range slices.Concat(c.stored(configFile), c.stored(secretsFile)) {
 		if l.key != "" {
 			variables[l.key] = l.value
@@ -56,7 +55,8 @@ func Environment(dir, home string) (map[string]string, error) {
 		return nil, err
 	}
 	if !c.found {
-		return nil, fmt.Errorf("there is no %s in %s: give --dir the folder in which setup.sh ran", configFile, dir)
+		return nil, lang.Errorf("there is no %s in %s: give --dir the folder in which setup.sh ran",
+			"Es gibt keine Datei %s in %s. Geben Sie mit --dir den Ordner an, in dem setup.sh lief.", configFile, dir)
 	}
 	if err := c.check(); err != nil {
 		return nil, err
@@ -72,16 +72,21 @@ func (c *config) prepareCaddyfile(caddy Caddy) (outputs []output, err error) {
 	}
 	load := doctor.Loader(func(path string, content []byte) (*doctor.Caddyfile, error) {
 		c.unedited = readAnswers(content) != nil
-		if scopes, _ := settings.Normalise(settings.EnvScopes, ""); c.unedited && c.value(settings.EnvScopes) != scopes {
-			c.notice("%s has no effect: the Caddyfile says what the assistant may do.", settings.EnvScopes)
+		scopes, _ := settings.Normalise(settings.EnvScopes, "")
+		chosen := c.value(settings.EnvScopes) != scopes
+		c.scopesUnused = !chosen && !bytes.Contains(content, []byte(settings.EnvScopes))
+		if chosen && c.unedited {
+			c.notice("%s has no effect, since the Caddyfile says what the assistant may do. Delete it from %s.",
+				"%s hat keine Wirkung, denn das Caddyfile sagt, was der Assistent darf. Löschen Sie die Zeile in %s.", settings.EnvScopes, configFile)
 		}
 		return caddy.Load(c.environment(), path, content)
 	})
 	if c.answers == nil {
 		c.loaded, err = load.File(path)
 	} else {
-		if _, err := c.lastAnswers(); err != nil {
-			return nil, fmt.Errorf("%s was changed meanwhile, so nothing was written: run setup again", path)
+		if _, mayWrite := c.lastAnswers(); !mayWrite {
+			return nil, lang.Errorf("%s was changed meanwhile, so nothing was written: run setup again",
+				"%s wurde inzwischen geändert, darum wurde nichts geschrieben. Starten Sie die Einrichtung erneut.", path)
 		}
 		content, renderErr := c.answers.caddyfile(c.storage())
 		c.loaded, err = load(path, content)
@@ -89,57 +94,30 @@ func (c *config) prepareCaddyfile(caddy Caddy) (outputs []output, err error) {
 	}
 	switch {
 	case err != nil && c.answers == nil && c.hasQuadletKey("Volume", "Mount", "Secret", "Environment", "EnvironmentFile"):
-		c.notice("%v. That is fine only if it is for want of a file or variable that %s gives the container.", err, keyAdditionalLine)
+		c.notice("%s. That is fine only if it is for want of a file or variable that %s gives the container.",
+			"%s. Das ist nur in Ordnung, wenn es an einer Datei oder Variablen liegt, die der Container über %s erhält.", err, keyAdditionalLine)
 	case err != nil:
-		return nil, fmt.Errorf("%w; nothing was written", err)
-	default:
-		c.noticeCaddyfilePitfalls()
+		return nil, lang.Errorf("%s; nothing was written", "Das Caddyfile hat einen Fehler, darum wurde nichts geschrieben: %s", err)
+	case c.loaded.DefaultStorage && slices.ContainsFunc(c.loaded.Handlers, func(h doctor.Handler) bool { return h.Passkeys }):
+		c.notice("The service and the passkey command would look for passkeys in different folders. Add this global option to the Caddyfile:\n  storage file_system %q",
+			"Der Dienst und der Befehl passkey würden Passkeys in verschiedenen Ordnern suchen. Ergänzen Sie im Caddyfile diese globale Option:\n  storage file_system %q", c.storage())
 	}
 	return outputs, nil
 }
 
-var (
-	errEdited  = errors.New("the owner has edited the Caddyfile")
-	errForeign = errors.New("the owner has written the Caddyfile")
-)
-
-// lastAnswers gives those in the checkout's Caddyfile, and none if there is no such file.
-func (c *config) lastAnswers() (answers, error) {
-	if _, err := os.Lstat(c.ownCaddyfile()); errors.Is(err, fs.ErrNotExist) {
-		return answers{}, nil
-	}
+// lastAnswers gives those in the checkout's Caddyfile. Setup may not write one that the owner has written or edited.
+func (c *config) lastAnswers() (last answers, mayWrite bool) {
 	content, _ := readSmallFile(c.ownCaddyfile())
 	if a := readAnswers(content); a != nil {
-		return *a, nil
+		return *a, true
 	}
-	if bytes.Contains(content, []byte("\n# setup ")) {
-		return answers{}, errEdited
-	}
-	return answers{}, errForeign
+	_, err := os.Lstat(c.ownCaddyfile())
+	return answers{}, errors.Is(err, fs.ErrNotExist)
 }
 
 func (c *config) usesOwnStorage() bool { return c.loaded != nil && c.loaded.Storage == c.storage() }
 
-func (c *config) noticeCaddyfilePitfalls() {
-	if len(c.loaded.Handlers) == 0 {
-		c.notice("The Caddyfile has no hibiscus_mcp block, so it serves no assistant.")
-	}
-	for _, h := range c.loaded.Handlers {
-		if h.Passkeys && c.loaded.DefaultStorage {
-			c.notice("The service and the passkey command would look for passkeys in different folders. Add this global option to the Caddyfile: storage file_system %s", strconv.Quote(c.storage()))
-		}
-		for _, l := range h.Listeners {
-			if isLowPort(l.Port) && !c.hasQuadletKey("Sysctl") {
-				c.notice("The Caddyfile listens on port %s, which an ordinary user usually cannot. docs/deploy.md has three ways to port 443.", l.Port)
-			}
-		}
-	}
-}
-
-func isLowPort(port string) bool {
-	number, _ := strconv.Atoi(port)
-	return number < 1024
-}
+func (c *config) joinsNetwork() bool { return c.hasQuadletKey("Network", "Pod") }
 
 // hasQuadletKey reports whether an additional line sets one of the keys.
 func (c *config) hasQuadletKey(keys ...string) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // settingsFiles are the KEY=value files, each with the comment that a new one starts with.
@@ -21,16 +22,22 @@ var settingsFiles = []struct{ name, header string }{
 
 // config is the three settings files, with the owner's comments and unknown keys.
 type config struct {
-	dir, home string
-	lines     map[string][]line // by file
-	values    map[string]string // of the known keys; missing if no one set it
-	found     bool              // at least one of the files exists
-	notices   []string
+	dir, home  string
+	configHome string            // where systemd looks for units
+	lines      map[string][]line // by file
+	values     map[string]string // of the known keys; missing if no one set it
+	found      bool              // at least one of the files exists
+	notices    []lang.Text
 
-	answers  *answers          // set if the Caddyfile is to be made from them
-	token    string            // the assistant's, if it is new
-	loaded   *doctor.Caddyfile // what the service's Caddyfile sets up, if it loads
-	unedited bool              // that file is as setup wrote it
+	answers      *answers // set if the Caddyfile is to be made from them
+	token        string   // the assistant's, if it is new
+	newTANSecret bool
+	toDo         []string // what the owner must still turn on in Hibiscus
+	start        string   // the variant to start, if any
+
+	loaded       *doctor.Caddyfile // what the service's Caddyfile sets up, if it loads
+	unedited     bool              // that file is as setup wrote it
+	scopesUnused bool              // it does not read the variable, which is at its default
 }
 
 func loadConfig(dir, home string) (*config, error) {
@@ -46,7 +53,7 @@ func loadConfig(dir, home string) (*config, error) {
 		}
 		c.found = true
 		if c.lines[file.name], err = parseEnvFile(content); err != nil {
-			return nil, fmt.Errorf("%s, %w", file.name, err)
+			return nil, lang.Errorf("%s, %s", "%s, %s", file.name, err)
 		}
 	}
 	return c, c.collectValues()
@@ -60,12 +67,14 @@ func (c *config) collectValues() error {
 		for _, l := range c.lines[file.name] {
 			if !isKnown(l.key) {
 				if strings.HasPrefix(strings.ToUpper(l.key), "HIBISCUS") {
-					c.notice("%s, line %d: %s is kept, but it is not a setting of this server. Check its spelling.", file.name, l.number, l.key)
+					c.notice("%s, line %d: %s is kept, but it is not a setting of this server. Check its spelling.",
+						"%s, Zeile %d: %s bleibt stehen, ist aber keine Einstellung dieses Servers. Prüfen Sie die Schreibweise.", file.name, l.number, l.key)
 				}
 				continue
 			}
 			if earlier, ok := inFile[l.key]; ok && earlier != l.value {
-				c.notice("%s, line %d: %s is set again. The last value counts, as it does for systemd.", file.name, l.number, l.key)
+				c.notice("%s, line %d: %s is set again. The last value counts, as it does for systemd.",
+					"%s, Zeile %d: %s ist ein zweites Mal gesetzt. Wie bei systemd gilt der letzte Wert.", file.name, l.number, l.key)
 			}
 			inFile[l.key] = l.value
 		}
@@ -75,7 +84,8 @@ func (c *config) collectValues() error {
 			// An empty line is a blank left unfilled, but for the port, where it is a choice.
 			bothChosen := k.name == keyPublishPort || (value != "" && other != "")
 			if here && elsewhere && value != other && bothChosen {
-				return fmt.Errorf("%s has one value in %s and another in %s: delete the line that is wrong", k.name, source[k.name], file.name)
+				return lang.Errorf("%s has one value in %s and another in %s: delete the line that is wrong",
+					"%s hat in %s einen anderen Wert als in %s. Löschen Sie die falsche Zeile.", k.name, source[k.name], file.name)
 			}
 			if here && other == "" {
 				c.values[k.name], source[k.name] = value, file.name
@@ -104,19 +114,10 @@ func (c *config) takeEnvironment(o Options, override bool) {
 
 // replaceNodeImage keeps a build of this checkout from taking the name of the Node server's image.
 func (c *config) replaceNodeImage() {
-	old := strings.TrimSpace(c.values[keyImage])
-	if old == "" {
-		// The Node server's setup keeps the name in its Quadlet alone.
-		quadlet, _ := readSmallFile(filepath.Join(c.dir, quadletFile))
-		for text := range strings.Lines(string(quadlet)) {
-			if name, ok := strings.CutPrefix(strings.TrimSpace(text), "Image="); ok {
-				old = name
-			}
-		}
-	}
-	if nodeImage.MatchString(old) {
+	if old := strings.TrimSpace(c.values[keyImage]); nodeImage.MatchString(old) {
 		c.values[keyImage] = defaultImage
-		c.notice("The Node server's image %q is replaced by %s, which is built from this checkout.", old, defaultImage)
+		c.notice("The Node server's image %q is replaced by %s, which is built from this checkout.",
+			"Das Image %q des Node-Servers wird durch %s ersetzt, das aus diesem Ordner gebaut wird.", old, defaultImage)
 	}
 }
 
@@ -190,7 +191,9 @@ func (c *config) addQuadletLine(value string) {
 // stored returns a file's new lines: each known key once, in the file it belongs in, and all else as it was.
 func (c *config) stored(file string) []line {
 	var lines []line
-	missing := slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return k.file != file })
+	missing := slices.DeleteFunc(slices.Clone(keys), func(k key) bool {
+		return k.file != file || k.name == settings.EnvScopes && c.scopesUnused || k.name == keyTANSecret && c.value(k.name) == ""
+	})
 	for _, l := range c.lines[file] {
 		switch i := slices.Index(missing, key{l.key, file}); {
 		case i >= 0:
@@ -212,8 +215,8 @@ func (c *config) stored(file string) []line {
 	return lines
 }
 
-func (c *config) notice(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(c.notices, text) {
+func (c *config) notice(english, german string, values ...any) {
+	if text := lang.New(english, german).With(values...); !slices.Contains(c.notices, text) {
 		c.notices = append(c.notices, text)
 	}
 }

@@ -2,9 +2,10 @@ package setup
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 const maxFileBytes = 64 << 10
@@ -15,7 +16,8 @@ func readSmallFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("%s is not a file of at most %d KiB: move it away", path, maxFileBytes>>10)
+		return nil, lang.Errorf("%s is not a file of at most %d KiB: move it away",
+			"%s ist keine Datei von höchstens %d KiB. Verschieben Sie sie.", path, maxFileBytes>>10)
 	}
 	return os.ReadFile(path)
 }
@@ -41,19 +43,20 @@ func writeAll(dir string, outputs []output) error {
 			path = target // the owner keeps this file elsewhere
 		}
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is not a file: move it away", path)
+			return lang.Errorf("%s is not a file: move it away", "%s ist keine Datei. Verschieben Sie, was dort liegt.", path)
 		}
 		if len(out.content) > maxFileBytes {
-			return fmt.Errorf("%s would be larger than %d KiB: shorten the settings", path, maxFileBytes>>10)
+			return lang.Errorf("%s would be larger than %d KiB: shorten the settings",
+				"%s wäre größer als %d KiB. Kürzen Sie die Einstellungen.", path, maxFileBytes>>10)
 		}
 		temporary, err := os.CreateTemp(filepath.Dir(path), ".hibiscus-mcp.*.tmp")
-		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
+		if err == nil {
+			moves = append(moves, move{temporary.Name(), path})
+			_, err = temporary.Write(out.content)
+			err = errors.Join(err, temporary.Chmod(0o600), temporary.Sync(), temporary.Close())
 		}
-		moves = append(moves, move{temporary.Name(), path})
-		_, err = temporary.Write(out.content)
-		if err = errors.Join(err, temporary.Chmod(0o600), temporary.Sync(), temporary.Close()); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
+		if err != nil {
+			return lang.Errorf("cannot write %s: %s", "%s lässt sich nicht schreiben: %s", path, err)
 		}
 	}
 	for _, m := range moves {

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // line is a KEY=value line or, without a key, a comment or an empty line.
@@ -41,7 +41,7 @@ var (
 func parseEnvFile(content []byte) ([]line, error) {
 	content, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), content)
 	if err != nil {
-		return nil, fmt.Errorf("line 1: %w: save the file as UTF-8", err)
+		return nil, lang.Errorf("line 1: %s: save the file as UTF-8", "Zeile 1: %s: Speichern Sie die Datei als UTF-8", err)
 	}
 	var lines []line
 	for text := range strings.Lines(lineEnds.Replace(string(content))) {
@@ -49,7 +49,7 @@ func parseEnvFile(content []byte) ([]line, error) {
 		parsed, err := parseLine(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")))
 		parsed.number = len(lines) + 1
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", parsed.number, err)
+			return nil, lang.Errorf("line %d: %s", "Zeile %d: %s", parsed.number, err)
 		}
 		lines = append(lines, parsed)
 	}
@@ -58,7 +58,7 @@ func parseEnvFile(content []byte) ([]line, error) {
 
 func parseLine(text string) (line, error) {
 	if strings.ContainsRune(text, 0) {
-		return line{}, errors.New("holds a zero byte: save the file as UTF-8")
+		return line{}, lang.Errorf("holds a zero byte: save the file as UTF-8", "enthält ein Nullbyte: Speichern Sie die Datei als UTF-8")
 	}
 	if text == "" || text[0] == '#' {
 		return line{comment: text}, nil
@@ -68,14 +68,15 @@ func parseLine(text string) (line, error) {
 	}
 	match := assignment.FindStringSubmatch(text)
 	if match == nil {
-		return line{}, errors.New("is not KEY=value: write it so, or put a # before it")
+		return line{}, lang.Errorf("is not KEY=value: write it so, or put a # before it",
+			"hat nicht die Form NAME=Wert: Schreiben Sie sie so, oder setzen Sie ein # davor")
 	}
 	parsed, err := parseValue(match[1], match[2])
 	if err == nil {
 		err = checkText(parsed.value)
 	}
 	if err != nil {
-		return line{}, fmt.Errorf("%s %w", match[1], err)
+		return line{}, lang.Errorf("%s %s", "%s %s", match[1], err)
 	}
 	return parsed, nil
 }
@@ -85,13 +86,15 @@ func parseValue(key, text string) (line, error) {
 	if strings.HasPrefix(trimmed, `"`) || strings.HasPrefix(trimmed, `'`) {
 		match := quotedValue.FindStringSubmatch(trimmed)
 		if match == nil {
-			return line{}, errors.New(`starts with a quote but does not end with it: put the whole value in double quotes, with a \ before each " and \ in it`)
+			return line{}, lang.Errorf(`starts with a quote but does not end with it: put the whole value in double quotes, with a \ before each " and \ in it`,
+				`beginnt mit einem Anführungszeichen, endet aber nicht damit: Setzen Sie den ganzen Wert in doppelte, mit einem \ vor jedem " und \ darin`)
 		}
 		value := unescaper.Replace(match[1]) + strings.ReplaceAll(match[2], `'\''`, `'`)
 		return line{key: key, value: value, comment: match[3]}, nil
 	}
 	if curlyQuoted.MatchString(trimmed) {
-		return line{}, errors.New(`stands in typographic quotes, which may or may not belong to it: put the value in straight ones (")`)
+		return line{}, lang.Errorf(`stands in typographic quotes, which may or may not belong to it: put the value in straight ones (")`,
+			`steht in typografischen Anführungszeichen, die dazugehören könnten: Setzen Sie den Wert in gerade (")`)
 	}
 	at := commentStart.FindStringIndex(text)
 	if at == nil {
@@ -101,7 +104,8 @@ func parseValue(key, text string) (line, error) {
 	plainToken := key == settings.EnvGateway && tokenAndComment.MatchString(trimmed)
 	if value != "" && isSecret(key) && !plainToken {
 		// A shell sees a comment here; systemd and Podman see the rest of the secret.
-		return line{}, errors.New("has a # after a space, which may or may not start a comment: put the secret in quotes")
+		return line{}, lang.Errorf("has a # after a space, which may or may not start a comment: put the secret in quotes",
+			"enthält ein # nach einem Leerzeichen, das einen Kommentar beginnen könnte: Setzen Sie den Wert in Anführungszeichen")
 	}
 	return line{key: key, value: value, comment: text[at[0]+1:]}, nil
 }
@@ -109,10 +113,11 @@ func parseValue(key, text string) (line, error) {
 // checkText refuses what cannot stand on one line of a file that systemd reads.
 func checkText(value string) error {
 	if !utf8.ValidString(value) {
-		return errors.New("is not UTF-8: save or enter it as UTF-8")
+		return lang.Errorf("is not UTF-8: save or enter it as UTF-8", "ist kein UTF-8: Speichern oder tippen Sie es als UTF-8")
 	}
 	if strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }) {
-		return errors.New("holds a line break or control character: write it on one line")
+		return lang.Errorf("holds a line break or control character: write it on one line",
+			"enthält einen Zeilenumbruch oder ein Steuerzeichen: Schreiben Sie es in eine Zeile")
 	}
 	return nil
 }

@@ -7,19 +7,71 @@ import (
 	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/qr"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tan"
 )
 
-// printGuide leads from the started service to a connected assistant.
+// printGuide says what only the owner can do, and ends with the link to their pages.
 func (c *config) printGuide(o Options, u units) {
-	a, out := *c.answers, o.Stdout
-	origin := a.Origin(a.Port)
-	address := origin + "/mcp"
-	if a.From == fromMachine { // passkeys need the name, but it may also mean ::1, where we do not listen
-		address = "http://" + net.JoinHostPort(a.host(), a.Port) + "/mcp"
+	a := *c.answers
+	if a.May != mayRead {
+		o.say("\nHibiscus pays only from accounts that have %s turned on, under %s. It then sends every order that is due, however old. So first run the check above, which finds those.",
+			"\nHibiscus überweist nur von Konten, bei denen %s eingeschaltet ist, unter %s. Es sendet dann jeden fälligen Auftrag, auch alte. Führen Sie darum zuerst die Prüfung oben aus, die solche findet.",
+			`"Überfällige SEPA-Überweisungen absenden"`, `"Konten verwalten"`)
 	}
-	step := func(format string, args ...any) { fmt.Fprintf(out, "\n"+format+"\n", args...) }
+	if a.TAN {
+		c.printTANHandler(o, u)
+	}
+	c.printWayIn(o, u)
 
-	target := net.JoinHostPort("THIS-MACHINE", a.Port)
+	address := a.Origin(a.Port) + "/mcp"
+	if a.From == fromMachine { // passkeys need the name, but it may also mean ::1, where we do not listen
+		address = a.local() + "/mcp"
+	}
+	if c.token != "" {
+		o.say("\nYour assistant needs this address, and this token as its password. The token is shown only this once:\n  %s\n  %s",
+			"\nIhr Assistent braucht diese Adresse und als Passwort dieses Token. Das Token wird nur dieses eine Mal gezeigt:\n  %s\n  %s", address, c.token)
+		o.say("For Claude Code:\n  %s", "Für Claude Code:\n  %s", "claude mcp add --transport http hibiscus "+address+" --header 'Authorization: Bearer "+c.token+"'")
+	} else if a.From != fromPhone {
+		o.say("\nYour assistant keeps its token, for:\n  %s", "\nIhr Assistent behält sein Token, für:\n  %s", address)
+	}
+	if c.value(settings.EnvGateway) != "" {
+		o.say("\nThe token %s no longer works.", "\nDas Token %s gilt nicht mehr.", settings.EnvGateway)
+	}
+	if a.HasPages() {
+		c.printLink(o, u)
+	}
+}
+
+func (c *config) printTANHandler(o Options, u units) {
+	a := *c.answers
+	origin := a.Origin(a.Port)
+	switch {
+	case a.ServesTLS():
+	case c.hibiscusOnLoopback():
+		origin = a.local()
+	case c.joinsNetwork():
+		origin = "http://" + net.JoinHostPort(u.ContainerName, a.Port)
+	case a.From == fromMachine:
+		o.say("\nOnly a Hibiscus on this machine can ask you for a TAN. If it runs elsewhere, run setup again and choose \"My network\".",
+			"\nNur ein Hibiscus auf diesem Rechner kann Sie nach einer TAN fragen. Läuft es woanders, starten Sie die Einrichtung erneut und wählen Sie \"Mein Netzwerk\".")
+		origin = a.local()
+	}
+	secret := lang.New("%s in %s", "%s in %s").With(keyTANSecret, secretsFile)
+	if c.newTANSecret {
+		secret = lang.New("%s", "%s").With(c.value(keyTANSecret))
+	}
+	const fields = "\n  URL des XML-RPC Servers     %s\n  Name der XML-RPC-Funktion   hibiscus.getTan\n  Passwort                    %s"
+	o.say("\nIf your bank wants TANs, open its PIN/TAN access in Hibiscus. Set \"TAN-Handler\" to \"XML-RPC Handler\", with any username and these values:"+fields,
+		"\nVerlangt Ihre Bank TANs, öffnen Sie in Hibiscus ihren PIN/TAN-Zugang. Stellen Sie \"TAN-Handler\" auf \"XML-RPC Handler\", mit einem beliebigen Usernamen und diesen Werten:"+fields,
+		origin+tan.Path, secret)
+}
+
+// printWayIn says what must be done for other devices to get here.
+func (c *config) printWayIn(o Options, u units) {
+	a := *c.answers
+	target := net.JoinHostPort(lang.New("THIS-MACHINE", "DIESER-RECHNER").In(o.language), a.Port)
 	switch {
 	case a.inEdgeNetwork():
 		target = net.JoinHostPort(u.ContainerName, a.Port)
@@ -28,42 +80,39 @@ func (c *config) printGuide(o Options, u units) {
 	}
 	switch {
 	case a.From == fromNetwork:
-		step("Then make each of your devices trust this certificate, which the first start makes:\n  %s",
-			filepath.Join(c.storage(), "pki", "authorities", "local", "root.crt"))
+		o.say("\nMake each of your devices trust this certificate, which the first start makes:\n  %s",
+			"\nJedes Ihrer Geräte muss diesem Zertifikat vertrauen, das beim ersten Start entsteht:\n  %s", filepath.Join(c.storage(), "pki", "authorities", "local", "root.crt"))
 	case a.Way == byProxy:
-		step("Then let your proxy pass %s on to http://%s, without retries. For Caddy:\n  %s {\n  \treverse_proxy %[2]s\n  }", origin, target, a.Name)
+		const site = "\n  %[1]s {\n  \treverse_proxy %[2]s\n  }"
+		o.say("\nLet your proxy pass https://%s on to http://%s, without retries. For Caddy:"+site,
+			"\nLassen Sie Ihren Proxy https://%s an http://%s weiterreichen, ohne Wiederholungen. Für Caddy:"+site, a.Name, target)
 	case a.Way == byRouter:
-		step("Then let your router forward TCP port 443 to port %s of this machine, and let %s point to your\npublic IPv4 address. The server gets its certificate by itself.", a.Port, a.Name)
+		o.say("\nLet your router forward TCP port 443 to port %s of this machine, and let %s point to your public IPv4 address. The server gets its certificate by itself.",
+			"\nLeiten Sie im Router den TCP-Port 443 an Port %s dieses Rechners weiter. %s muss auf Ihre öffentliche IPv4-Adresse zeigen. Sein Zertifikat holt der Server selbst.", a.Port, a.Name)
 	case a.Way == byTunnel:
-		step("Then let your tunnel pass %s on to:\n  http://%s", origin, target)
+		o.say("\nLet your tunnel pass https://%s on to:\n  http://%s", "\nLassen Sie Ihren Tunnel https://%s hierhin weiterreichen:\n  http://%s", a.Name, target)
 	}
+}
 
-	if a.HasPages() {
-		again := fmt.Sprintf("%s passkey %s --config %s", o.command(), shellWord(a.Owner), shellWord(u.Caddyfile))
-		if slices.Contains(c.loaded.Handlers[0].Enrolled, a.Owner) {
-			step("You have a passkey. To add another: %s", again)
-		} else if link, err := o.Caddy.Invite(c.storage(), origin+"/approvals", a.Owner); err != nil {
-			step("No passkey link could be made: %v\nTo try again: %s", err, again)
-		} else {
-			step("Then open this link within an hour, to make your passkey. Show it to no one:\n  %s\nFor a new link: %s", link, again)
-		}
+func (c *config) printLink(o Options, u units) {
+	a := *c.answers
+	link, again := a.Origin(a.Port)+"/approvals", o.ourCommand("passkey", a.Owner, "--config", u.Caddyfile)
+	device := lang.New("on the device that you will approve with", "auf dem Gerät, mit dem Sie freigeben werden")
+	if a.From == fromMachine {
+		device = lang.New("on this machine", "auf diesem Rechner")
 	}
-
-	switch {
-	case a.From == fromPhone:
-		step("Then choose \"Connect an app\" at %s/approvals, and give your assistant this address:\n  %s", origin, address)
-	case c.token == "":
-		step("Your assistant keeps its token, for %s.", address)
-	default:
-		step("Then give your assistant this address and token. The token is shown only this once:\n  %s\n  %s\n"+
-			"For Claude Code:\n  claude mcp add --transport http hibiscus %[1]s --header 'Authorization: Bearer %[2]s'", address, c.token)
+	if slices.Contains(c.loaded.Handlers[0].Enrolled, a.Owner) {
+		o.say("\nYou have a passkey. To add another:\n  %s\n\nThis is your start page:", "\nSie haben einen Passkey. So fügen Sie einen weiteren hinzu:\n  %s\n\nDas ist Ihre Startseite:", again)
+	} else if invitation, err := o.Caddy.Invite(c.storage(), link, a.Owner); err != nil {
+		o.say("\nNo passkey link could be made: %s\nTo try again:\n  %s", "\nDer Link für den Passkey ließ sich nicht erstellen: %s\nSo versuchen Sie es erneut:\n  %s", err, again)
+		return
+	} else {
+		link = invitation
+		o.say("\nThe link below works for an hour. For a new one:\n  %s\n\nNow open it %s, and show it to no one. There you make a passkey, and the page leads you on to your first payment.",
+			"\nDer Link unten gilt eine Stunde. Einen neuen erhalten Sie so:\n  %s\n\nÖffnen Sie ihn jetzt %s, und zeigen Sie ihn niemandem. Dort legen Sie einen Passkey an, und die Seite führt Sie weiter bis zur ersten Überweisung.", again, device)
 	}
-	if c.value(settings.EnvGateway) != "" {
-		step("The token %s no longer works.", settings.EnvGateway)
+	if a.From != fromMachine { // no phone gets to localhost
+		fmt.Fprint(o.Stdout, "\n", qr.Text(link))
 	}
-	if a.May != mayRead {
-		step("Hibiscus pays only from accounts that have \"Überfällige SEPA-Überweisungen absenden\" turned on, under\n" +
-			"\"Konten verwalten\". Its next sync then sends every order that is due, so run the check below first.")
-	}
-	fmt.Fprintln(out)
+	fmt.Fprintf(o.Stdout, "\n  %s\n", link)
 }

@@ -3,26 +3,25 @@ package setup
 import (
 	"cmp"
 	"errors"
-	"net/url"
 	"regexp"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // errOtherAddress goes back to the first question.
 var errOtherAddress = errors.New("ask for the address again")
 
-// askHibiscus asks for address, pin and password, and tries each as it is given.
-func (iv interview) askHibiscus() error {
+// askHibiscus asks for address, certificate and password, and tries each as it is given.
+func (iv interview) askHibiscus(withPassword bool) (err error) {
 	address := cmp.Or(iv.value(settings.EnvUpstreamURL), "https://localhost:8080")
 	for {
-		var err error
-		if address, err = iv.ask("Address of your Hibiscus Server", address, parseAddress); err != nil {
+		if address, err = iv.ask(lang.New("Address of your Hibiscus Server", "Adresse Ihres Hibiscus-Servers"), address, parseAddress); err != nil {
 			return err
 		}
-		if err := iv.tryAddress(address); !errors.Is(err, errOtherAddress) {
+		if err := iv.tryAddress(address, withPassword); !errors.Is(err, errOtherAddress) {
 			return err
 		}
 	}
@@ -35,66 +34,62 @@ func parseAddress(text string) (string, error) {
 	if !strings.Contains(text, "://") && strings.Contains(text, ":") {
 		text = "https://" + text
 	}
-	address, err := settings.Normalise(settings.EnvUpstreamURL, text)
+	address, err := settings.URL(text)
 	if err != nil {
-		return "", errors.New(strings.Replace(err.Error(), settings.EnvUpstreamURL, "That", 1))
+		return "", lang.Errorf("That %s.", "Das %s.", err)
 	}
 	return ownPath.ReplaceAllString(address, "$1"), nil
 }
 
-func (iv interview) tryAddress(address string) error {
-	address = iv.preferTLS(address)
-	fingerprint, err := doctor.Reach(iv.ctx, "en", address)
-	if err != nil {
-		iv.say("%v", err)
-		return iv.offerUnchecked(address)
-	}
-	pin, err := iv.askPin(fingerprint)
-	if err != nil {
-		return err
-	}
-	notes, err := iv.tryPassword(address, fingerprint)
-	if err != nil {
-		return err
-	}
-	iv.values[settings.EnvUpstreamPin] = pin
-	iv.say("Hibiscus accepts the password.")
-	if notes != nil {
-		iv.say("\nStill to do (Hibiscus shares services under \"System-Einstellungen ändern\", \"XML-RPC Einstellungen\"):\n  %s", strings.Join(notes, "\n  "))
-		iv.notice("Hibiscus may not share all that is needed, as listed above. The check below tells when it does.")
+// goOnIf goes back to the address unless the owner says yes.
+func (iv interview) goOnIf(question lang.Text, fallback bool) error {
+	if yes, err := iv.confirm(question, fallback); err != nil || !yes {
+		return cmp.Or(err, errOtherAddress)
 	}
 	return nil
 }
 
-// preferTLS keeps a mistyped http:// from sending the password in the clear.
-func (iv interview) preferTLS(address string) string {
-	secure, _ := url.Parse(address) // it has been checked
-	if secure.Scheme != "http" {
-		return address
-	}
-	// Without a port, the other scheme would lead to another server.
-	if secure.Scheme = "https"; secure.Port() != "" {
-		if _, err := doctor.Reach(iv.ctx, "en", secure.String()); err == nil {
-			iv.say("It speaks HTTPS, so the address is %s.", secure)
-			return secure.String()
+func (iv interview) tryAddress(address string, withPassword bool) error {
+	stored := iv.found && address == iv.value(settings.EnvUpstreamURL)
+	if strings.HasPrefix(address, "http:") {
+		iv.say("Over http://, anyone on the way to Hibiscus can read its password. Hibiscus speaks https:// unless you have turned that off.",
+			"Über http:// kann jeder auf dem Weg zu Hibiscus das Passwort mitlesen. Hibiscus spricht https://, sofern Sie das nicht abgeschaltet haben.")
+		if err := iv.goOnIf(lang.New("Use http:// all the same?", "Trotzdem http:// verwenden?"), stored); err != nil {
+			return err
 		}
 	}
-	iv.say("Over http://, anyone on the way to Hibiscus can read its password.")
-	return address
+	fingerprint, err := doctor.Reach(iv.ctx, iv.language, address)
+	if err != nil {
+		iv.show(lang.Of(err))
+		return iv.offerUnchecked(address, stored, withPassword)
+	}
+	pin, err := iv.askPin(fingerprint)
+	if err == nil && withPassword {
+		address, err = iv.tryPassword(address, fingerprint)
+	}
+	if err == nil {
+		iv.values[settings.EnvUpstreamURL], iv.values[settings.EnvUpstreamPin] = address, pin
+	}
+	return err
 }
 
 // offerUnchecked is for a Hibiscus that is down, or known by name only in a container network.
-func (iv interview) offerUnchecked(address string) error {
-	stored := iv.found && address == iv.value(settings.EnvUpstreamURL)
-	if keep, err := iv.confirm("Keep this address unchecked?", stored); err != nil || !keep {
-		return cmp.Or(err, errOtherAddress)
+func (iv interview) offerUnchecked(address string, stored, withPassword bool) (err error) {
+	if err := iv.goOnIf(lang.New("Keep this address unchecked?", "Diese Adresse ungeprüft übernehmen?"), stored); err != nil {
+		return err
 	}
 	if strings.HasPrefix(address, "http:") {
 		iv.values[settings.EnvUpstreamPin] = "" // there is no certificate
 	}
 	iv.values[settings.EnvUpstreamURL] = address
-	iv.notice("Hibiscus was not checked. Once the server runs, the check below tells what to share there, and which certificate to pin.")
-	return inOrder(func() error { return iv.askSecret(settings.EnvPassword, "Hibiscus password") }, iv.askNetwork)
+	iv.notice("Hibiscus was not checked. Once the server runs, the check below tells what is still to do.",
+		"Hibiscus wurde nicht geprüft. Sobald der Server läuft, zeigt die Prüfung unten, was noch zu tun ist.")
+	if withPassword {
+		if iv.values[settings.EnvPassword], err = iv.askUncheckedPassword(); err != nil {
+			return err
+		}
+	}
+	return iv.askNetwork()
 }
 
 // askPin gives the fingerprint to store, or "".
@@ -104,54 +99,94 @@ func (iv interview) askPin(fingerprint string) (string, error) {
 		return stored, nil
 	}
 	if stored != "" {
-		iv.say("This server does not have the certificate that was pinned, so it may not be your Hibiscus.")
-		if trusted, err := iv.confirm("Do you know that it has changed?", false); err != nil || !trusted {
-			return "", cmp.Or(err, errOtherAddress)
+		iv.say("This server does not have the certificate that was remembered, so it may not be your Hibiscus. If you go on, it gets your password.",
+			"Dieser Server hat nicht das gespeicherte Zertifikat. Vielleicht ist es nicht Ihr Hibiscus. Wenn Sie fortfahren, erhält er Ihr Passwort.")
+		if err := iv.goOnIf(lang.New("Do you know that it has changed?", "Wissen Sie, dass es sich geändert hat?"), false); err != nil {
+			return "", err
 		}
 	}
 	if fingerprint == "" {
 		return "", nil
 	}
-	iv.say("It answers, with the certificate %s.", fingerprint)
-	if pin, err := iv.confirm("Pin it, so that no other server ever gets your password?", true); err != nil || !pin {
+	iv.say("It answers, and shows this certificate:\n  %s\nIf that is remembered, no other server ever gets your password. Should Hibiscus get a new certificate, run setup again.",
+		"Der Server antwortet und weist sich mit diesem Zertifikat aus:\n  %s\nWird es gespeichert, erhält nie ein anderer Server Ihr Passwort. Bekommt Hibiscus ein neues Zertifikat, starten Sie die Einrichtung erneut.", fingerprint)
+	if pin, err := iv.confirm(lang.New("Remember the certificate?", "Zertifikat speichern?"), true); err != nil || !pin {
 		return "", err
 	}
 	return fingerprint, nil
 }
 
-// tryPassword sends it only to the server whose certificate the owner has just seen.
-func (iv interview) tryPassword(address, fingerprint string) (notes []string, err error) {
-	stored := iv.value(settings.EnvPassword)
+// askPassword gives the stored one for Enter.
+func (iv interview) askPassword() (string, error) {
+	stored, prompt := iv.value(settings.EnvPassword), lang.New("Hibiscus's master password (hidden)", "Master-Passwort von Hibiscus (unsichtbar)")
+	if stored != "" {
+		prompt = lang.Join(prompt, lang.New("[keep]", "[beibehalten]"))
+	}
 	for {
-		prompt := "Hibiscus's master password (hidden): "
-		if stored != "" {
-			prompt = "Hibiscus's master password (hidden) [keep]: "
-		}
-		password, err := iv.terminal.ReadPassword(prompt)
+		password, err := iv.terminal.ReadPassword(prompt.In(iv.language) + ": ")
 		if err != nil {
-			return nil, err
+			return "", err
 		}
-		if strings.TrimSpace(password) == "" {
-			password = stored
+		if password, err = iv.normalise(settings.EnvPassword, cmp.Or(strings.TrimSpace(password), stored)); err == nil && password != "" {
+			return password, nil
 		}
-		if password, err = iv.normalise(settings.EnvPassword, password); err != nil || password == "" {
-			iv.say("%v.", cmp.Or(err, errors.New("The server needs it to ask Hibiscus")))
-			continue
+		iv.say("%s.", "%s.", cmp.Or(err, lang.Errorf("The server needs it to ask Hibiscus", "Der Server braucht es, um Hibiscus abzufragen")))
+	}
+}
+
+func (iv interview) askUncheckedPassword() (string, error) {
+	for {
+		password, err := iv.askPassword()
+		if err != nil || password == iv.value(settings.EnvPassword) {
+			return password, err
 		}
-		notes, err = doctor.SignIn(iv.ctx, "en", address, fingerprint, password)
+		again, err := iv.terminal.ReadPassword(lang.New("Once more: ", "Noch einmal: ").In(iv.language))
+		if err != nil || strings.TrimSpace(again) == password {
+			return password, err
+		}
+		iv.say("The two differ.", "Die beiden Eingaben sind verschieden.")
+	}
+}
+
+// tryPassword sends it only to the server whose certificate the owner has just seen. It gives the address that took it.
+func (iv interview) tryPassword(address, fingerprint string) (string, error) {
+	for {
+		password, err := iv.askPassword()
+		if err != nil {
+			return "", err
+		}
+		notes, err := doctor.SignIn(iv.ctx, iv.language, address, fingerprint, password)
 		// An address from the browser ends so, but a proxy's prefix may too.
 		if base, page := strings.CutSuffix(address, "/hibiscus"); page && !strings.HasSuffix(base, "/") && err != nil && !errors.Is(err, doctor.ErrPassword) {
 			address = base
-			notes, err = doctor.SignIn(iv.ctx, "en", address, fingerprint, password)
+			notes, err = doctor.SignIn(iv.ctx, iv.language, address, fingerprint, password)
 		}
-		switch {
-		case err == nil:
-			iv.values[settings.EnvUpstreamURL], iv.values[settings.EnvPassword] = address, password
-			return notes, nil
-		case !errors.Is(err, doctor.ErrPassword):
-			iv.say("%v", err)
-			return nil, errOtherAddress
+		if err == nil {
+			iv.values[settings.EnvPassword] = password
+			iv.say("Hibiscus accepts the password.", "Hibiscus akzeptiert das Passwort.")
+			iv.toDo = notes
+			return address, nil
 		}
-		iv.say("%v", err)
+		if iv.show(lang.Of(err)); !errors.Is(err, doctor.ErrPassword) {
+			return "", errOtherAddress
+		}
 	}
+}
+
+func (iv interview) askNetwork() error {
+	if iv.joinsNetwork() {
+		return nil
+	}
+	iv.say("If Hibiscus runs in a container, name its Podman network. This server then joins it, as a container too.",
+		"Läuft Hibiscus in einem Container, nennen Sie dessen Podman-Netzwerk. Dieser Server tritt ihm dann bei, ebenfalls als Container.")
+	name, err := iv.ask(lang.New("Podman network, if any", "Podman-Netzwerk, falls vorhanden"), "", func(name string) (string, error) {
+		if name != "" && !containerName.MatchString(name) {
+			return "", lang.Errorf("That is not the name of a network: `podman network ls` lists them.", "Das ist kein Name eines Netzwerks. `podman network ls` zeigt sie an.")
+		}
+		return name, nil
+	})
+	if name != "" {
+		iv.addQuadletLine("Network=" + name)
+	}
+	return err
 }

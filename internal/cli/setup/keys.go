@@ -1,8 +1,6 @@
 package setup
 
 import (
-	"errors"
-	"fmt"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -11,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // The files that setup writes.
@@ -33,6 +32,9 @@ const (
 	keyAdditionalLine = "ADDITIONAL_LINE"
 )
 
+// keyTANSecret is read by the Caddyfile alone.
+const keyTANSecret = "HIBISCUS_MCP_TAN_SECRET"
+
 const (
 	defaultImage       = "localhost/hibiscus-mcp:latest"
 	defaultPublishPort = "8000"
@@ -44,6 +46,7 @@ type key struct{ name, file string }
 var keys = []key{
 	{settings.EnvGateway, secretsFile},
 	{settings.EnvPassword, secretsFile},
+	{keyTANSecret, secretsFile},
 	{settings.EnvUpstreamURL, configFile},
 	{settings.EnvUpstreamPin, configFile},
 	{settings.EnvHost, configFile},
@@ -65,7 +68,7 @@ var (
 	nodeImage         = regexp.MustCompile(`^ghcr\.io/[^/]+/[^/]*hibiscus`)
 )
 
-func isSecret(name string) bool { return name == settings.EnvGateway || name == settings.EnvPassword }
+func isSecret(name string) bool { return slices.Contains(keys, key{name, secretsFile}) }
 
 func isKnown(name string) bool {
 	return slices.ContainsFunc(keys, func(k key) bool { return k.name == name })
@@ -74,19 +77,20 @@ func isKnown(name string) bool {
 // normalise checks one value and returns it as it is stored.
 func (c *config) normalise(name, value string) (string, error) {
 	value = strings.TrimSpace(value)
-	if err := checkText(value); err != nil {
-		return "", fmt.Errorf("%s %w", name, err)
-	}
-	var err error
+	err := checkText(value)
 	switch {
+	case err != nil || name == keyTANSecret:
 	case name == settings.EnvGateway && strings.HasPrefix(value, "example:"):
-		err = errors.New("is the Node server's placeholder, which anyone can read: set a token of your own, or empty it")
+		err = lang.Errorf("is the Node server's placeholder, which anyone can read: set a token of your own, or empty it",
+			"ist der Platzhalter des Node-Servers, den jeder lesen kann: Setzen Sie ein eigenes Token, oder leeren Sie den Wert")
 	case name == settings.EnvCaddyfile && value != "":
 		value, err = c.caddyfilePath(value)
 	case name == keyContainerName:
-		value, err = matching(containerName, value, "hibiscus-mcp", "is not a container name: use up to 63 letters, digits, _ . and -")
+		value, err = matching(containerName, value, "hibiscus-mcp", lang.Errorf("is not a container name: use up to 63 letters, digits, _ . and -",
+			"ist kein Containername: Verwenden Sie bis zu 63 Buchstaben, Ziffern, _ . und -"))
 	case name == keyImage:
-		value, err = matching(imageName, value, defaultImage, "is not a name that a build can be given: write one such as "+defaultImage)
+		value, err = matching(imageName, value, defaultImage, lang.Errorf("is not a name that a build can be given: write one such as %s",
+			"ist kein Name für ein Image: Schreiben Sie etwa %s", defaultImage))
 	case name == keyPublishHost:
 		value, err = publishHost(value)
 	case (name == keyPublishPort || additionalLineKey.MatchString(name)) && meansEmpty(value):
@@ -94,12 +98,13 @@ func (c *config) normalise(name, value string) (string, error) {
 	case name == keyPublishPort:
 		value, err = settings.Port(value)
 	case additionalLineKey.MatchString(name):
-		value, err = matching(quadletLine, value, "", `is not one line of a Quadlet's [Container] section: write one such as Network=edge, with no \ at its end`)
+		value, err = matching(quadletLine, value, "", lang.Errorf(`is not one line of a Quadlet's [Container] section: write one such as Network=edge, with no \ at its end`,
+			`ist keine Zeile für den Abschnitt [Container] eines Quadlets: Schreiben Sie etwa Network=edge, ohne \ am Ende`))
 	default:
 		return settings.Normalise(name, value)
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s %w", name, err)
+		return "", lang.Errorf("%s %s", "%s %s", name, err)
 	}
 	return value, nil
 }
@@ -109,12 +114,12 @@ func meansEmpty(value string) bool {
 	return slices.Contains([]string{"", "blank", "null"}, strings.ToLower(value))
 }
 
-func matching(pattern *regexp.Regexp, value, fallback, fault string) (string, error) {
+func matching(pattern *regexp.Regexp, value, fallback string, fault error) (string, error) {
 	if value == "" {
 		return fallback, nil
 	}
 	if !pattern.MatchString(value) {
-		return "", errors.New(fault)
+		return "", fault
 	}
 	return value, nil
 }
@@ -127,7 +132,8 @@ func publishHost(value string) (string, error) {
 	if ip, notIP := netip.ParseAddr(host); err == nil && notIP == nil && ip.Zone() == "" {
 		return host, nil
 	}
-	return "", errors.New("is not an IP address: write 127.0.0.1 for this machine alone, or 0.0.0.0 for every network")
+	return "", lang.Errorf("is not an IP address: write 127.0.0.1 for this machine alone, or 0.0.0.0 for every network",
+		"ist keine IP-Adresse: Schreiben Sie 127.0.0.1 für diesen Rechner allein oder 0.0.0.0 für alle Netzwerke")
 }
 
 // absolute reads a path from the checkout, or after ~/ from the home folder.
@@ -148,7 +154,8 @@ func (c *config) caddyfilePath(path string) (string, error) {
 	}
 	// With answers, setup is about to write it.
 	if info, err := os.Stat(path); c.answers == nil && (err != nil || !info.Mode().IsRegular()) {
-		return "", fmt.Errorf("names %s, which is not a file: write the Caddyfile first, or empty the setting", path)
+		return "", lang.Errorf("names %s, which is not a file: write the Caddyfile first, or empty the setting",
+			"nennt %s, aber das ist keine Datei: Schreiben Sie erst das Caddyfile, oder leeren Sie den Wert", path)
 	}
 	return path, nil
 }

@@ -1,25 +1,27 @@
-// Package setup writes the files that run Hibiscus MCP as a user Quadlet or a user service.
+// Package setup writes the files that run Hibiscus MCP as a user Quadlet or a user service, and starts it.
 package setup
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
+	"slices"
 	"syscall"
 
 	"golang.org/x/term"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 // Options says where setup works and whom it asks.
 type Options struct {
 	Dir      string              // the checkout; default: the working directory
 	NoConfig bool                // ask nothing, and render the units from the files in Dir
+	Start    string              // as NoConfig, and then start: "service", "container" or StartUsual
 	Stdin    *os.File            // questions are asked only if this is a terminal
 	Stdout   io.Writer           // default: discarded
 	Getenv   func(string) string // default: os.Getenv
@@ -32,27 +34,44 @@ type Options struct {
 	LookupEnv func(string) (string, bool)
 	// Executable is the binary that the user service runs; default: this one.
 	Executable string
+
+	screen
+	command func(name string, args ...string) error
 }
 
-// Run writes the settings and both units into o.Dir, and prints how to start them.
-// If a setting is bad, it writes nothing.
+// Run writes the settings and both units into o.Dir, and starts one or says how to.
+// If a setting is bad, it writes nothing. It speaks the locale's language, also in its error.
 func Run(o Options) error {
-	if err := o.complete(); err != nil {
-		return err
+	err := o.complete()
+	if err == nil {
+		err = run(o)
 	}
+	if err != nil {
+		return errors.New(lang.Of(err).In(o.language))
+	}
+	return nil
+}
+
+func run(o Options) error {
 	home := o.Getenv("HOME")
 	configHome := cmp.Or(o.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
 	if !filepath.IsAbs(configHome) {
-		return errors.New("HOME or XDG_CONFIG_HOME is not an absolute path: run setup from a login of the user who will run the service")
+		return lang.Errorf("HOME or XDG_CONFIG_HOME is not an absolute path: run setup from a login of the user who will run the service",
+			"HOME oder XDG_CONFIG_HOME ist kein absoluter Pfad. Melden Sie sich als der Benutzer an, der den Dienst betreiben soll.")
 	}
 
 	c, err := loadConfig(o.Dir, home)
 	if err != nil {
 		return err
 	}
+	c.configHome, c.start = configHome, o.Start
+	if o.Start == StartUsual {
+		c.start = c.usualVariant()
+	}
 	switch {
 	case o.NoConfig && !c.found:
-		return fmt.Errorf("there is no %s, %s or %s in %s: run setup without --no-config first", secretsFile, configFile, containerFile, o.Dir)
+		return lang.Errorf("there is no %s, %s or %s in %s: run setup without --no-config and --start first",
+			"Es gibt weder %s noch %s noch %s in %s. Starten Sie die Einrichtung zuerst ohne --no-config und --start.", secretsFile, configFile, containerFile, o.Dir)
 	case o.NoConfig:
 	case o.Stdin != nil && term.IsTerminal(int(o.Stdin.Fd())):
 		c.takeEnvironment(o, false)
@@ -62,11 +81,11 @@ func Run(o Options) error {
 	default:
 		c.takeEnvironment(o, true)
 	}
-	return c.finish(o, configHome)
+	return c.finish(o)
 }
 
 // finish checks the settings, writes the files and says what comes next.
-func (c *config) finish(o Options, configHome string) error {
+func (c *config) finish(o Options) error {
 	// From here a signal stops setup before the first file is written, or not at all.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -95,23 +114,13 @@ func (c *config) finish(o Options, configHome string) error {
 	}
 	if u.Storage != "" { // a unit does not start without it
 		if err := os.MkdirAll(u.Storage, 0o700); err != nil {
-			return fmt.Errorf("%w: move what is in the way", err)
+			return lang.Errorf("%s: move what is in the way", "%s: Verschieben Sie, was im Weg liegt.", err)
 		}
 	}
 	if err := writeAll(o.Dir, outputs); err != nil {
 		return err
 	}
-	c.noticePitfalls()
-	c.printNextSteps(o, u, configHome)
-	return nil
-}
-
-// command is what the owner types before the name of one of our commands.
-func (o *Options) command() string {
-	if o.Nested {
-		return shellWord(o.Executable) + " hibiscus-mcp"
-	}
-	return shellWord(o.Executable)
+	return c.conclude(o, u)
 }
 
 // complete fills in the defaults and checks the two paths that go into the units.
@@ -125,25 +134,30 @@ func (o *Options) complete() (err error) {
 	if o.LookupEnv == nil {
 		o.LookupEnv = os.LookupEnv
 	}
+	if o.command == nil {
+		o.command = commandIn(os.Environ())
+	}
+	o.screen, o.NoConfig = screen{o.Stdout, lang.FromEnvironment(o.Getenv)}, o.NoConfig || o.Start != ""
+	if !slices.Contains([]string{"", asService, asContainer, StartUsual}, o.Start) {
+		return lang.Errorf("write --start, --start=service or --start=container", "Schreiben Sie --start, --start=service oder --start=container.")
+	}
 	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
 		return err
 	}
 	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s is not a folder: give --dir the path of the checkout", o.Dir)
+		return lang.Errorf("%s is not a folder: give --dir the path of the checkout",
+			"%s ist kein Ordner. Geben Sie mit --dir den Ordner von Hibiscus MCP an.", o.Dir)
 	}
 	if err := checkUnitPath(o.Dir); err != nil {
-		return fmt.Errorf("the checkout %w", err)
+		return lang.Errorf("the checkout %s", "Der Ordner %s", err)
 	}
 	if o.Executable == "" {
 		if o.Executable, err = os.Executable(); err != nil {
 			return err
 		}
-		if strings.Contains(o.Executable, "/go-build") && !strings.HasSuffix(o.Executable, ".test") {
-			return errors.New("`go run` makes a binary that does not last, so no service can use it: run ./setup.sh")
-		}
 	}
 	if err := checkUnitPath(o.Executable); err != nil {
-		return fmt.Errorf("the binary %w", err)
+		return lang.Errorf("the binary %s", "Das Programm %s", err)
 	}
 	return nil
 }

@@ -1,9 +1,9 @@
 package setup
 
 import (
+	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,11 +35,13 @@ var storedSettings = env{
 type checkout struct {
 	*testing.T
 	home, dir string
+	variables env
+	machine   *machine
 }
 
 func newCheckout(t *testing.T, fixture string) checkout {
 	home := t.TempDir()
-	c := checkout{t, home, filepath.Join(home, "my 100% bank")}
+	c := checkout{t, home, filepath.Join(home, "my 100% bank"), env{"HOME": home, "USER": "anna"}, new(machine)}
 	c.must(os.Mkdir(c.dir, 0o700))
 	if fixture != "" {
 		c.must(os.CopyFS(c.dir, os.DirFS(filepath.Join("testdata", fixture))))
@@ -54,15 +56,21 @@ func (c checkout) must(err error) {
 	}
 }
 
-func (c checkout) try(noConfig bool, variables env) (string, error) {
-	all := env{"HOME": c.home}
+func (c checkout) options(out io.Writer, variables env) Options {
+	all := maps.Clone(c.variables)
 	maps.Copy(all, variables)
-	var out strings.Builder
-	err := Run(Options{
-		Dir: c.dir, NoConfig: noConfig, Stdout: &out, Caddy: standIn, Executable: filepath.Join(c.dir, "hibiscus-mcp"),
+	return Options{
+		Dir: c.dir, Stdout: out, Caddy: standIn, Executable: filepath.Join(c.dir, "hibiscus-mcp"), command: c.machine.run,
 		Getenv:    func(name string) string { return all[name] },
 		LookupEnv: func(name string) (string, bool) { value, ok := all[name]; return value, ok },
-	})
+	}
+}
+
+func (c checkout) try(noConfig bool, variables env) (string, error) {
+	var out strings.Builder
+	o := c.options(&out, variables)
+	o.NoConfig = noConfig
+	err := Run(o)
 	return out.String(), err
 }
 
@@ -157,7 +165,7 @@ func TestThePortIsPublishedOnLoopbackUnlessEmpty(t *testing.T) {
 	c.wantLines(quadletFile, "PublishPort=127.0.0.1:8000:8000")
 	for _, variables := range []env{{"HIBISCUS_MCP_PUBLISH_PORT": ""}, nil} {
 		out := c.run(false, variables)
-		if strings.Contains(c.files()[quadletFile], "PublishPort") || !strings.Contains(out, "nothing can reach it") {
+		if strings.Contains(c.files()[quadletFile], "PublishPort") || !strings.Contains(out, "http://hibiscus-mcp:8000/mcp") {
 			t.Errorf("with %v:\n%s%s", variables, c.files()[quadletFile], out)
 		}
 	}
@@ -175,10 +183,8 @@ func TestTheNodeServersFilesAreTakenOver(t *testing.T) {
 		t.Errorf("%s%s", out, c.files()[quadletFile])
 	}
 
-	c = newCheckout(t, "")
-	c.write(quadletFile, "[Container]\nImage=ghcr.io/example/hibiscus-mcp@sha256:abc\n")
-	if first, second := c.run(false, nil), c.run(false, nil); !strings.Contains(first, "is replaced") || strings.Contains(second, "is replaced") {
-		t.Errorf("the notice must come once:\n%s%s", first, second)
+	if again := c.run(true, nil); strings.Contains(again, "ghcr.io") {
+		t.Errorf("the notice must come once:\n%s", again)
 	}
 }
 
@@ -193,9 +199,7 @@ func TestEditedFilesKeepCommentsAndUnknownKeys(t *testing.T) {
 	}
 	c.wantLines(configFile, "HIBISCUS_MCP_PORT=8002", "hibiscus_mcp_scopes=sync")
 	c.wantLines(quadletFile, "PodmanArgs=--env=MY_TOKEN")
-	if !strings.Contains(out, "line 5: HIBISCUS_MCP_PORT is set again") || !strings.Contains(out, "line 3: hibiscus_mcp_scopes is kept") {
-		t.Errorf("notices are missing:\n%s", out)
-	}
+	c.wantOnScreen(out, "line 5: HIBISCUS_MCP_PORT is set again", "line 3: hibiscus_mcp_scopes is kept")
 }
 
 func TestBothVariantsRunTheOwnersCaddyfile(t *testing.T) {
@@ -241,6 +245,10 @@ func TestAFaultIsNamedAndChangesNothing(t *testing.T) {
 		if _, err := c.try(false, test.variables); err == nil || !strings.Contains(err.Error(), want) || !maps.Equal(c.files(), before) {
 			t.Errorf("want %q, got %v and %v", want, err, c.files())
 		}
+		c.variables["LC_ALL"] = "de_DE"
+		if _, err := c.try(false, test.variables); err == nil || english.MatchString(err.Error()) {
+			t.Errorf("%s, in German: %v", want, err)
+		}
 	}
 }
 
@@ -268,30 +276,5 @@ func TestALinkedFileStaysLinked(t *testing.T) {
 	c.run(false, env{"HIBISCUS_STORE_PASSWORD": "new"})
 	if content, _ := os.ReadFile(vault); !strings.Contains(string(content), "HIBISCUS_STORE_PASSWORD=new") {
 		t.Errorf("the linked file holds %q", content)
-	}
-}
-
-func TestEachCommandLeavesOnlyItsVariantLinked(t *testing.T) {
-	c := newCheckout(t, "")
-	var commands []string
-	for text := range strings.Lines(c.run(false, nil)) {
-		if strings.HasPrefix(text, "  ") {
-			commands = append(commands, text)
-		}
-	}
-	links := []string{".config/containers/systemd/" + quadletFile, ".config/systemd/user/" + serviceFile}
-	// As on a first run, there is nothing to stop.
-	const stubs = `podman() { :; }; systemctl() { printf '%s ' "$2"; [ "$2" != stop ]; }; `
-	for _, chosen := range []int{0, 1, 0} {
-		calls, err := exec.Command("sh", "-c", stubs+commands[chosen]).Output()
-		if want := "stop daemon-reload " + []string{"start ", "enable "}[chosen]; err != nil || string(calls) != want {
-			t.Errorf("command %d: called %q, %v", chosen, calls, err)
-		}
-		for i, link := range links {
-			target, _ := os.Readlink(filepath.Join(c.home, link))
-			if linked := target == filepath.Join(c.dir, filepath.Base(link)); linked != (i == chosen) {
-				t.Errorf("command %d: %s points to %q", chosen, link, target)
-			}
-		}
 	}
 }

@@ -3,7 +3,6 @@ package setup
 import (
 	"bytes"
 	"embed"
-	"fmt"
 	"net"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 )
 
 //go:embed *.tmpl
@@ -26,7 +26,8 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 // wildcards elsewhere; a colon separates the parts of a mount.
 func checkUnitPath(path string) error {
 	if checkText(path) != nil || strings.ContainsAny(path, "\"'\\$*?[]:\t") || strings.HasSuffix(path, " ") {
-		return fmt.Errorf(`is at %q, which a systemd unit cannot name: move it to a path without quotes, control characters and \ $ * ? [ ] :`, path)
+		return lang.Errorf(`is at %q, which a systemd unit cannot name: move it to a path without quotes, control characters and \ $ * ? [ ] :`,
+			`liegt unter %q, was eine systemd-Unit nicht nennen kann: Wählen Sie einen Pfad ohne Anführungszeichen, Steuerzeichen und \ $ * ? [ ] :`, path)
 	}
 	return nil
 }
