@@ -177,6 +177,7 @@ if wanted edge; then source test/deploy/edge.sh; fi
 # shellcheck source=test/deploy/guided.sh
 if wanted guided; then source test/deploy/guided.sh; fi
 
+wanted user-service container edge guided || exit 0 # no server has run
 journal >"$WORK/journal"
 grep -q 'hibiscus_mcp.audit' "$WORK/journal" || fail "the server's log is not in the journal"
 ! grep -qe Wiese -e "$TOKEN" -e hmcp_ -e hmcpa_ "$WORK/journal" || fail "the journal holds a secret"
