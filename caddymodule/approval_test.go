@@ -83,7 +83,7 @@ func TestTheCaddyfileInTheDocsHolds(t *testing.T) {
 	}
 	household.Call("create_transfer", mcptest.Bill("recipient_iban", simulator.IBAN(666))).Expect("reason=forbidden")
 	household.Call("create_transfer", mcptest.Bill("amount", 50)).Expect("order_status=sent")
-	first, second := ask(s, household, "amount", 100), ask(s, household, "amount", 101, "purpose", "Another bill") // else it corrects the first
+	first, second := ask(s, household, "amount", 100, "purpose", "Noten"), ask(s, household, "amount", 101, "purpose", "Saiten")
 	expectPaid(t, sim, 1)
 
 	form := approvalForm(t, signedIn(first, "anna"))

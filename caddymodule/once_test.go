@@ -3,6 +3,7 @@ package caddymodule
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
@@ -14,11 +15,12 @@ func TestABillIsPaidOnceWhoeverPaidItFirst(t *testing.T) {
 	t.Parallel()
 	sim := newSimulator(t, simulator.Options{NoTransactions: true})
 	s := start(t, sim, "", "HIBISCUS_MCP_SCOPES=balance transfer sync").Open()
-	ago := func(days int) simulator.Order {
-		return simulator.Order{Name: "Firma", Cents: 12_50, Due: sim.Today().AddDate(0, 0, -days)}
+	name := func(payee int) string { return "Firma " + strings.Repeat(string(rune('A'+payee)), 4) }
+	ago := func(payee, days int) simulator.Order {
+		return simulator.Order{Name: name(payee), IBAN: simulator.IBAN(payee), Cents: 12_50, Due: sim.Today().AddDate(0, 0, -days)}
 	}
 	bill := func(payee int, changes ...any) mcptest.Args {
-		return mcptest.Bill(append([]any{"recipient_name", "Firma", "recipient_iban", simulator.IBAN(payee)}, changes...)...)
+		return mcptest.Bill(append([]any{"recipient_name", name(payee), "recipient_iban", simulator.IBAN(payee)}, changes...)...)
 	}
 	expectPaid := func(payee, times int) {
 		t.Helper()
@@ -28,22 +30,20 @@ func TestABillIsPaidOnceWhoeverPaidItFirst(t *testing.T) {
 	}
 
 	// It was paid from the bank's app, or by standing order.
-	sim.PayOutside(simulator.Payment{Name: "Firma", IBAN: simulator.IBAN(1), Cents: 12_50, Purpose: "Dauerauftrag"})
+	sim.PayOutside(simulator.Payment{Name: name(1), IBAN: simulator.IBAN(1), Cents: 12_50, Purpose: "Dauerauftrag"})
 	sim.FetchBookings()
 	s.Call("create_transfer", bill(1)).Expect("reason=duplicate", "duplicate_of.id=booking-1", "duplicate_of.purpose="+mcptest.Absent)
 	expectPaid(1, 1)
 
 	// It is an entry of a batch.
-	entry := ago(0)
-	entry.IBAN = simulator.IBAN(2)
-	sim.AddBatch(simulator.Batch{Name: "Monatsende", Entries: []simulator.Order{entry}})
+	sim.AddBatch(simulator.Batch{Name: "Monatsende", Entries: []simulator.Order{ago(2, 0)}})
 	s.Call("create_transfer", bill(2)).Expect("reason=duplicate", "duplicate_of.id=batch-1")
 	s.Call("synchronize", mcptest.Args{"action": "start"}).Expect("also_due.0.id=batch-1")
 	expectPaid(2, 1)
 
 	// The invoice comes again two weeks later, and then as a reminder with a fee.
-	first := ago(14)
-	first.IBAN, first.Purpose, first.Executed = simulator.IBAN(3), "Rechnung RE-900", true
+	first := ago(3, 14)
+	first.Purpose, first.Executed = "Rechnung RE-900", true
 	id := sim.AddOrder(first)
 	s.Call("create_transfer", bill(3, "reference", "RE-900")).Expect("reason=duplicate", "duplicate_of.id="+id)
 	s.Call("create_transfer", bill(3, "reference", "re-900", "amount", 17.5, "purpose", "Mahnung")).Expect("reason=duplicate")
@@ -53,25 +53,20 @@ func TestABillIsPaidOnceWhoeverPaidItFirst(t *testing.T) {
 
 	// An overdue order is refused, and the sync that we advise sends it.
 	sim.SetBookings(simulator.Bookings{DelayDays: 2})
-	overdue := ago(20)
-	overdue.IBAN = simulator.IBAN(4)
-	sim.AddOrder(overdue)
+	sim.AddOrder(ago(4, 20))
 	s.Call("create_transfer", bill(4)).Expect("reason=duplicate", "duplicate_of.order_status=pending")
 	s.Call("synchronize", mcptest.Args{"action": "start"}).Expect("sync_triggered=true")
 	s.Call("create_transfer", bill(4)).Expect("reason=duplicate", "duplicate_of.order_status=sent")
 	expectPaid(4, 1)
 
-	// The line drops, and our own next sync would send the order again.
+	// The line drops. The order is held, so the next sync leaves it alone, and a delete does not forget it.
 	sim.SetBank(simulator.BankDrop)
-	s.Call("create_transfer", bill(5)).Expect("order_status=pending", "cause=line_dropped")
+	id = s.Call("create_transfer", bill(5)).Expect("order_status=pending", "cause=line_dropped", "held=true").Get("id")
 	sim.SetBank(simulator.BankOK)
-	orders := sim.Orders()
-	id = orders[len(orders)-1].ID
-	s.Call("create_transfer", bill(6)).Expect("stored=false", "reason=order_in_doubt", "in_doubt.0.id="+id)
-	s.Call("synchronize", mcptest.Args{"action": "start"}).Expect("reason=order_in_doubt")
+	s.Call("create_transfer", bill(6)).Expect("order_status=sent")
 	s.Call("list_transfers", mcptest.Args{"status": "in_doubt"}).Expect("count=1", "transfers.0.id="+id, "transfers.0.made_by=gateway")
 	s.Call("pending_transfers", mcptest.Args{"action": "delete", "id": id}).Expect("deleted=true")
-	s.Call("create_transfer", bill(6)).Expect("order_status=sent")
+	s.Call("create_transfer", bill(5)).Expect("reason=duplicate")
 	expectPaid(5, 1)
 
 	// Month-end is one call, also if the list comes as a JSON string.

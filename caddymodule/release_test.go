@@ -10,8 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
-	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/tools"
 )
 
 var raiseFloor = flag.Bool("release", false, "make today's names the floor in testdata/release")
@@ -49,20 +48,16 @@ type schema struct {
 }
 
 func toolFacts(t *testing.T) (facts []string) {
-	var list struct {
-		Tools []struct {
-			Name                      string
-			InputSchema, OutputSchema schema
+	read := func(given any) (s schema) {
+		if text, err := json.Marshal(given); err != nil || json.Unmarshal(text, &s) != nil {
+			t.Fatal(given, err)
 		}
+		return s
 	}
-	s := start(t, newSimulator(t, simulator.Options{NoTransactions: true}), "")
-	if err := s.Open().Request("tools/list", mcptest.Args{}).Decode(&list); err != nil {
-		t.Fatal(err)
-	}
-	for _, tool := range list.Tools {
-		in := tool.InputSchema
+	for _, tool := range tools.All {
+		in := read(tool.Definition().InputSchema)
 		facts = append(facts, fmt.Sprint("argument ", tool.Name, " required ", slices.Sorted(slices.Values(in.Required))))
-		facts = slices.Concat(facts, in.facts("argument "+tool.Name), tool.OutputSchema.facts("result "+tool.Name))
+		facts = slices.Concat(facts, in.facts("argument "+tool.Name), read(tool.Result()).facts("result "+tool.Name))
 	}
 	return facts
 }

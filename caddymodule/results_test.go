@@ -12,7 +12,7 @@ import (
 var (
 	completed = []string{"stored=true", "id=1", "sync_triggered=true", "sync_status=completed", "sync_http_status=200", "order_status=sent",
 		"message=Überweisung erstellt und Synchronisierung erfolgreich abgeschlossen.", "warning=" + mcptest.Absent}
-	failed  = []string{"stored=true", "id=1", "sync_status=failed", "message=Überweisung gespeichert; bei der Synchronisierung ist ein Fehler aufgetreten."}
+	failed  = []string{"stored=true", "id=1", "sync_status=failed", "message~Überweisung gespeichert; bei der Synchronisierung ist ein Fehler aufgetreten."}
 	unknown = []string{"stored=true", "id=1", "sync_status=unknown", "message=Überweisung gespeichert; Abschluss der Synchronisierung derzeit nicht feststellbar."}
 	unclear = []string{"stored=null", "sync_triggered=false", "sync_status=not_started", "message=Keine eindeutige Antwort beim Speichern des Auftrags."}
 	nothing = []string{"stored=false", "id=null", "sync_triggered=false", "sync_status=not_started"}
@@ -76,9 +76,9 @@ func TestResultsOfATransfer(t *testing.T) {
 			want: completed, stores: 1, posts: 1},
 
 		"an error": {arrange: bank(simulator.BankReject),
-			want: and(failed, "sync_triggered=true", "order_status=pending", "warning~Deckung fehlt", "next_action~warning"), stores: 1, posts: 1},
+			want: and(failed, "sync_triggered=true", "order_status=pending", "warning~Deckung fehlt", "next_action~warning", "held=true"), stores: 2, posts: 1},
 		"a cancellation": {arrange: bank(simulator.BankCancelled), want: and(failed, "order_status=pending"), stores: 1, posts: 1},
-		"a dropped line": {arrange: bank(simulator.BankDrop), want: and(failed, "order_status=pending", "warning~check the account"), stores: 1, posts: 1},
+		"a dropped line": {arrange: bank(simulator.BankDrop), want: and(failed, "order_status=pending", "warning~Check the account", "held=true"), stores: 2, posts: 1},
 		"someone else's error": {arrange: on(simulator.SyncPost, func(sim *simulator.Simulator) { sim.Log("ERROR", "XmlRpcStreamServer", "a fault") }),
 			want: and(failed, "order_status=sent", "next_action~was sent"), stores: 1, posts: 1},
 
@@ -119,7 +119,7 @@ func TestResultsOfATransfer(t *testing.T) {
 			want: and(nothing, "reason=unreachable", "message=Sync-Status nicht lesbar; kein Auftrag erstellt.")},
 		"orders unreadable": {arrange: fault(simulator.FindOrders, simulator.TruncatedReply), want: and(nothing, "reason=unreachable")},
 		"approval required": {options: "approve_above 0\napprovals https://bank.example.com/approve anna",
-			want: and(nothing, "reason=approval_required", "approval_url~https://bank.example.com/approve/")},
+			want: []string{"stored=false", "id~request-", "sync_triggered=false", "reason=approval_required", "approval_url~https://bank.example.com/approve/"}, stores: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

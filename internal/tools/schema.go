@@ -55,7 +55,7 @@ func outputSchema[T any]() *jsonschema.Schema {
 }
 
 // portable lets objects have more fields, as Hibiscus's rows and later versions
-// do, and drops the null that the library allows for lists and optional fields. Other type
+// do, and drops the null that the library allows for every list. Other type
 // arrays become anyOf, which means the same and which more clients can read.
 func portable(schema *jsonschema.Schema) *jsonschema.Schema {
 	schema.AdditionalProperties = nil
@@ -67,10 +67,7 @@ func portable(schema *jsonschema.Schema) *jsonschema.Schema {
 		schema.AnyOf = append(schema.AnyOf, &jsonschema.Schema{Type: kind})
 	}
 	schema.Types = nil
-	for name, property := range schema.Properties {
-		if len(property.Types) == 2 && !slices.Contains(schema.Required, name) {
-			property.Type, property.Types = property.Types[1], nil
-		}
+	for property := range maps.Values(schema.Properties) {
 		portable(property)
 	}
 	return schema
@@ -80,18 +77,20 @@ func portable(schema *jsonschema.Schema) *jsonschema.Schema {
 // rest is left to the reference. Clients check results against it, but few show it to the model,
 // so whatever a model must know is in the tool's description or in the result itself.
 func outline(schema *jsonschema.Schema, depth int) *jsonschema.Schema {
-	schema.Description = ""
-	if depth > 0 {
-		schema.Required = nil
-	}
-	if depth > 1 {
+	if schema.Description = ""; depth > 1 {
 		schema.Properties, schema.PropertyOrder = nil, nil
 	}
 	if schema.Items != nil {
 		outline(schema.Items, depth)
 	}
-	for property := range maps.Values(schema.Properties) {
+	for name, property := range schema.Properties {
+		if len(property.AnyOf) == 2 && !slices.Contains(schema.Required, name) { // it is left out, and never null
+			property.Type, property.AnyOf = property.AnyOf[1].Type, nil
+		}
 		outline(property, depth+1)
+	}
+	if depth > 0 {
+		schema.Required = nil
 	}
 	return schema
 }
