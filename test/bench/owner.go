@@ -119,12 +119,7 @@ func (r ownersRig) measureOpenPages(polls int) error {
 				open.Go(func() { _, err := poll(r.client.line, link); errs[i] = errors.Join(errs[i], err) })
 			}
 			open.Wait()
-			stats := r.hibiscus.Stats()
-			requests := stats.PageGets + stats.RESTGets
-			for _, calls := range stats.Calls {
-				requests += calls
-			}
-			costs = append(costs, requests)
+			costs = append(costs, requestsOf(r.hibiscus.Stats()))
 		}
 		return slices.Min(costs), errors.Join(errs...)
 	}

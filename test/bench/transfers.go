@@ -98,3 +98,31 @@ func (r *rig) paySeveral(n int) (time.Duration, error) {
 	said, stored := strings.Count(text, `"stored":true`), len(r.hibiscus.Orders())
 	return took, errors.Join(err, unless(said >= n && stored == n, "%d of %d bills are stored, and the answer says %d", stored, n, said))
 }
+
+// measureJudging has no targets of its own: --binary gives the same figures for another release.
+func measureJudging(b *bench) error {
+	return b.withRig(realSpeed, func(r *rig) error {
+		r.hibiscus.SetTransactions(simulator.ManyTransactions(60_000, r.hibiscus.Today()))
+		n := 0
+		check := func(count int) timed {
+			return func() (time.Duration, error) {
+				bills := make([]string, count)
+				for i := range bills {
+					n++
+					bills[i] = numberedBill(n)
+				}
+				return r.client.expect("check_transfers", `{"transfers":[`+strings.Join(bills, ",")+`]}`, "would_pay")
+			}
+		}
+		times, err := interleave(b.samples(7, 1), check(1), check(20), func() (time.Duration, error) {
+			n++
+			return r.client.pay(numberedBill(n))
+		})
+		for i, work := range []string{"Checking one bill", "Checking 20 bills", "Paying one, with a sync of 1 s"} {
+			if err == nil {
+				fmt.Println(figure{work: work + ": 60,000 bookings", measured: inTime(times[i]), value: times[i].Seconds(), format: "%.2f s"})
+			}
+		}
+		return err
+	})
+}
