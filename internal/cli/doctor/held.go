@@ -35,7 +35,7 @@ func (e *exam) checkHeld(ctx context.Context) finding {
 		case orders.Waiting, orders.Asked:
 			waiting = append(waiting, verbatim(o.Ref().String()))
 		case orders.Closed:
-			closed = append(closed, verbatim(o.Ref().String()))
+			closed = append(closed, lang.New("order %s", "Auftrag %s").With(o.Ref()))
 		default:
 			all.add(warn(lang.Join(e.describeHeld(o), e.whereToDecide(o))))
 		}
@@ -118,6 +118,14 @@ func (e *exam) checkRemoval(context.Context) finding {
 		text = lang.Join(text, lang.New(
 			"Closed ones (%d) stay, dated 31.12.2199: delete them in Hibiscus afterwards, and do not send them.",
 			"Abgeschlossene (%d) bleiben mit dem Termin 31.12.2199 stehen: Löschen Sie sie danach in Hibiscus, und senden Sie sie nicht.").With(closed))
+	}
+	if slices.ContainsFunc(e.orders, func(row hibiscus.Order) bool {
+		_, ours := orders.ParseMarker(row.PaymentInfoID, row.Due)
+		return ours && !row.Executed && row.Due != orders.HeldDate
+	}) {
+		text = lang.Join(text, lang.New(
+			"The assistant's scheduled orders still go out, and every sync would send one again that fails.",
+			"Vorgemerkte Aufträge des Assistenten gehen weiter hinaus; einen, der scheitert, würde jede Synchronisierung erneut senden."))
 	}
 	return ok(text)
 }

@@ -30,7 +30,7 @@ func TestHeldOrdersAreListedAndAreNotOverdue(t *testing.T) {
 	s.expect(t.Context(), t, "ok held orders: None", "ok removal: would leave no held order behind")
 
 	closed := s.addRow(marker(orders.Closed, "", true), orders.HeldDate, false)
-	s.expect(t.Context(), t, "ok held orders: counted as paid and never sent: "+closed+".", "ok removal: no held order behind. Closed ones (1) stay")
+	s.expect(t.Context(), t, "ok held orders: counted as paid and never sent: order "+closed+".", "ok removal: no held order behind. Closed ones (1) stay")
 
 	moved, waiting := marker(orders.Held, synclog.BankRefused, false), marker(orders.Waiting, "", false)
 	moved.FirstID = 7
@@ -43,6 +43,12 @@ func TestHeldOrdersAreListedAndAreNotOverdue(t *testing.T) {
 		"warn held orders: Order 7 is held. The bank refused. Ask your assistant about it.",
 		"ok held orders: Waiting for your approval: request-"+waiting.Random+".",
 		"ok removal: the held and waiting orders above (3)")
+}
+
+func TestRemovalLeavesScheduledOrdersUnwatched(t *testing.T) {
+	s := newSetUp(t, true)
+	s.addRow(orders.NewMarker(orders.TagOf("household"), orders.Open, today()+7, today()), today()+7, false)
+	s.expect(t.Context(), t, "ok held orders: None", "ok removal: no held order behind. The assistant's scheduled orders still go out")
 }
 
 func TestAHeldOrderWithACopyIsNotCalledUnpaid(t *testing.T) {
