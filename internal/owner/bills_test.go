@@ -193,7 +193,7 @@ func TestATapSendsWhatStoodAboveTheButton(t *testing.T) {
 		g.sim.AddOrder(other)
 		g.get(link).later()
 		g.get(site).says("Refreshing also sends what is due: 1 bill, €45.00").press("Refresh").later()
-		g.get(link).says("A failed order goes out first")
+		g.get(link).says("A failed order goes out with it")
 	})
 	run(t, "another's order in doubt stops all, until it is called paid", func(_ *testing.T, g *rig) {
 		link := g.ask(bill(80_00))

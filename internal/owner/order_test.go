@@ -34,7 +34,7 @@ func TestHeldOrders(t *testing.T) {
 	})
 	run(t, "one is deleted", func(_ *testing.T, g *rig) {
 		g.failed(simulator.BankReject).says("€80.00 to Stadtwerke will not be paid").press("Delete the order").later().headline("Deleted")
-		g.get(site).headline("Nothing needs you")
+		g.get(site).omits("Something needs you", "Stadtwerke")
 	})
 	run(t, "one in doubt is closed, and sent after all", func(_ *testing.T, g *rig) {
 		page := g.failed(simulator.BankDropUnpaid).says("I have checked my account").omits("Delete the order")
@@ -77,7 +77,7 @@ func TestHeldOrders(t *testing.T) {
 		g.sim.ReturnPayment(g.sim.Orders()[0].ID)
 		time.Sleep(24 * time.Hour)
 		g.sim.FetchBookings()
-		page.later().headline("The payment came back").later().press("I have seen it").omits("Please check").says("March 2027 €0.00")
+		page.later().headline("The payment came back").later().press("I have seen it").omits("Please check").says("March 2027 €0.00").find("s", "€80.00")
 	})
 }
 

@@ -71,6 +71,8 @@ func showStart(v *visit) {
 		v.Notice = v.unread(now.err)
 	case len(page.Troubles)+len(page.Needs)+len(page.Waiting) > 0:
 		v.Title = v.T("start.needs_you")
+	case len(rows) == 0 && page.Steps != nil:
+		v.Title = v.T("steps.title")
 	default:
 		v.Title = v.T("start.all_done")
 	}

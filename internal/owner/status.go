@@ -55,6 +55,9 @@ func paid(o *orders.Order) bool {
 	return o.Status == orders.Booked || o.Status == orders.Sent && !o.Unpaid()
 }
 
+// Void reports whether the order stands among the payments, and yet is in no sum of them.
+func (r row) Void() bool { return r.Unpaid() || r.Status == orders.Returned }
+
 func total(rows []row) (sum sepa.Amount) {
 	for _, r := range rows {
 		sum += r.Amount

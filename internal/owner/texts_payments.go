@@ -6,7 +6,7 @@ import "github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 var paymentTexts = table{
 	"start.link":            lang.New("Overview", "Übersicht"),
 	"start.needs_you":       lang.New("Something needs you", "Etwas wartet auf Sie"),
-	"start.all_done":        lang.New("Nothing needs you", "Nichts zu tun"),
+	"start.all_done":        lang.New("Nothing needs you", "Nichts wartet auf Sie"),
 	"start.check":           lang.New("Please check", "Bitte prüfen"),
 	"start.waiting":         lang.New("Waiting for approval", "Offene Freigaben"),
 	"start.review":          lang.New("Review %d bills", "%d Rechnungen ansehen"),
@@ -32,8 +32,8 @@ var paymentTexts = table{
 	"month.none":     lang.New("No payments in this month.", "Keine Zahlungen in diesem Monat."),
 	"month.unbooked": lang.New("Of that, %s is not on your statement yet.", "Davon stehen %s noch nicht auf dem Kontoauszug."),
 
-	"bills.one":             lang.New("1 bill, %s", "1 Rechnung, %s"),
-	"bills.several":         lang.New("%d bills, %s", "%d Rechnungen, %s"),
+	"bills.one":             lang.New("1 bill, %s", "1\u00a0Rechnung, %s"),
+	"bills.several":         lang.New("%d bills, %s", "%d\u00a0Rechnungen, %s"),
 	"bills.approve_one":     lang.New("Approve this bill?", "Diese Rechnung freigeben?"),
 	"bills.approve_several": lang.New("Approve %d bills?", "%d Rechnungen freigeben?"),
 	"bills.approve":         lang.New("Approve", "Freigeben"),
@@ -100,7 +100,7 @@ var paymentTexts = table{
 	"card.pay_again": lang.New("Pay again: this is another bill.", "Noch einmal zahlen: Das ist eine andere Rechnung."),
 	"card.not_paid": lang.New(
 		"I have checked my account: it was not paid.",
-		"Ich habe mein Konto geprüft: Er wurde nicht bezahlt."),
+		"Ich habe mein Konto geprüft: Es wurde nicht gezahlt."),
 	"card.old_approval": lang.New(
 		"I have rejected the old approval in my bank's app.",
 		"Ich habe die alte Freigabe in der App meiner Bank abgelehnt."),
@@ -108,7 +108,7 @@ var paymentTexts = table{
 	"sends.also":    lang.New("This also sends", "Außerdem gesendet wird"),
 	"sends.due":     lang.New("Due orders", "Fällige Aufträge"),
 	"sends.blocked": lang.New("Nothing can be sent now", "Zurzeit lässt sich nichts senden"),
-	"sends.stuck":   lang.New("A failed order goes out first", "Ein gescheiterter Auftrag geht mit hinaus"),
+	"sends.stuck":   lang.New("A failed order goes out with it", "Ein gescheiterter Auftrag geht mit hinaus"),
 	"sends.stuck_why": lang.New(
 		"It may hold up your payment. Open it, and settle it first.",
 		"Er kann Ihre Zahlung aufhalten. Öffnen und klären Sie ihn zuerst."),

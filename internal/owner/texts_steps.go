@@ -16,7 +16,7 @@ var stepTexts = table{
 	"steps.passkey_how": lang.New(
 		"You approve payments with it. On the server, run “hibiscus-mcp passkey %s”, and open its link.",
 		"Mit ihm geben Sie Zahlungen frei. Führen Sie auf dem Server „hibiscus-mcp passkey %s“ aus, und öffnen Sie den Link."),
-	"steps.pay": lang.New("Make a first payment", "Erste Zahlung machen"),
+	"steps.pay": lang.New("Make a first payment", "Erste Rechnung bezahlen"),
 	"steps.pay_how": lang.New(
 		"Show your assistant a small bill, and say this. What needs your approval then appears on this page.",
 		"Zeigen Sie Ihrem Assistenten eine kleine Rechnung, und sagen Sie diesen Satz. Was Ihre Freigabe braucht, erscheint dann auf dieser Seite."),

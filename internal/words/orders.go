@@ -24,8 +24,8 @@ type Reader struct {
 }
 
 var (
-	isHeld = lang.New("It is held: no sync sends it until someone decides.", "Er ist angehalten: Keine Synchronisierung sendet ihn, bis jemand entscheidet.")
-	unheld = lang.New("It could not be held, so Hibiscus's next sync sends it again.", "Er ließ sich nicht anhalten; die nächste Synchronisierung von Hibiscus sendet ihn erneut.")
+	isHeld = lang.New("It is held: no sync sends it until someone decides.", "Der Auftrag ist angehalten: Keine Synchronisierung sendet ihn, bis jemand entscheidet.")
+	unheld = lang.New("It could not be held, so Hibiscus's next sync sends it again.", "Der Auftrag ließ sich nicht anhalten; die nächste Synchronisierung von Hibiscus sendet ihn erneut.")
 
 	sendOrDelete = lang.New("Send it again, or delete it.", "Erneut senden oder löschen.")
 	closeIfPaid  = lang.New("If that is this bill, delete the order.", "Ist das diese Rechnung, den Auftrag löschen.")
