@@ -1,6 +1,8 @@
 // The owner's pages in Chromium, behind Caddy's own authentication.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { allowApp, press } from "../passkey.mjs";
+import { redeem, requestOf } from "./app.mjs";
 import { billOf, listen, ownerPassword, passwordHash, startHousehold, token } from "./household.mjs";
 import { button, headline, open, phone, photograph, refreshed, shows, tick } from "./owner.mjs";
 
@@ -120,6 +122,37 @@ test("behind a password", async (t) => {
     assert.deepEqual(await home.paid(now, later, never), [60]);
     assert.doesNotMatch(home.log(), /Fahrradladen|Gärtnerei|DE6699950000|Lastenrad|1234\.5/);
   });
+});
+
+test("without scripts, from the first steps to a payment that is changed and sent again", async (t) => {
+  const home = await startHousehold(t, { apps: true });
+  const pagesUrl = `${home.origin}/approvals`;
+  const page = await open(t, pagesUrl, noScripts);
+  await headline(page, "First steps");
+  await shows(page, "That needs JavaScript", "Please pay this bill with Hibiscus.");
+  await page.getByRole("link", { name: "Connect an app" }).click();
+  await press(page, "Connect an app");
+  const request = await requestOf({ pagesUrl }, "Assistant", `http://127.0.0.1:${await listen(t, (_, reply) => void reply.end())}/`);
+  await redeem(request, await allowApp(page, request.href));
+  await page.goto(pagesUrl);
+  await shows(page, "Connect your assistant · done");
+
+  const bill = billOf("Schlosserei Riegel", 70);
+  await home.control({ bank: "reject" });
+  const link = await home.ask(bill);
+  await page.goto(link);
+  await page.getByRole("link", { name: "Change" }).click();
+  await page.getByLabel("Amount").fill("75,50");
+  await button(page, "Save").click();
+  await shows(page, "€75.50");
+  await page.goto(link);
+  await button(page, "Approve").click();
+  await shows(page, "It is held");
+  await home.control({ bank: "ok" });
+  await page.getByRole("link", { name: "Schlosserei Riegel" }).click();
+  await button(page, "Send again").click();
+  await headline(page, "Sent to the bank");
+  assert.deepEqual(await home.paid(bill), [75.5]);
 });
 
 test("an unprotected page says why it shows nothing, and both of its cures work", async (t) => {

@@ -4,16 +4,17 @@ import { test } from "node:test";
 import { billOf } from "./household.mjs";
 import { button, headline, shows, startWithPasskey, tick } from "./owner.mjs";
 
-/** @type {(page: import("playwright-core").Page, name: string, last: string) => Promise<void>} Shows the page down to its part last. */
-async function picture(page, name, last) {
+/** @type {(page: import("playwright-core").Page, name: string, last: string, screen?: number) => Promise<void>} Shows a phone's screen, down to the part last. */
+async function picture(page, name, last, screen = 840) {
   for (const [language, ending] of Object.entries({ de: ".de.png", en: ".png" })) {
     await page.context().setExtraHTTPHeaders({ "Accept-Language": language });
     await page.reload();
     const part = page.locator(`html[lang=${language}] ${last}`);
     await part.waitFor();
     await page.waitForFunction(() => !document.getElementById("push") || document.body.dataset.notifications);
-    await page.setViewportSize({ width: 360, height: 2000 });
-    const height = await part.evaluate((e) => e.getBoundingClientRect().bottom + 12);
+    await page.setViewportSize({ width: 360, height: screen });
+    await page.evaluate(() => scrollTo(0, 0));
+    const height = await part.evaluate((e) => Math.min(innerHeight, e.getBoundingClientRect().bottom + 12));
     await page.screenshot({ path: join(import.meta.dirname, "../../docs", name + ending), clip: { x: 0, y: 0, width: 360, height } });
   }
 }
@@ -24,7 +25,7 @@ test("the manual's pictures", async (t) => {
   await picture(page, "first-steps", "#steps");
 
   const [roofer, school, dentist] = [billOf("Dachdeckerei Firstlein", 486.2), billOf("Musikschule Dreiklang", 78), billOf("Praxis Dr. Zahn", 132.45)];
-  const paidBefore = [roofer, school, dentist].map((bill, i) => ({ name: bill.recipient_name, iban: bill.recipient_iban, cents: 6000 + 100 * i, purpose: `Rechnung 31${i}`, date: -90 }));
+  const paidBefore = [roofer, school, dentist].map((bill, i) => ({ name: bill.recipient_name, iban: bill.recipient_iban, cents: Math.round(bill.amount + 40) * 100, purpose: `Rechnung 31${i}`, date: -90 }));
   await home.control({ pay_outside: paidBefore, bookings: { delay_days: 0 }, fetch_bookings: true });
   const nextWeek = new Date(Date.now() + 7 * 86_400_000).toISOString().slice(0, 10);
   await page.goto(await home.askSeveral(billOf("Stadtwerke Musterhausen", 94), { ...billOf("Ferienhof Linde", 400), execution_date: nextWeek }));
@@ -34,7 +35,7 @@ test("the manual's pictures", async (t) => {
   await page.goto(await home.askSeveral(roofer, school, dentist));
   await tick(page, "Praxis").tap();
   await shows(page, "2 of 3 ticked");
-  await picture(page, "approval", "#bar");
+  await picture(page, "approval", "#bar", 720);
   await page.goto(start);
   await picture(page, "start", "#paid");
 
@@ -44,5 +45,5 @@ test("the manual's pictures", async (t) => {
   await headline(page, "The bank refused: insufficient funds");
   await page.getByRole("link", { name: "Elektro Funke" }).tap();
   await button(page, "Send again").waitFor();
-  await picture(page, "stuck", "main > :nth-last-child(2)");
+  await picture(page, "stuck", ".choice");
 });

@@ -105,6 +105,22 @@ describe("the owner's pages", { concurrency: true }, () => {
       await shows(page, "Approve this bill?", "any approval that was waiting its turn");
       assert.deepEqual(await home.paid(bill), []);
     });
+
+    await t.test("the order that blocked another is deleted, and that one is sent again", async () => {
+      const [blocker, blocked] = [billOf("Tischlerei Span", 210), billOf("Wäscherei Weiß", 65)];
+      await home.control({ bank_for: { [blocker.recipient_name]: "name-mismatch" } });
+      await approve(page, (link = await home.askSeveral(blocker, blocked)));
+      await shows(page, "could not confirm the payee's name", "It is held");
+      await openRow(page, "Tischlerei Span");
+      await choose(page, "Delete", "Delete the order");
+      await headline(page, "Deleted");
+      await page.goto(link);
+      await openRow(page, "Wäscherei Weiß");
+      assert.doesNotMatch(await page.innerText("main"), /Leave this order|PIN/);
+      await button(page, "Send again").tap();
+      await headline(page, "Sent to the bank");
+      assert.deepEqual(await home.paid(blocker, blocked), [65]);
+    });
   });
 
   test("orders that fail, or are still to come", inTurn, async (t) => {
