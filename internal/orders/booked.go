@@ -82,7 +82,7 @@ func Differ(a, b string) bool { return a != "" && b != "" && a != b && !sepa.Sam
 func (b *Book) mayAccountFor(booking, o, oldest *Order, days hibiscus.Date) bool {
 	finding, tried := o.finding()
 	first := o.firstDay()
-	if o.Ours { // Hibiscus's day may have begun before the bank's
+	if o.Marker.Made != 0 { // Hibiscus's day may have begun before the bank's
 		first = min(first, max(first-1, o.Marker.Made))
 	}
 	switch {

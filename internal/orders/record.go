@@ -11,9 +11,8 @@ import (
 // record is what the watcher knows of an order beyond its rows. Only who has the turn
 // writes one. A restart loses them all, and then the log must prove what they did.
 type record struct {
-	// order, row, kind and marker are as last seen or stored. marker is zero unless the order is ours.
+	// order, kind and marker are as last seen or stored. marker is zero unless the order is ours.
 	order  hibiscus.Order
-	row    hibiscus.ID
 	kind   Kind
 	marker Marker
 	// live is the row that a sync could send at the last look. No sync before that look is missing from attempts.
@@ -112,10 +111,9 @@ func (b *Book) recall() {
 	for _, o := range b.Orders {
 		o.record, o.Attempts = b.records[o.key()], b.records[o.key()].attempts
 		listed[o.key()] = true
-		if m, ok := ParseMarker(o.PaymentInfoID, o.Due); ok && !o.Ours && o.Kind == KindOrder {
-			// The owner may have taken it over. Their copy does not stand for one that may be paid.
-			r := b.records[m.key()]
-			listed[m.key()] = listed[m.key()] || o.ID == r.row || !r.marker.mayBePaid()
+		// The owner may have taken it over. Their row does not stand for an attempt that may be paid.
+		if m, ok := ParseMarker(o.PaymentInfoID, o.Due); ok && o.Kind == KindOrder && !b.records[m.key()].marker.mayBePaid() {
+			listed[m.key()] = true
 		}
 		listed[o.ID.String()] = listed[o.ID.String()] || o.Kind == KindOrder // a closed copy stands for an order that was not ours
 	}
@@ -208,7 +206,7 @@ func (b *Book) remember(o *Order) record {
 		}
 		return r
 	}
-	r.order, r.row, r.confirmed, r.booked = o.Order, o.row.ID, true, r.booked || o.Booking != nil
+	r.order, r.confirmed, r.booked = o.Order, true, r.booked || o.Booking != nil
 	r.lasted = r.lasted || o.Executed || r.stored.IsZero() || b.hasBeen(o, lastsAfter)
 	if o.Ours {
 		r.marker = o.Marker

@@ -71,9 +71,9 @@ func (t *Turn) confirmAll(ctx context.Context, moves []*Move) error {
 	return t.Confirm(ctx)
 }
 
-// Releasable reports whether a held order may be sent: not once the owner has a row of it, which may be paid.
+// Releasable reports whether an unsent order of ours can get another attempt: not once the owner has a row of it, which may be paid.
 func (o *Order) Releasable() bool {
-	return o.Ours && !o.Executed && !o.gone() && !o.copied && o.Booking == nil && o.Marker.State != Releasing && o.Marker.Attempt < MaxAttempts
+	return !o.gone() && !o.copied && o.Marker.Attempt < MaxAttempts
 }
 
 // Failed reports whether an order of ours waits for a decision on its last attempt.
@@ -158,7 +158,7 @@ func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 			m.State = Held
 		case o.Ours && (o.Status == InDoubt || m.Doubted):
 			m.State, m.InDoubt = Closed, true
-		case o.Status == InDoubt:
+		case o.Status == InDoubt || m.mayBePaid():
 			m, ends[o] = NewMarker(0, Closed, 0, t.Book.Today), Sent
 			m.Due, m.InDoubt = o.Due, true
 		default:

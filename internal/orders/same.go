@@ -59,6 +59,11 @@ func (o *Order) isBefore(day hibiscus.Date) bool {
 	return min(o.Due, cmp.Or(o.booking.ValueDate, o.Due)) < day
 }
 
+func (o *Order) isCopyOf(original *Order) bool {
+	m, ok := ParseMarker(o.PaymentInfoID, o.Due)
+	return ok && m.key() == original.Marker.key()
+}
+
 // Unconfirmed leaves out the payments that the order was confirmed against, if it is a repeat.
 func (o *Order) Unconfirmed(same []Match) []Match {
 	if !o.Marker.Repeat {
@@ -72,7 +77,7 @@ func (o *Order) Unconfirmed(same []Match) []Match {
 	return slices.DeleteFunc(same, func(other Match) bool {
 		switch {
 		case other.Kind == KindOrder:
-			return other.ID < id
+			return other.ID < id && !other.isCopyOf(o)
 		case other.Kind == KindBatch:
 			return true
 		case !o.record.stored.IsZero():

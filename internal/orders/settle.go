@@ -152,7 +152,8 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 		failure, _ := errors.AsType[*hibiscus.Error](err)
 		switch {
 		case err == nil:
-			r.confirmed, r.current, r.since, r.refusal = true, row.PaymentInfoID, time.Now(), ""
+			r.confirmed, r.current, r.since = true, row.PaymentInfoID, time.Now()
+			r.refusal, r.refused = "", time.Time{}
 		case !hibiscus.NoEffect(err):
 		case failure.Problem == hibiscus.ErrRefused:
 			*r = before

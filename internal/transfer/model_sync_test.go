@@ -179,7 +179,11 @@ func (w *simWorld) actOut(run *simSync, rows []*simRow, stage *simulator.Simulat
 			}
 			w.sleep(simPick(w, []time.Duration{share, share, share, 2 * time.Minute}))
 		case simulator.Pays:
-			w.pay(attempt)
+			if attempt.row.fate == "" && !w.calm && w.oneIn(100) {
+				w.say("the bank takes row %s, and will never pay it", id)
+			} else {
+				w.pay(attempt)
+			}
 		case simulator.Marks:
 			r := rows[slices.IndexFunc(rows, func(r *simRow) bool { return r.ID == id })]
 			r.Executed = true
@@ -191,6 +195,7 @@ func (w *simWorld) actOut(run *simSync, rows []*simRow, stage *simulator.Simulat
 	}
 	if w.running == run {
 		w.endSync()
+		w.aftermath()
 	}
 }
 

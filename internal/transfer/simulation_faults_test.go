@@ -77,7 +77,9 @@ func (w *simWorld) spring(to simEndpoint, trip *simTrip) {
 		trip.out, trip.back = w.between(0, to.timeout/2), w.between(0, to.timeout/2)
 		w.after(w.between(0, trip.out+trip.back), w.syncBeside)
 	case 12, 13:
-		trip.takenBack = to.writes
+		if trip.takenBack = to.writes; w.oneIn(2) {
+			w.after(w.between(0, 5*time.Second), w.killServer)
+		}
 	case 14:
 		trip.refused = to.writes
 	case 15:
@@ -103,6 +105,25 @@ func (w *simWorld) reboot() {
 func (w *simWorld) floodLog() {
 	w.say("the log is flooded")
 	w.chat(simRingSize + 10)
+}
+
+// aftermath strikes between a sync that has left an order unsent, and the hold.
+func (w *simWorld) aftermath() {
+	if w.calm || len(w.due()) == 0 {
+		return
+	}
+	switch w.dice.IntN(24) {
+	case 0:
+		w.floodLog()
+	case 1:
+		w.after(w.between(0, time.Second), w.crashHibiscus)
+	case 2:
+		w.say("Hibiscus refuses every store for a minute")
+		w.refusesUntil = time.Now().Add(time.Minute)
+		w.soon(w.askForSync)
+	case 3, 4:
+		w.setTrap()
+	}
 }
 
 func (w *simWorld) beginBadSpell() {

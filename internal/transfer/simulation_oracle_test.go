@@ -23,6 +23,7 @@ const (
 	simPaidOnce   = "paid-once"
 	simPaidOrTold = "paid-or-told"
 	simToldTwice  = "told-twice"
+	simHonest     = "honest"
 	simLimits     = "limits"
 	simNoPanic    = "no-panic"
 )
@@ -91,7 +92,7 @@ func (w *simWorld) hear(r audit.Record) {
 		if names, ok := strings.CutPrefix(r.Page, "bills/"); ok && slices.ContainsFunc(strings.Split(names, "-"), func(name string) bool {
 			return strings.Contains(row.PaymentInfoID, name)
 		}) {
-			row.bill.told = time.Now()
+			row.bill.offered = time.Now()
 		}
 	}
 	switch {
@@ -156,7 +157,39 @@ func (w *simWorld) checkStore(r *simRow) {
 		w.fail(simLimits, "row %s is not what the owner agreed to", r.ID)
 	case over(c.client.ApproveAbove), c.limits != nil && over(c.limits.MaxTransfer):
 		w.fail(simLimits, "row %s passes approve_above or max_transfer", r.ID)
+	case c.limits != nil && c.limits.MaxDaily != nil && c.total() > *c.limits.MaxDaily:
+		w.fail(simLimits, "with row %s, one call passes max_daily", r.ID)
+	case c.client.Name == "assistant" && len(c.request.Releases) > 0 && !slices.ContainsFunc(w.rows, func(first *simRow) bool {
+		return first.bill == r.bill && first.call != nil && first.call.client == c.client && len(first.call.request.Releases) == 0
+	}):
+		w.fail(simLimits, "row %s sends again what another has ordered", r.ID)
 	}
+}
+
+// total adds up the rows of a call that a sync can send.
+func (c *simCall) total() (sum sepa.Amount) {
+	for _, r := range c.stored {
+		if r.sendable() {
+			sum += r.Amount
+		}
+	}
+	return sum
+}
+
+// checkShown judges an order that a call shows as held and not paid, if its bill has had no
+// other order or attempt. A server that started later may have met only half of a move.
+func (w *simWorld) checkShown(c *simCall, b *simBill) {
+	for _, a := range w.payments(b) {
+		if a.isOurs() && a.sync.began.After(c.server.started) && !a.sync.ended.IsZero() && a.sync.ended.Before(c.began) &&
+			!slices.ContainsFunc(w.rows, func(r *simRow) bool { return r.bill == b && r != a.row && r.isBeside(a.row.call) }) {
+			w.fail(simHonest, "%s is shown as not paid, and row %s has paid it", b, a.row.ID)
+		}
+	}
+}
+
+// isBeside reports whether the row was stored in another call for its bill than this one.
+func (r *simRow) isBeside(c *simCall) bool {
+	return r.call != nil && r.call != c && slices.Contains(r.call.bills, r.bill)
 }
 
 // checkDays adds up what the bank paid for each client's calls of a day. An order
@@ -323,17 +356,17 @@ func (w *simWorld) couldAct(from, until time.Time, r *simRow) bool {
 
 // owed gives a rule by which the owner is still to be told of a bill.
 func (w *simWorld) owed(b *simBill) string {
-	payments := w.payments(b)
-	if len(payments) == 0 && b.promised.After(b.told) {
-		return simPaidOrTold
-	}
-	tooMany := 0
+	payments, surplus, chosen := w.payments(b), 0, 0
 	for _, same := range w.bills {
 		if same.number == b.number {
-			tooMany += len(w.payments(same)) - 1 - same.extra
+			surplus, chosen = surplus+len(w.payments(same))-1, chosen+same.extra
 		}
 	}
-	if tooMany > 0 && slices.ContainsFunc(payments, (*simAttempt).isOurs) && !slices.Contains(w.toldTwice, b.number) {
+	waits := b.offered.After(b.promised) && len(w.where(func(r *simRow) bool { return r.bill == b })) > 0
+	if len(payments) == 0 && surplus < 0 && b.promised.After(b.told) && !waits {
+		return simPaidOrTold
+	}
+	if surplus > chosen && len(payments) > 1 && slices.ContainsFunc(payments, (*simAttempt).isOurs) && !slices.Contains(w.toldTwice, b.number) {
 		kept := w.where(func(r *simRow) bool { return r.bill.number == b.number && r.Executed && !r.isCopy })
 		if len(kept) > 0 || !w.forgotten(b, time.Now()) {
 			return simToldTwice

@@ -52,7 +52,8 @@ type simBill struct {
 	client *policy.Client
 
 	// promised is when people were last told that it is on its way, and told when they last heard that it is not.
-	promised, told time.Time
+	// offered is when the owner was last asked to approve it, which counts while Hibiscus has the bill.
+	promised, told, offered time.Time
 	// onceMore is when the owner saw its other payments, and chose to pay it all the same. extra is how often.
 	onceMore time.Time
 	extra    int
@@ -160,6 +161,9 @@ func (w *simWorld) send(c simCall) {
 	if !c.early {
 		w.asked = append(w.asked, c)
 	}
+	if len(c.request.Releases) > 0 && !w.calm && w.oneIn(4) {
+		w.setTrap()
+	}
 	if c.end != "" || c.change {
 		w.sendEnd(&c)
 		return
@@ -180,7 +184,13 @@ func (w *simWorld) send(c simCall) {
 		if c.early && answer.Stored {
 			w.asked = append(w.asked, simCall{client: c.client, limits: c.limits, request: c.request, bills: c.bills, decided: c.began})
 		}
-		if d := answer.Duplicate; d != nil && !d.Latest.IsZero() && len(c.request.Payments) > 0 && !b.again && w.oneIn(3) {
+		if o := answer.Order; answer.Stored && o != nil && !o.Executed && w.oneIn(4) {
+			w.soon(simPick(w, []func(){w.clientLooks, w.ownerLooks}))
+		}
+		if answer.Unclear && w.oneIn(2) || answer.Stored && w.oneIn(8) {
+			w.soon(w.replay)
+		}
+		if d := answer.Duplicate; d != nil && !d.Latest.IsZero() && len(c.request.Payments) > 0 && c.unwarned && !b.again && w.oneIn(3) {
 			w.confirmRepeat(b, d)
 		}
 	}
@@ -198,7 +208,16 @@ func (w *simWorld) sendEnd(c *simCall) {
 	})
 	w.say("%s hears: %v (answered: %t)", c.client.Name, err, answered)
 	if !c.change && c.server != nil && (!answered || err == nil || errors.Is(err, orders.ErrUnclear)) {
-		c.bills[0].told = time.Now()
+		if c.bills[0].told = time.Now(); !w.oneIn(3) {
+			w.soon(func() { w.askAgain(c.bills[0]) })
+		}
+	}
+}
+
+// soon is for what people do in answer to what they have just seen.
+func (w *simWorld) soon(act func()) {
+	if !w.calm {
+		w.after(w.between(0, simPick(w, []time.Duration{time.Second, 10 * time.Second, time.Minute})), act)
 	}
 }
 
@@ -227,9 +246,10 @@ func (w *simWorld) payBills() {
 	w.send(c)
 }
 
-// retry asks for a bill again, in other words and perhaps through another client.
-func (w *simWorld) retry() {
-	b := simPick(w, w.bills)
+func (w *simWorld) retry() { w.askAgain(simPick(w, w.bills)) }
+
+// askAgain asks for a bill in other words, and perhaps through another client.
+func (w *simWorld) askAgain(b *simBill) {
 	payment, client := b.Payment, simPick(w, []*policy.Client{b.client, b.client, simPick(w, w.clients)})
 	if payment.Account = simPick(w, w.accounts).ID; !b.again {
 		payment.Purpose = fmt.Sprintf(simPick(w, simWordings), b.number)
@@ -254,7 +274,8 @@ func (w *simWorld) askForSync() {
 // look gives one of the unsent orders that someone is shown, and a call that names it.
 func (w *simWorld) look(client *policy.Client) (list transfer.List, o *orders.Order, c simCall) {
 	var err error
-	if !w.call(&simCall{client: client}, func(ctx context.Context, s *transfer.Service, caller transfer.Caller) {
+	looking := &simCall{client: client}
+	if !w.call(looking, func(ctx context.Context, s *transfer.Service, caller transfer.Caller) {
 		list, err = s.Transfers(ctx, caller, transfer.Period{})
 	}) || err != nil {
 		return list, nil, c
@@ -262,6 +283,11 @@ func (w *simWorld) look(client *policy.Client) (list transfer.List, o *orders.Or
 	unsent := slices.DeleteFunc(list.Orders, func(o *orders.Order) bool { return o.Executed })
 	if len(unsent) == 0 {
 		return list, nil, c
+	}
+	for _, o := range unsent {
+		if o.Held && o.Status == orders.Pending {
+			w.checkShown(looking, w.billOf(o.Purpose))
+		}
 	}
 	o = simPick(w, unsent)
 	w.say("%s sees %s", client.Name, simOrder{o})
@@ -280,7 +306,7 @@ func (w *simWorld) hesitate() {
 }
 
 func (w *simWorld) clientLooks() {
-	_, o, c := w.look(simPick(w, w.bills).client)
+	_, o, c := w.look(simPick(w, []*policy.Client{simPick(w, w.bills).client, simPick(w, w.bills).client, simPick(w, w.clients)}))
 	if o == nil {
 		return
 	}

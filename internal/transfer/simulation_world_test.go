@@ -95,7 +95,7 @@ func (w *simWorld) run() {
 	}
 	w.start()
 	w.after(0, w.schedule)
-	for step := range 4 + w.dice.IntN(9) {
+	for step := range 3 + w.dice.IntN(8) {
 		if w.oneIn(2) {
 			w.setTrap()
 		}
