@@ -17,6 +17,7 @@ const (
 	UncheckedBatches   Unchecked = "batches"
 	UncheckedCurrency  Unchecked = "currency"
 	UncheckedOrders    Unchecked = "orders"
+	UncheckedNames     Unchecked = "payee_names"
 	UncheckedOldOrders Unchecked = "old_orders"
 )
 

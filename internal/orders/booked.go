@@ -65,6 +65,13 @@ func (b *Book) matchBookings() {
 			}
 		}
 	}
+	for _, o := range orders { // the owner may have made anew what was deleted in doubt, and paid
+		for _, booking := range fitting[o] {
+			if !o.Ours && !o.Executed && o.Booking == nil && booking.Return == nil && booking.Booking != nil && booking.Booking.Marker.State == Closed && soon(booking, o) {
+				o.Booking = booking
+			}
+		}
+	}
 }
 
 // marks reports whether a booking carries the marker of any attempt of an order of ours.

@@ -137,6 +137,8 @@ func (o *Order) Payment(today hibiscus.Date) bills.Payment {
 	case o.Due == 0:
 	case o.Marker.State == Closed:
 		p.Date = o.Marker.Step
+	case o.Executed && o.Marker.Made != 0: // whatever its date reads, it has gone out
+		p.Date = min(o.firstDay(), today)
 	case o.Executed:
 		p.Date = o.firstDay()
 	default:

@@ -39,6 +39,8 @@ const (
 	recentDays = 31
 	// maxPayees is how many payees' orders are read one by one. For more, one list is quicker.
 	maxPayees = 10
+	// slowAfter is how long a reading asks for each payee. After that, one list of all is quicker.
+	slowAfter = 10 * time.Second
 )
 
 // Query says what a Book must hold besides the recent orders, and all that is held or due.
@@ -128,7 +130,12 @@ func orUnshared[T any](r *reader, service Unchecked, read func(context.Context) 
 	return value
 }
 
+func (r *reader) slow() bool { return time.Since(r.at) > slowAfter }
+
 func (r *reader) list(filter hibiscus.OrderFilter) {
+	if r.slow() && (filter.IBAN != "" || filter.Name != "") {
+		filter = hibiscus.OrderFilter{}
+	}
 	if r.err == nil && !slices.Contains(r.done, filter) {
 		var rows []hibiscus.Order
 		rows, r.err = r.from.Orders(r.ctx, filter)
@@ -171,6 +178,9 @@ func (r *reader) readOrders(first bool) {
 	for _, known := range r.records {
 		_, listed := r.rows[known.live.ID]
 		if known.kind == KindOrder && known.live.Amount != 0 && !listed && known.live.Due < recent && (known.marker.Made != 0 || known.need == Unheld || known.ended != "") {
+			payees = append(payees, known.order.IBAN)
+		}
+		if _, read := r.rows[known.order.ID]; q.Listing && !read && known.seenUnsent >= recent && known.order.Due < recent { // it went out late
 			payees = append(payees, known.order.IBAN)
 		}
 	}

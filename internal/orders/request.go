@@ -17,6 +17,8 @@ import (
 var (
 	// ErrNotKept means that Hibiscus did not keep the new row, and all is as it was.
 	ErrNotKept = errors.New("Hibiscus did not keep the change")
+	// ErrSyncRunning means that nothing is deleted during a sync.
+	ErrSyncRunning = errors.New("Hibiscus is synchronizing, and the bank may pay the order all the same. Look again when the sync has ended")
 	// ErrUnclear means that the step may or may not have been taken.
 	ErrUnclear = errors.New("whether Hibiscus has made the change is unknown")
 )
@@ -204,7 +206,9 @@ func (t *Turn) remove(ctx context.Context, ends map[*Order]Status) error {
 	}
 	for o := range ends {
 		stays := slices.ContainsFunc(t.Book.Orders, func(now *Order) bool { return now.key() == o.key() && !now.gone() && now.Closed == o.Closed })
-		if failure == nil && stays {
+		if failure == nil && stays && t.Book.Running {
+			failure = ErrSyncRunning
+		} else if failure == nil && stays {
 			failure = ErrNotKept
 		}
 		if stays {

@@ -15,8 +15,8 @@ import (
 const (
 	// lastsAfter is how long it takes until what Hibiscus has confirmed is safe.
 	lastsAfter = time.Second
-	// writeTime is kept free for the reply to a write.
-	writeTime = 10 * time.Second
+	// WriteTime is kept free for the reply to a write.
+	WriteTime = 10 * time.Second
 	// refusedFor is how long a copy that Hibiscus has refused is not tried again. Each try logs an error there.
 	refusedFor = 10 * time.Minute
 	// maxWrites keeps a round's rows from overrunning the log.
@@ -106,7 +106,7 @@ func (t *Turn) round(ctx context.Context) (again bool) {
 
 func mayWrite(ctx context.Context) bool {
 	deadline, bounded := ctx.Deadline()
-	return ctx.Err() == nil && (!bounded || time.Until(deadline) >= writeTime)
+	return ctx.Err() == nil && (!bounded || time.Until(deadline) >= WriteTime)
 }
 
 var errNoTime = &hibiscus.Error{Problem: hibiscus.ErrTimeout, NoEffect: true}
@@ -142,11 +142,11 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 	writeCtx := ctx
 	if deadline, bounded := ctx.Deadline(); bounded {
 		var cancel context.CancelFunc
-		writeCtx, cancel = context.WithDeadline(ctx, deadline.Add(-writeTime))
+		writeCtx, cancel = context.WithDeadline(ctx, deadline.Add(-WriteTime))
 		defer cancel()
 	}
 	return t.write(key, func() (err error) {
-		_, err = t.from.CreateOrder(writeCtx, row)
+		t.Named, err = t.from.CreateOrder(writeCtx, row)
 		return err
 	}, func(r *record, err error) {
 		failure, _ := errors.AsType[*hibiscus.Error](err)
@@ -205,7 +205,7 @@ func (w *Watcher) commit(b *Book) {
 	records := map[string]record{}
 	for key, r := range w.records { // of an old order that was not read, keep the day on which it was last seen unsent
 		if r.marker.Made == 0 && r.seenUnsent >= b.Today-recentDays {
-			records[key] = record{seenUnsent: r.seenUnsent}
+			records[key] = record{order: r.order, seenUnsent: r.seenUnsent}
 		}
 	}
 	for _, o := range b.Orders {

@@ -95,6 +95,9 @@ func (r *reader) readAfresh(s *shelf, payments []bills.Payment) {
 			r.list(filter)
 		}
 		for _, filter := range bookings {
+			if r.slow() {
+				filter = hibiscus.TransactionFilter{From: r.Today - bills.HistoryDays}
+			}
 			if !slices.Contains(done, filter) {
 				done = append(done, filter)
 				r.keep(r.bookingsOf(s, filter, 0))

@@ -23,6 +23,9 @@ func (t *Turn) Sync(ctx context.Context, follow time.Duration, progress func(*sy
 	if err != nil {
 		return nil, errors.Join(ErrNoStatus, err)
 	}
+	if running && t.written.IsZero() { // then there is nothing to follow it for
+		return nil, ErrSyncRunning
+	}
 	deadline, _ := ctx.Deadline()
 	var run *synclog.Run
 	w.locked(func() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
 )
 
@@ -15,6 +16,8 @@ const gateWait = 10 * time.Second
 type Turn struct {
 	// Book is the latest reading.
 	Book *Book
+	// Named is the id of the row that was stored last, if Hibiscus names ids.
+	Named hibiscus.ID
 
 	w    *Watcher
 	who  string

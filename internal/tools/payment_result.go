@@ -94,7 +94,7 @@ func (c *call) result(bill *transfer.Bill, plan *transfer.Plan) paymentResult {
 		}
 	case bill.Stored:
 		if o == nil {
-			r.OrderStatus, r.Transfer = orders.Unknown, new(summary(&orders.Order{Order: bill.Payment.Order()}, plan.View))
+			r.ID.ID, r.OrderStatus, r.Transfer = bill.Named, orders.Unknown, new(summary(&orders.Order{Order: bill.Payment.Order()}, plan.View))
 		}
 		r.Report = plan.Report()
 		r.Message, r.NextAction = storedWords(r)

@@ -64,6 +64,8 @@ func (c *call) storeAll(untilStore, afterStore context.Context, plan Plan, reque
 			bill.Verdict, bill.Err = ReasonNotTried, ErrAfterUnclear
 		case untilStore.Err() != nil && request.Several:
 			bill.Verdict, bill.Err = ReasonNotTried, ErrNoTime
+		case untilStore.Err() != nil:
+			bill.Verdict, bill.Err = ReasonUnreachable, ErrNoTime
 		default:
 			c.store(untilStore, afterStore, bill)
 		}
@@ -77,13 +79,16 @@ func (c *call) store(untilStore, afterStore context.Context, bill *Bill) {
 	}
 	marker := orders.NewMarker(orders.TagOf(c.Client.Name), state, bill.Date, c.today)
 	marker.Confirm(bill.passed)
-	err := c.turn.Store(untilStore, bill.Payment.Order(), marker)
+	withReply, cancel := context.WithDeadline(afterStore, c.Arrived.Add(lastStore+orders.WriteTime))
+	defer cancel()
+	defer context.AfterFunc(untilStore, cancel)() // it ends only the wait for the store's turn
+	err := c.turn.Store(withReply, bill.Payment.Order(), marker)
 	// A fault can also come after the write.
 	if hibiscus.NoEffect(err) && (reasonOf(err) != ReasonRefused || c.turn.Again(afterStore) != nil || c.turn.Book.Now(marker) == nil) {
 		bill.refuse(err)
 		return
 	}
-	bill.marker, bill.Err = marker, err
+	bill.marker, bill.Err, bill.Named = marker, err, c.turn.Named
 	bill.Stored, bill.Unclear = state == orders.Open && err == nil, state == orders.Open && err != nil
 }
 

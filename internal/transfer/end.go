@@ -16,7 +16,7 @@ var (
 	ErrNotFound    = errors.New("Pending transfer not found")
 	ErrSent        = errors.New("That order was sent to the bank, and deleting it would not call it back")
 	ErrBusy        = errors.New("a transfer, delete or sync is under way. Try again when it has ended")
-	ErrSyncRunning = errors.New("Hibiscus is synchronizing, and the bank may pay the order all the same. Look again when the sync has ended")
+	ErrSyncRunning = orders.ErrSyncRunning
 	// ErrChanged means that the order is no longer as the owner was shown it.
 	ErrChanged = errors.New("the order has changed since it was shown")
 )

@@ -184,6 +184,7 @@ func (p *planner) note(bill *Bill) (changedIBAN bool) {
 	payment, past := bill.bill(p.today), p.shown
 	if past.MostPaid(payment) == 0 && past.AddressBook == nil {
 		book, err := p.addresses()
+		p.noNames = errors.Is(err, hibiscus.ErrNonsense)
 		if past.AddressBook = p.view.Addresses(book); !errors.Is(err, hibiscus.ErrNotShared) && !errors.Is(err, hibiscus.ErrNonsense) {
 			p.err = cmp.Or(p.err, err)
 		}

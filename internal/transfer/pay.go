@@ -57,7 +57,9 @@ func (s *Service) Pay(ctx context.Context, caller Caller, request Request) (plan
 
 	// 6. Start one sync, and watch it. If it outlasts the call, the watcher goes on.
 	if plan.needsSync(request) {
-		c.sync(afterStore, &plan, request)
+		if c.sync(afterStore, &plan, request); len(plan.All()) == 0 && plan.Sync == nil && plan.Err != nil {
+			plan.Reason = reasonOf(plan.Err)
+		}
 	}
 
 	// 7. Look the orders up, hold those that have failed, and answer.
@@ -82,7 +84,7 @@ func (c *call) sync(ctx context.Context, plan *Plan, request Request) {
 			plan.Reason = ReasonOrderInDoubt
 			return
 		}
-		for _, o := range book.Where(book.Blocks) {
+		for _, o := range book.Where(func(o *orders.Order) bool { return !o.Ours && plan.releases(o) }) { // so a replay names an old attempt
 			c.turn.SendAgain(o)
 		}
 		if plan.Sync, plan.Err = c.turn.Sync(ctx, c.SyncTimeout, c.Progress); plan.Sync != nil || plan.Err != nil {

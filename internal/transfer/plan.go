@@ -57,6 +57,8 @@ type Bill struct {
 	Order *orders.Order
 	// Stored is true once a sync can send it, and Unclear if that is unknown.
 	Stored, Unclear bool
+	// Named is the id that Hibiscus answered the store with, if it names ids.
+	Named hibiscus.ID
 
 	marker orders.Marker
 	// passed are the payments that it repeats on purpose.
@@ -119,6 +121,8 @@ type planner struct {
 	// spent has what the request's earlier bills take of each client's limits.
 	spent, spentAlone map[string]sepa.Amount
 	asked             int
+	// noNames is true if the address book was needed, and made no sense.
+	noNames bool
 
 	addresses func() ([]hibiscus.Address, error)
 	flags     func() map[hibiscus.ID]hibiscus.AccountFlags
@@ -157,7 +161,9 @@ func (c *call) plan(ctx context.Context, book *orders.Book, request Request) (Pl
 	for i := range request.Payments {
 		plan.Bills = append(plan.Bills, p.judgePayment(request, i, plan.Bills))
 	}
-	plan.InDoubt = slices.DeleteFunc(plan.blocking(book), func(o *orders.Order) bool { return c.turn == nil && !p.view.Sees(o.Account) })
+	if len(plan.blocking(book)) > 0 { // the next call must name them all
+		plan.InDoubt = book.Where(func(o *orders.Order) bool { return book.Blocks(o) && (c.turn != nil || p.view.Sees(o.Account)) })
+	}
 	due := book.Where(func(o *orders.Order) bool { return book.Sends(o) && !plan.releases(o) })
 	plan.AlsoDue = slices.DeleteFunc(slices.Clone(due), func(o *orders.Order) bool { return !p.view.Sees(o.Account) })
 	unannounced := request.Announced != nil && slices.ContainsFunc(due, func(o *orders.Order) bool { return !slices.ContainsFunc(*request.Announced, o.Is) })
@@ -165,12 +171,15 @@ func (c *call) plan(ctx context.Context, book *orders.Book, request Request) (Pl
 	switch invalid := slices.IndexFunc(plan.Bills, func(b *Bill) bool { return b.Verdict == ReasonInvalid }); {
 	case invalid >= 0 && c.turn != nil:
 		plan.refuse(ReasonInvalid, plan.Bills[invalid].Err)
-	case request.Sync && c.Owner == "" && early >= 0:
+	case c.Owner == "" && early >= 0:
 		plan.refuse(ReasonInvalid, plan.Releases[early].Err)
 	case len(plan.InDoubt) > 0:
 		plan.stop(ReasonOrderInDoubt, request)
 	case unannounced:
 		plan.stop(ReasonChanged, request)
+	}
+	if p.noNames {
+		plan.Unchecked = append(slices.Clip(plan.Unchecked), orders.UncheckedNames)
 	}
 	for _, bill := range plan.goingAhead() {
 		plan.Total += bill.Amount
@@ -239,6 +248,8 @@ func reasonOf(err error) Reason {
 		return ReasonForbidden
 	case errors.Is(err, hibiscus.ErrRefused):
 		return ReasonRefused
+	case errors.Is(err, orders.ErrSyncRunning):
+		return ReasonSyncRunning
 	case errors.As(err, new(*hibiscus.Error)), errors.Is(err, orders.ErrNotKept), errors.Is(err, orders.ErrUnclear):
 		return ReasonUnreachable
 	}
