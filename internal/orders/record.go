@@ -176,6 +176,8 @@ func (b *Book) learn(o *Order, carried []hibiscus.Order) {
 			o.Finding = &finding
 		}
 		return
+	case o.Ours && row.ID == 0: // it was lost before it showed, so the log cannot clear it
+		finding = synclog.Finding{}
 	case o.Ours || finding.Suspect():
 	case finding.Cause == "" || finding.Cause == synclog.LeftOut && known.ID == 0: // it may be younger than the sync
 		return

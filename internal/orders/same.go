@@ -135,6 +135,9 @@ func (b *Book) stillMatters(o *Order) bool {
 		return false
 	}
 	return o.Need == Twice || !slices.ContainsFunc(b.past().Same(o.Payment(b.Today), o), func(later Match) bool {
+		if o.Need == Missing && o.Executed && later.firstDay() <= lastDayToBook(o) { // it was paid before anyone missed this one
+			return false
+		}
 		return later.Kind == KindOrder && later.ID > o.ID && later.Executed || later.Kind == KindBooking && later.Due >= o.firstDay()
 	})
 }

@@ -169,7 +169,7 @@ func (w *simWorld) checkStore(r *simRow) {
 // total adds up the rows of a call that a sync can send.
 func (c *simCall) total() (sum sepa.Amount) {
 	for _, r := range c.stored {
-		if r.sendable() {
+		if r.sendable() && !r.isCopy {
 			sum += r.Amount
 		}
 	}
@@ -292,7 +292,7 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 	during := func(times []time.Time, from time.Time) bool {
 		return slices.ContainsFunc(times, func(at time.Time) bool { return at.After(from) && at.Before(began) })
 	}
-	switch {
+	switch refused := during(p.bill.refusals, since); {
 	case since.IsZero() || since.After(began):
 		return simNotShown
 	case call.began.After(since) && during(w.blind, call.began) && !call.unwarned && !w.couldAct(call.began, began, p.row):
@@ -302,9 +302,9 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 			return simErased
 		}
 		return ""
-	case p.sync.looked.After(since) && p.sync.looked.After(p.row.landed) && !during(w.blind, since):
-		return ""
-	case during(p.bill.refusals, since):
+	case p.sync.looked.After(since) && p.sync.looked.After(p.row.landed) && !during(w.blind, since) && (!refused || w.showedPayment(p)):
+		return "" // our own sync could have waited
+	case refused:
 		return simRefused
 	case w.couldAct(since, began, p.row):
 		return ""
@@ -315,6 +315,14 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 		}
 	}
 	return simNoTime
+}
+
+// showedPayment reports whether Hibiscus showed, before an attempt's sync, one that had paid the bill.
+func (w *simWorld) showedPayment(p *simAttempt) bool {
+	return slices.ContainsFunc(w.payments(p.bill), func(a *simAttempt) bool {
+		shown := w.shown(a, p.row)
+		return !shown.IsZero() && shown.Before(p.sync.began)
+	})
 }
 
 // forgotten reports whether a row of the bill's invoice has vanished before a time,
@@ -356,14 +364,17 @@ func (w *simWorld) couldAct(from, until time.Time, r *simRow) bool {
 
 // owed gives a rule by which the owner is still to be told of a bill.
 func (w *simWorld) owed(b *simBill) string {
-	payments, surplus, chosen := w.payments(b), 0, 0
+	payments, surplus, chosen, swapped := w.payments(b), 0, 0, false
 	for _, same := range w.bills {
 		if same.number == b.number {
-			surplus, chosen = surplus+len(w.payments(same))-1, chosen+same.extra
+			paid := w.payments(same)
+			surplus, chosen = surplus+len(paid)-1, chosen+same.extra
+			// Of an invoice that is owed twice, a payment by hand is as much the one as the other.
+			swapped = swapped || len(paid) > 0 && paid[0].row == nil && !same.promised.After(same.told)
 		}
 	}
 	waits := b.offered.After(b.promised) && len(w.where(func(r *simRow) bool { return r.bill == b })) > 0
-	if len(payments) == 0 && surplus < 0 && b.promised.After(b.told) && !waits {
+	if len(payments) == 0 && surplus < 0 && !swapped && b.promised.After(b.told) && !waits {
 		return simPaidOrTold
 	}
 	if surplus > chosen && len(payments) > 1 && slices.ContainsFunc(payments, (*simAttempt).isOurs) && !slices.Contains(w.toldTwice, b.number) {
