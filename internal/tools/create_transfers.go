@@ -74,9 +74,13 @@ func (in *transfersInput) answer(c *call, plan *transfer.Plan) severalResult {
 	first := results[0]
 	alike := first.Reason != "" && !slices.ContainsFunc(results, func(r paymentResult) bool { return r.Reason != first.Reason || r.Message != first.Message })
 	alike = alike && (len(waiting) > 0 || !slices.ContainsFunc(results, func(r paymentResult) bool { return r.NextAction != first.NextAction }))
+	settled := slices.DeleteFunc(slices.Clone(bills), func(b *transfer.Bill) bool { return alike || !c.repeatsSettled(b, plan.View) })
+	if len(settled) == 1 {
+		settled = nil
+	}
 	for i, r := range results[:len(plan.Bills)] {
 		own := oneOfSeveral{r.billResult, r.Reason, r.Message, r.NextAction, r.Warning}
-		if alike || bills[i].Stored || r.Reason == transfer.ReasonApprovalRequired {
+		if alike || bills[i].Stored || r.Reason == transfer.ReasonApprovalRequired || slices.Contains(settled, bills[i]) {
 			if own.NextAction = ""; len(results) > 1 {
 				own.Message = ""
 			}
@@ -87,6 +91,9 @@ func (in *transfersInput) answer(c *call, plan *transfer.Plan) severalResult {
 	all.Report, all.advice = first.Report, first.advice
 	if !alike {
 		all.Report, all.advice = plan.Report(), summed(count, len(results), plan.Report())
+	}
+	if len(settled) > 0 {
+		all.NextAction += " " + settledAdvice
 	}
 	if len(waiting) > 0 {
 		_, next := c.refusal(&transfer.Bill{Verdict: transfer.ReasonApprovalRequired, Order: waiting[0]}, plan)

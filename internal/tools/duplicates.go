@@ -2,6 +2,8 @@ package tools
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -58,9 +60,9 @@ var likenesses = map[bills.Rule]string{
 	bills.SameAmountSoon: "the same IBAN and amount, and nothing that tells the two apart",
 }
 
-func (c *call) duplicateWords(bill *transfer.Bill, view policy.View) (message, next string) {
+func (c *call) duplicateWords(bill *transfer.Bill, plan *transfer.Plan) (message, next string) {
 	const noOther = " Kein weiterer Auftrag wurde erstellt."
-	d := bill.Duplicate
+	d, view := bill.Duplicate, plan.View
 	o, like := d.Order, likenesses[d.Rule]
 	switch {
 	case o == nil:
@@ -72,7 +74,7 @@ func (c *call) duplicateWords(bill *transfer.Bill, view policy.View) (message, n
 				"whatever repeat_of says. Tell the user to look at the pending transfers later."
 	case d.Own:
 		return "Das Konto zeigt diese Zahlung bereits; nichts wurde erneut gesendet.",
-			"Nothing was sent: the account shows a booking for this order. Tell the user, and if they agree, delete the order with pending_transfers."
+			notResent + " The account shows a booking for it. Tell the user, and if they agree, delete the order with pending_transfers."
 	case !view.Sees(o.Account):
 		like = "the same IBAN, and the same amount or reference"
 	}
@@ -94,12 +96,35 @@ func (c *call) duplicateWords(bill *transfer.Bill, view policy.View) (message, n
 	if view.Sees(o.Account) && o.Amount != 0 && o.Due != 0 {
 		message += fmt.Sprintf(" Betrag: %s EUR, Datum: %s.", policy.Euros(o.Amount).German, o.Due.Format("02.01.2006"))
 	}
+	if slices.Contains(plan.Releases, bill) {
+		return message + " Der Auftrag wurde nicht erneut gesendet.", fmt.Sprintf("%s %s has %s. %s", notResent, what, like, c.resendAdvice(bill.Order))
+	}
 	return message + noOther, fmt.Sprintf("%s has %s. %s", what, like, c.duplicateAdvice(o, view))
 }
 
+// resendAdvice is for a held order whose bill seems paid. No argument of resend passes a duplicate.
+func (c *call) resendAdvice(held *orders.Order) string {
+	ifSame := fmt.Sprintf("Ask the user. If that is the same bill, delete order %s with pending_transfers.", held.Ref())
+	if c.Site != "" {
+		return ifSame + " If not, the owner can send it at " + c.link(held.Page()) + "."
+	}
+	return ifSame + " If not, delete it too, and only then pay it with create_transfer."
+}
+
+// settledAdvice is said once for the bills of a call that repeat a payment of which there is no more to say.
+const settledAdvice = "A duplicate without a next_action already exists, as its duplicate_of shows, and needs nothing more. " +
+	"Only if the user confirms that one is a second bill, call again with that bill alone, and with the id in duplicate_of as repeat_of."
+
+// repeatsSettled reports whether settledAdvice is all there is to say of a bill.
+func (c *call) repeatsSettled(bill *transfer.Bill, view policy.View) bool {
+	d := bill.Duplicate
+	return d != nil && d.Order != nil && !d.Unclear && strings.HasPrefix(c.duplicateAdvice(d.Order, view), exists)
+}
+
+const exists = "If this is the same bill, there is nothing more to do: tell the user that it already exists."
+
 // duplicateAdvice says how a duplicate stands, and what to do if it is the same bill, or another.
 func (c *call) duplicateAdvice(o *orders.Order, view policy.View) string {
-	const exists = "If this is the same bill, there is nothing more to do: tell the user that it already exists."
 	const scheduled = "It is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, "
 	ifOther := fmt.Sprintf(" If it may be a second bill, ask the user, and only if they confirm, call again with repeat_of %q.", o.Ref())
 	ifUnpaid := fmt.Sprintf(" Ask the user, and only if they confirm that this bill is still unpaid, call again with repeat_of %q.", o.Ref())
@@ -116,11 +141,13 @@ func (c *call) duplicateAdvice(o *orders.Order, view policy.View) string {
 		return "Hibiscus holds it with an unreadable " + o.Unreadable + ", so it is only a possible duplicate; the owner can correct it there." + ifOther
 	case o.Unpaid():
 		return news.Happened.English + ifUnpaid
+	case o.Status == orders.InDoubt && (o.Booking != nil || o.Cause() == orders.PaidElsewhere): // resend would be refused
+		return news.Happened.English + " If that is this bill, tell the user, and if they agree, delete the order with pending_transfers." + ifOther
 	case o.Status == orders.InDoubt:
 		return fmt.Sprintf("It is in doubt: the bank may have it though it is not marked as sent. Have the user check the account. "+
 			"If it is paid, delete it with pending_transfers. If not, its action resend sends it, with the id %q.", o.AttemptRef()) + ifOther
 	case o.Held:
-		return news.Happened.English + fmt.Sprintf(" If the user wants it paid, the action resend of pending_transfers sends it, with the id %q. To correct it, delete it first.", o.AttemptRef()) + ifOther
+		return news.Warning().English + fmt.Sprintf(" Only if the user asks for it, resend or delete it with pending_transfers and the id %q.", o.AttemptRef()) + ifOther
 	case o.Status == orders.Pending && o.Need != "":
 		return "It is still in Hibiscus, not marked as sent, so both could be paid. " + news.Warning().English + ifOther
 	case o.Status == orders.Pending:

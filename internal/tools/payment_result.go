@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
@@ -222,8 +223,28 @@ func (c *call) conclude(a *advice, plan *transfer.Plan, releases []transfer.Rele
 	if len(a.AlsoDue) > 0 {
 		a.NextAction += " Mention that the orders in also_due were due too."
 	}
+	if a.Reason == transfer.ReasonOrderInDoubt && slices.ContainsFunc(plan.InDoubt, func(o *orders.Order) bool { return o.Ours && c.mayHearOf(o, plan.View) }) {
+		a.NextAction += " resend does not pass one that could not be held: if that is unpaid, leave it to Hibiscus's next sync."
+	}
+	if wrong := c.Transfers.Wrong(c.Client); len(wrong) > 0 {
+		// Without this, "A payment has come back" would pass for the fate of the bill that was just paid.
+		if a.Message = strings.TrimSuffix(a.Message, ".") + "."; isAnothers(wrong[0], plan) {
+			a.Message, a.NextAction = a.Message+" Zu einem anderen Auftrag:", a.NextAction+" attention is about another order."
+		}
+		c.withAttention(&a.Message)
+	}
 	if a.Reason != transfer.ReasonInvalid {
 		a.NextAction += thenStop
 	}
-	c.withAttention(&a.Message)
+}
+
+// isAnothers reports whether a call has paid or refused bills, and a trouble is certainly none of theirs.
+func isAnothers(trouble orders.Trouble, plan *transfer.Plan) bool {
+	is := func(o *orders.Order) bool { return o != nil && o.Page() == trouble.Page }
+	return trouble.Page != "" && len(plan.All()) > 0 && !slices.ContainsFunc(plan.All(), func(b *transfer.Bill) bool {
+		if b.Duplicate != nil {
+			return is(b.Order) || slices.ContainsFunc(b.Duplicate.All, is)
+		}
+		return b.Order == nil || is(b.Order)
+	})
 }

@@ -62,9 +62,10 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 		})
 	}
 	for name, lose := range map[string]func(*home){
-		"a restart":             (*home).restart,
-		"a reboot of both":      func(h *home) { h.stop(); h.Restart(); h.start() },
-		"a restart and a flood": func(h *home) { h.Flood(250); h.restart() },
+		"a restart":                   (*home).restart,
+		"a reboot of both":            func(h *home) { h.stop(); h.Restart(); h.start() },
+		"a change of Hibiscus's name": func(h *home) { h.upstream = "http://localhost:1"; h.restart() },
+		"a restart and a flood":       func(h *home) { h.Flood(250); h.restart() },
 	} {
 		atHome(t, "the doubt outlives "+name, func(h *home) {
 			h.fail(simulator.BankDrop)
@@ -257,7 +258,7 @@ func TestSendingAgain(t *testing.T) {
 		h.away(3)
 		h.FetchBookings()
 		h.restart()
-		says(h.t, h.resend("duplicate", "1").NextAction, "the account shows a booking")
+		says(h.t, h.resend("duplicate", "1").NextAction, "The account shows a booking")
 		h.approve("duplicate", "1")
 		says(h.t, h.list().Transfers[0].Warning, "the account shows a booking")
 		h.expectPaid(1)

@@ -3,6 +3,7 @@
 package payments_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -47,6 +48,8 @@ type home struct {
 	// passthrough gives the watcher no password of its own.
 	passthrough bool
 	timeout     time.Duration
+	upstream    string
+	secrets     []string
 
 	mu      sync.Mutex
 	records []audit.Record
@@ -83,7 +86,7 @@ func atHome(t *testing.T, name string, f func(*home), changes ...func(*simulator
 // start runs our server, and lets the watcher have its first look.
 func (h *home) start() {
 	h.service = new(transfer.Service)
-	link, err := hibiscus.New(hibiscus.Config{URL: h.URL(), Dial: h.DialContext, Queue: &h.service.Queue})
+	link, err := hibiscus.New(hibiscus.Config{URL: cmp.Or(h.upstream, h.URL()), Dial: h.DialContext, Queue: &h.service.Queue})
 	if err != nil {
 		h.t.Fatal(err)
 	}
@@ -172,6 +175,23 @@ func (h *home) paidOutside(days int, cents int64, purpose string, changes ...fun
 	h.AddTransactions(t)
 }
 
+// byHand is the invoice as an order that the owner has made in Hibiscus, due in some days.
+func (h *home) byHand(days int, changes ...func(*simulator.Order)) (id string) {
+	o := simulator.Order{Name: simulator.AnnaName, IBAN: anna, Cents: 12_50, Purpose: "in other words", Due: h.day(days)}
+	for _, change := range changes {
+		change(&o)
+	}
+	return h.AddOrder(o)
+}
+
+func sent(o *simulator.Order)            { o.Executed = true }
+func fromSavings(o *simulator.Order)     { o.AccountID = simulator.SavingsID }
+func toLandlord(o *simulator.Order)      { o.Name, o.IBAN = simulator.LandlordName, landlord }
+func onSavings(t *simulator.Transaction) { t.AccountID = simulator.SavingsID }
+
+// hideSavings lets the caller see the checking account alone.
+func (h *home) hideSavings() { h.caller.Client.AccountIDs = []hibiscus.ID{1} }
+
 type args map[string]any
 
 // with gives a copy with some names and values changed.
@@ -215,9 +235,17 @@ type answer struct {
 	SyncDetail                 string          `json:"sync_detail"`
 	MadeBy                     string          `json:"made_by"`
 	Date                       string          `json:"execution_date"`
+	MadeOn                     string          `json:"made_on"`
+	SyncTriggered              json.RawMessage `json:"sync_triggered"`
 	DuplicateOf                json.RawMessage `json:"duplicate_of"`
-	InDoubt                    []answer        `json:"in_doubt"`
-	AlsoDue                    []answer        `json:"also_due"`
+	MoreDue                    int             `json:"also_due_more"`
+	IBAN                       string          `json:"recipient_iban"`
+	Name                       string          `json:"recipient_name"`
+	Purpose, Reference, Total  string
+	Transfer                   *answer
+	Count                      int
+	InDoubt                    []answer `json:"in_doubt"`
+	AlsoDue                    []answer `json:"also_due"`
 	Results, Transfers, Resent []answer
 	Notes                      []struct{ Code, Text string }
 	Unchecked                  []string
@@ -242,6 +270,9 @@ func (a answer) fate() string {
 	return strings.Join(strings.Fields(strings.Join([]string{a.OrderStatus, a.Status, held, a.Cause}, " ")), ":")
 }
 
+// report is sync_status and sync_triggered.
+func (a answer) report() string { return a.SyncStatus + " " + string(a.SyncTriggered) }
+
 func (a answer) codes() string {
 	var all []string
 	for _, note := range a.Notes {
@@ -261,7 +292,7 @@ func (h *home) call(name string, arguments args) (a answer) {
 	h.t.Helper()
 	env := tools.Env{
 		Client: h.caller.Client, Hibiscus: h.link, Reads: &h.reads, Trail: h.caller.Trail,
-		Transfers: h.service, Payer: h.caller, Secrets: []string{"correct horse"},
+		Transfers: h.service, Payer: h.caller, Secrets: h.secrets,
 	}
 	if h.caller.CanAsk {
 		env.Site = site
@@ -270,12 +301,16 @@ func (h *home) call(name string, arguments args) (a answer) {
 		h.service.Lend(h.link)
 	}
 	raw, _ := json.Marshal(arguments)
+	began := time.Now()
 	reply, err := tools.All[slices.IndexFunc(tools.All, func(t *tools.Tool) bool { return t.Name == name })].Call(h.ctx, env, raw)
 	if err == nil && reply.IsObject {
 		err = json.Unmarshal(reply.Text, &a)
 	}
 	if err != nil {
 		h.t.Fatal(err, string(reply.Text))
+	}
+	if took := time.Since(began); took > 55*time.Second {
+		h.t.Errorf("%s answered after %v of fake time, when its client may have given up", name, took)
 	}
 	a.text, a.isError = string(reply.Text), reply.IsError
 	return a
@@ -412,6 +447,31 @@ func (h *home) at(endpoint string, nth int, step func()) {
 	})
 }
 
+// breaks gives a step that makes all further requests to an endpoint go wrong.
+func breaks(endpoint string, fault simulator.Fault) func(*home) {
+	return func(h *home) { h.Inject(endpoint, fault, simulator.UntilCleared) }
+}
+
+// during gives a step that runs another when the first request comes to an endpoint.
+func during(endpoint string, step func(*home)) func(*home) {
+	return func(h *home) { h.at(endpoint, 1, func() { step(h) }) }
+}
+
+// slowSync starts someone else's sync, which does not end.
+func (h *home) slowSync() {
+	h.HoldSync()
+	h.StartSync()
+	h.WaitHeld()
+}
+
+// wholeSync is someone else's sync, with no time for the watcher to act.
+func (h *home) wholeSync() {
+	h.StartSync()
+	h.WaitIdle()
+}
+
+func line(parts ...any) string { return strings.Join(strings.Fields(fmt.Sprintln(parts...)), " ") }
+
 func times(count int, outcome string) string {
 	return strings.Join(slices.Repeat([]string{outcome}, count), " ")
 }
@@ -420,6 +480,15 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
+	}
+}
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q has %q", text, part)
+		}
 	}
 }
 

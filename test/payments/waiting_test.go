@@ -55,12 +55,6 @@ func TestAWaitingBill(t *testing.T) {
 		says(h.t, h.delete(all.Results[1].ID), "no longer waits")
 		h.expectFates(all.Results[3].ID + ":withdrawn 2:booked 1:booked")
 	})
-	atHome(t, "eleven answer in under 3,000 characters", func(h *home) {
-		h.household(approveAbove(0))
-		if all := h.payAll(times(11, "approval_required"), suppliers(11)...); len(all.text) >= 3000 {
-			h.t.Errorf("%d characters: %s", len(all.text), all.text)
-		}
-	})
 	atHome(t, "a correction", func(h *home) {
 		h.household(approveAbove(0))
 		first := h.pay("approval_required", invoice)

@@ -88,6 +88,21 @@ func TestABillThatIsPaidElsewhere(t *testing.T) {
 			says(h.t, order.Warning, "seems to be for the same bill")
 		})
 	}
+	atHome(t, "a waiting bill stays waiting, and its approval needs the owner's tick", func(h *home) {
+		h.household(approveAbove(0))
+		id := h.pay("approval_required", invoice).ID
+		h.paidOutside(0, 12_50, "RE 4711")
+		h.pass(61 * time.Minute)
+		h.expectFates(id + ":awaiting_approval")
+		h.approve("duplicate", id)
+		h.expectPaid(0)
+	})
+	atHome(t, "a near miss holds nothing", func(h *home) {
+		h.pay("stored", invoice.with("execution_date", inDays(9)))
+		h.paidOutside(0, 12_50, "RE 4712")
+		h.pass(61 * time.Minute)
+		h.expectFates("1:scheduled")
+	})
 	atHome(t, "a payment holds it before its own sync", func(h *home) {
 		h.fail(simulator.BankUnreachable)
 		h.paidOutside(0, 12_50, "Rechnung 4711")
