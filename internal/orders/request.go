@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,7 +18,7 @@ import (
 var (
 	// ErrNotKept means that Hibiscus did not keep the new row, and all is as it was.
 	ErrNotKept = errors.New("Hibiscus did not keep the change")
-	// ErrSyncRunning means that nothing is deleted during a sync.
+	// ErrSyncRunning means that a sync has come in between.
 	ErrSyncRunning = errors.New("Hibiscus is synchronizing, and the bank may pay the order all the same. Look again when the sync has ended")
 	// ErrUnclear means that the step may or may not have been taken.
 	ErrUnclear = errors.New("whether Hibiscus has made the change is unknown")
@@ -163,6 +164,8 @@ func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 		case o.Status == InDoubt || m.mayBePaid():
 			m, ends[o] = NewMarker(0, Closed, 0, t.Book.Today), Sent
 			m.Due, m.InDoubt = o.Due, true
+		case o.Ours && t.Book.Sends(o): // a sync may take it as it goes, and then a held row is left to tell
+			m.State, ends[o] = Releasing, how
 		default:
 			ends[o] = how
 			continue
@@ -172,7 +175,7 @@ func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 	for i, m := range t.moved(ctx, moves) {
 		switch o := moves[i].Order; {
 		case errors.Is(m.Err, hibiscus.ErrRefused) && o.live().ID != 0: // better that only memory knows it, than that it is sent
-			ends[o] = Sent
+			ends[o] = cmp.Or(ends[o], Sent)
 		case m.Err != nil:
 			failures = append(failures, m.Err)
 			delete(ends, o)
@@ -198,7 +201,11 @@ func (t *Turn) remove(ctx context.Context, ends map[*Order]Status) error {
 		return nil
 	}
 	for o, how := range ends {
-		t.w.update(o.key(), func(r *record) { r.ended, r.since, r.order, r.live = how, time.Now(), o.Order, o.live() })
+		t.w.update(o.key(), func(r *record) {
+			if r.ended, r.since = how, time.Now(); !o.Ours { // it may have had no record
+				r.order, r.live = o.Order, o.live()
+			}
+		})
 	}
 	var failure error
 	if err := t.Again(ctx); err != nil {
@@ -206,9 +213,11 @@ func (t *Turn) remove(ctx context.Context, ends map[*Order]Status) error {
 	}
 	for o := range ends {
 		stays := slices.ContainsFunc(t.Book.Orders, func(now *Order) bool { return now.key() == o.key() && !now.gone() && now.Closed == o.Closed })
-		if failure == nil && stays && t.Book.Running {
+		switch {
+		case failure != nil:
+		case stays && t.Book.Running, t.Book.outdated && t.Book.Sends(o):
 			failure = ErrSyncRunning
-		} else if failure == nil && stays {
+		case stays:
 			failure = ErrNotKept
 		}
 		if stays {

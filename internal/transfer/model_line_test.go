@@ -125,6 +125,9 @@ func (l simLine) DeleteOrder(ctx context.Context, id hibiscus.ID) error {
 				return
 			}
 			w.deleteRow(r)
+			if n := len(r.bill.refusals); n > 0 && time.Since(r.bill.refusals[n-1]) < simTimeToAct { // Hibiscus has refused to keep a trace of it
+				r.bill.erasures = append(r.bill.erasures, simErasure{time.Now(), l.server})
+			}
 			w.writeOfRow("deleted", id)
 			if trip.takenBack {
 				w.after(w.between(0, 900*time.Millisecond), func() { w.restore(r) })

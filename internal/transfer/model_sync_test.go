@@ -116,8 +116,15 @@ func (w *simWorld) stage(rows []*simRow, byOwner bool) *simulator.Simulator {
 		accounts = append(accounts, simulator.Account{ID: a.ID.String(), Label: a.Label, IBAN: string(a.IBAN), TransferOption: true, FetchStatements: true})
 	}
 	stage.SetAccounts(accounts)
-	if !w.calm && w.oneIn(12) {
-		failure := simPick(w, simAccountFailures)
+	var failure simulator.Bank
+	switch {
+	case w.calm:
+	case len(w.fates) > 0 && len(rows) > 0 && !byOwner:
+		failure, w.fates = w.fates[0], w.fates[1:]
+	case w.oneIn(12):
+		failure = simPick(w, simAccountFailures)
+	}
+	if slices.Contains(simAccountFailures, failure) {
 		stage.SetBank(failure)
 		w.say("the bank will be: %s", failure)
 	}
@@ -132,6 +139,8 @@ func (w *simWorld) stage(rows []*simRow, byOwner bool) *simulator.Simulator {
 		})
 		fate := simPick(w, simOrderFailures)
 		switch {
+		case slices.Contains(simOrderFailures, failure) && !r.isCopy:
+			fate = failure
 		case w.calm || w.oneIn(3):
 			continue
 		case byOwner || r.isCopy: // Hibiscus would send the owner's own again, and that is not ours to stop

@@ -3,12 +3,17 @@ package transfer_test
 import (
 	"slices"
 	"time"
+
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
 // simFaults is what is set to go wrong.
 type simFaults struct {
-	calm  bool
-	traps []*simTrap
+	// While plotting, chance sets no traps and prompts nobody. Once it is calm, nothing fails any more.
+	plotting, calm bool
+	traps          []*simTrap
+	// fates are the bank's answers to the next syncs.
+	fates []simulator.Bank
 	// Until these times the line is bad, Hibiscus refuses every store, and it does not share its bookings.
 	badUntil, refusesUntil, unsharedUntil time.Time
 	// pending counts what is still to happen, the scheduler too.
@@ -17,14 +22,39 @@ type simFaults struct {
 
 // simTrap springs at a later request, so that in many runs each step of a move meets each fault.
 type simTrap struct {
-	requests   int
-	onlyWrites bool
+	fault    simFault
+	requests int
+	// counts tells which requests count.
+	counts func(simEndpoint) bool
 }
 
+type simFault int
+
+const (
+	simKill simFault = iota
+	simCrash
+	simReboot
+	simSyncBeside
+	simSyncFirst
+	simOwnerActs
+	simLost
+	simReplyLost
+	simLandsLate
+	simSlowBesideSync
+	simTakenBack
+	simRefusal
+	simPaidMeanwhile
+	simNoConnection
+	simFaultCount
+)
+
 func (w *simWorld) setTrap() {
-	trap := &simTrap{requests: w.dice.IntN(40)}
+	trap := &simTrap{requests: w.dice.IntN(40), counts: func(simEndpoint) bool { return true }}
 	if !w.oneIn(3) {
-		trap = &simTrap{requests: w.dice.IntN(6), onlyWrites: true}
+		trap = &simTrap{requests: w.dice.IntN(6), counts: func(to simEndpoint) bool { return to.writes }}
+	}
+	if trap.fault = simFault(w.dice.IntN(int(simFaultCount))); w.oneIn(4) {
+		trap.fault = simPick(w, []simFault{simKill, simKill, simSyncBeside, simTakenBack})
 	}
 	w.traps = append(w.traps, trap)
 }
@@ -38,11 +68,11 @@ func (w *simWorld) route(to simEndpoint) simTrip {
 		trip.lost, trip.noConnection = w.oneIn(10), w.oneIn(10)
 	}
 	w.traps = slices.DeleteFunc(w.traps, func(trap *simTrap) bool {
-		if to.writes || !trap.onlyWrites {
+		if trap.counts(to) {
 			trap.requests--
 		}
 		if trap.requests < 0 {
-			w.spring(to, &trip)
+			w.spring(trap.fault, to, &trip)
 		}
 		return trap.requests < 0
 	})
@@ -54,41 +84,43 @@ func (w *simWorld) route(to simEndpoint) simTrip {
 }
 
 // spring lets something happen to a request, or just before or after it.
-func (w *simWorld) spring(to simEndpoint, trip *simTrip) {
+func (w *simWorld) spring(fault simFault, to simEndpoint, trip *simTrip) {
 	soon := w.between(0, simPick(w, []time.Duration{trip.out + trip.back, trip.out + trip.back, 1200 * time.Millisecond}))
-	switch w.dice.IntN(17) {
-	case 0, 1, 2:
+	switch fault {
+	case simKill:
 		w.after(soon, w.killServer)
-	case 3:
+	case simCrash:
 		w.after(soon, w.crashHibiscus)
-	case 4:
+	case simReboot:
 		w.after(soon, w.reboot)
-	case 5, 6:
+	case simSyncBeside:
 		w.after(soon, w.syncBeside)
-	case 7:
+	case simSyncFirst:
+		w.syncBeside()
+	case simOwnerActs:
 		w.after(soon, w.actInHibiscus)
-	case 8:
+	case simLost:
 		trip.lost = true
-	case 9:
+	case simReplyLost:
 		trip.back = simForever
-	case 10:
+	case simLandsLate:
 		trip.out = w.between(to.timeout, simPick(w, []time.Duration{30 * time.Second, 9 * time.Minute}))
-	case 11:
+	case simSlowBesideSync:
 		trip.out, trip.back = w.between(0, to.timeout/2), w.between(0, to.timeout/2)
 		w.after(w.between(0, trip.out+trip.back), w.syncBeside)
-	case 12, 13:
+	case simTakenBack:
 		if trip.takenBack = to.writes; w.oneIn(2) {
 			w.after(w.between(0, 5*time.Second), w.killServer)
 		}
-	case 14:
+	case simRefusal:
 		trip.refused = to.writes
-	case 15:
+	case simPaidMeanwhile:
 		trip.back = w.between(to.timeout/2, to.timeout)
 		w.after(soon, func() {
 			w.payByHand()
 			w.syncBeside()
 		})
-	case 16:
+	case simNoConnection:
 		trip.noConnection = true
 	}
 }
@@ -109,7 +141,7 @@ func (w *simWorld) floodLog() {
 
 // aftermath strikes between a sync that has left an order unsent, and the hold.
 func (w *simWorld) aftermath() {
-	if w.calm || len(w.due()) == 0 {
+	if w.calm || w.plotting || len(w.due()) == 0 {
 		return
 	}
 	switch w.dice.IntN(24) {

@@ -187,9 +187,9 @@ func (w *simWorld) checkShown(c *simCall, b *simBill) {
 	}
 }
 
-// isBeside reports whether the row was stored in another call for its bill than this one.
+// isBeside reports whether the row was stored in another call to pay its bill than this one.
 func (r *simRow) isBeside(c *simCall) bool {
-	return r.call != nil && r.call != c && slices.Contains(r.call.bills, r.bill)
+	return r.call != nil && r.call != c && r.call.end == "" && slices.Contains(r.call.bills, r.bill)
 }
 
 // checkDays adds up what the bank paid for each client's calls of a day. An order

@@ -161,7 +161,7 @@ func (w *simWorld) send(c simCall) {
 	if !c.early {
 		w.asked = append(w.asked, c)
 	}
-	if len(c.request.Releases) > 0 && !w.calm && w.oneIn(4) {
+	if len(c.request.Releases) > 0 && !w.calm && !w.plotting && w.oneIn(4) {
 		w.setTrap()
 	}
 	if c.end != "" || c.change {
@@ -216,7 +216,7 @@ func (w *simWorld) sendEnd(c *simCall) {
 
 // soon is for what people do in answer to what they have just seen.
 func (w *simWorld) soon(act func()) {
-	if !w.calm {
+	if !w.calm && !w.plotting {
 		w.after(w.between(0, simPick(w, []time.Duration{time.Second, 10 * time.Second, time.Minute})), act)
 	}
 }
@@ -233,7 +233,7 @@ func (w *simWorld) confirmRepeat(b *simBill, duplicate *transfer.Duplicate) {
 	payment := b.Payment
 	payment.RepeatOf = duplicate.Latest
 	w.sleep(w.between(0, 20*time.Second))
-	w.send(simCall{client: b.client, limits: b.client, bills: []*simBill{b}, request: transfer.Request{Payments: []transfer.Payment{payment}}})
+	w.askFor(b.client, b, payment)
 }
 
 func (w *simWorld) payBills() {
@@ -257,6 +257,10 @@ func (w *simWorld) askAgain(b *simBill) {
 	if w.oneIn(2) {
 		payment.Date, payment.Reference = 0, ""
 	}
+	w.askFor(client, b, payment)
+}
+
+func (w *simWorld) askFor(client *policy.Client, b *simBill, payment transfer.Payment) {
 	w.send(simCall{client: client, limits: client, bills: []*simBill{b}, request: transfer.Request{Payments: []transfer.Payment{payment}}})
 }
 
@@ -306,27 +310,38 @@ func (w *simWorld) hesitate() {
 }
 
 func (w *simWorld) clientLooks() {
+	w.clientAsks(simPick(w, []orders.Status{"", "", "", orders.Deleted}))
+}
+
+// clientAsks has a client end an order that it sees, or else send it again.
+func (w *simWorld) clientAsks(end orders.Status) {
 	_, o, c := w.look(simPick(w, []*policy.Client{simPick(w, w.bills).client, simPick(w, w.bills).client, simPick(w, w.clients)}))
 	if o == nil {
 		return
 	}
-	if c.limits = c.client; w.oneIn(4) {
-		c.end = orders.Deleted
-	}
+	c.limits, c.end = c.client, end
 	c.early = c.end == "" && (o.Need == "" || !o.Held && o.Status != orders.InDoubt)
 	w.hesitate()
 	w.send(c)
 }
 
+// ownerForm is look, with the form that sends the order as the owner is shown it.
+func (w *simWorld) ownerForm() (list transfer.List, o *orders.Order, c simCall) {
+	if list, o, c = w.look(simOwner); o == nil {
+		return list, nil, c
+	}
+	if c.request.Releases[0].Version, c.amount = o.Version(), o.Amount; o.Asked {
+		c.limits = transfer.Caller{Client: simOwner, Clients: w.clients}.Maker(o)
+	}
+	return list, o, c
+}
+
 func (w *simWorld) ownerLooks() {
-	list, o, c := w.look(simOwner)
+	list, o, c := w.ownerForm()
 	if o == nil {
 		return
 	}
 	form := &c.request.Releases[0]
-	if form.Version, c.amount = o.Version(), o.Amount; o.Asked {
-		c.limits = transfer.Caller{Client: simOwner, Clients: w.clients}.Maker(o)
-	}
 	switch shown := list.Bills[o]; {
 	case w.oneIn(4):
 		if c.end = orders.Deleted; o.Asked {

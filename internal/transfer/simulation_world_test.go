@@ -95,12 +95,16 @@ func (w *simWorld) run() {
 	}
 	w.start()
 	w.after(0, w.schedule)
+	plotted := w.oneIn(5)
+	if plotted {
+		w.followPlot()
+	}
 	for step := range 3 + w.dice.IntN(8) {
 		if w.oneIn(2) {
 			w.setTrap()
 		}
 		act := simPick(w, simActs)
-		if step == 0 {
+		if step == 0 && !plotted {
 			act = (*simWorld).payBills
 		}
 		w.after(w.between(0, time.Millisecond), func() { act(w) })
