@@ -3,8 +3,8 @@
 
 check_options() {
 	local status=0
-	owner ./setup.sh -h | grep -q '^Usage' || fail "-h shows no usage"
-	owner LANG=de_DE.UTF-8 ./setup.sh -h | grep -q '^Aufruf' || fail "-h does not follow the locale"
+	[[ $(owner ./setup.sh -h) == Usage* ]] || fail "-h shows no usage"
+	[[ $(owner LANG=de_DE.UTF-8 ./setup.sh -h) == Aufruf* ]] || fail "-h does not follow the locale"
 	owner ./setup.sh --wrong 2>/dev/null || status=$?
 	same "the status of an unknown option" "$status" 2
 }

@@ -47,25 +47,29 @@ func (c *config) printGuide(o Options, u units) {
 func (c *config) printTANHandler(o Options, u units) {
 	a := *c.answers
 	origin := a.Origin(a.Port)
-	switch {
+	switch near := c.hibiscusOnLoopback(); {
 	case a.ServesTLS():
-	case c.hibiscusOnLoopback():
-		origin = a.local()
-	case c.joinsNetwork():
+	case c.joinsNetwork() && !near:
 		origin = "http://" + net.JoinHostPort(u.ContainerName, a.Port)
-	case a.From == fromMachine:
-		o.say("\nOnly a Hibiscus on this machine can ask you for a TAN. If it runs elsewhere, run setup again and choose \"My network\".",
-			"\nNur ein Hibiscus auf diesem Rechner kann Sie nach einer TAN fragen. Läuft es woanders, starten Sie die Einrichtung erneut und wählen Sie \"Mein Netzwerk\".")
+	case near || a.From == fromMachine:
 		origin = a.local()
 	}
-	secret := lang.New("%s in %s", "%s in %s").With(keyTANSecret, secretsFile)
+	secret := keyTANSecret + " in " + secretsFile
 	if c.newTANSecret {
-		secret = lang.New("%s", "%s").With(c.value(keyTANSecret))
+		secret = c.value(keyTANSecret)
 	}
 	const fields = "\n  URL des XML-RPC Servers     %s\n  Name der XML-RPC-Funktion   hibiscus.getTan\n  Passwort                    %s"
 	o.say("\nIf your bank wants TANs, open its PIN/TAN access in Hibiscus. Set \"TAN-Handler\" to \"XML-RPC Handler\", with any username and these values:"+fields,
 		"\nVerlangt Ihre Bank TANs, öffnen Sie in Hibiscus ihren PIN/TAN-Zugang. Stellen Sie \"TAN-Handler\" auf \"XML-RPC Handler\", mit einem beliebigen Usernamen und diesen Werten:"+fields,
 		origin+tan.Path, secret)
+	if origin == a.local() {
+		cure := lang.New(`run setup again and choose "My network"`, `Starten Sie dann die Einrichtung erneut, und wählen Sie "Mein Netzwerk"`)
+		if a.From == fromPhone {
+			cure = lang.New("enter %s", "Tragen Sie dann %s ein").With(a.Origin(a.Port) + tan.Path)
+		}
+		o.say("A Hibiscus in a container or on another machine cannot reach that address. In that case, %s.",
+			"Ein Hibiscus in einem Container oder auf einem anderen Rechner erreicht diese Adresse nicht. %s.", cure)
+	}
 }
 
 // printWayIn says what must be done for other devices to get here.

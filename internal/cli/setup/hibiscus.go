@@ -109,7 +109,7 @@ func (iv interview) askPin(fingerprint string) (string, error) {
 		return "", nil
 	}
 	iv.say("It answers, and shows this certificate:\n  %s\nIf that is remembered, no other server ever gets your password. Should Hibiscus get a new certificate, run setup again.",
-		"Der Server antwortet und weist sich mit diesem Zertifikat aus:\n  %s\nWird es gespeichert, erhält nie ein anderer Server Ihr Passwort. Bekommt Hibiscus ein neues Zertifikat, starten Sie die Einrichtung erneut.", fingerprint)
+		"Dort antwortet ein Server mit diesem Zertifikat:\n  %s\nWird es gespeichert, erhält nie ein anderer Server Ihr Passwort. Bekommt Hibiscus ein neues Zertifikat, starten Sie die Einrichtung erneut.", fingerprint)
 	if pin, err := iv.confirm(lang.New("Remember the certificate?", "Zertifikat speichern?"), true); err != nil || !pin {
 		return "", err
 	}

@@ -30,7 +30,7 @@ var settle = 3 * time.Second
 // variants are those that can work with these settings.
 func (c *config) variants() (variants []option) {
 	if c.answers == nil || !c.answers.inEdgeNetwork() {
-		variants = append(variants, option{asService, lang.New("As a user service", "Als Dienst Ihres Benutzers"),
+		variants = append(variants, option{asService, lang.New("As a user service", "Als Dienst"),
 			lang.New("It runs in the background, also when you are logged out.", "Er läuft im Hintergrund, auch wenn Sie abgemeldet sind.")})
 	}
 	if c.quadletLines() != nil || !c.hibiscusOnLoopback() {
