@@ -58,7 +58,7 @@ var commands = []caddycmd.Command{
 	{
 		Name: "setup", Usage: "[--no-config] [--start[=service|container]] [--dir DIR]", Short: "Asks a few questions, and starts the service; setup.sh runs it",
 		CobraFunc: func(cmd *cobra.Command) {
-			options := setup.Options{Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Caddy: setup.Caddy{Load: inspectAsService, Invite: invite}}
+			options := setup.Options{Stdin: os.Stdin, Stdout: os.Stdout, LookupEnv: os.LookupEnv, Caddy: setup.Caddy{Load: inspectAsService, Invite: invite}}
 			cmd.Flags().BoolVar(&options.NoConfig, "no-config", false, "Ask nothing, and render from the files that are there")
 			cmd.Flags().StringVar(&options.Start, "start", "", "As --no-config, and then start the service or the container; alone, the one that is installed")
 			cmd.Flags().Lookup("start").NoOptDefVal = setup.StartUsual

@@ -115,8 +115,6 @@ func (c *config) lastAnswers() (last answers, mayWrite bool) {
 	return answers{}, errors.Is(err, fs.ErrNotExist)
 }
 
-func (c *config) usesOwnStorage() bool { return c.loaded != nil && c.loaded.Storage == c.storage() }
-
 func (c *config) joinsNetwork() bool { return c.hasQuadletKey("Network", "Pod") }
 
 // hasQuadletKey reports whether an additional line sets one of the keys.

@@ -102,12 +102,11 @@ func (c *config) takeEnvironment(o Options, override bool) {
 		if _, stored := c.values[k.name]; (stored && !override) || k.name == keyContainerName {
 			continue
 		}
-		value := o.Getenv(k.name)
-		if _, set := o.LookupEnv(k.name); strings.TrimSpace(value) != "" || (set && k.name == keyPublishPort) {
+		if value, set := o.LookupEnv(k.name); strings.TrimSpace(value) != "" || (set && k.name == keyPublishPort) {
 			c.values[k.name] = value
 		}
 	}
-	if value := o.Getenv(keyAdditionalLine); !meansEmpty(strings.TrimSpace(value)) {
+	if value := o.getenv(keyAdditionalLine); !meansEmpty(strings.TrimSpace(value)) {
 		c.addQuadletLine(value)
 	}
 }

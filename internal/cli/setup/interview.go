@@ -27,7 +27,7 @@ type interview struct {
 
 // askAtTerminal keeps the terminal raw throughout, so that a secret typed or
 // pasted ahead of its question does not show either.
-func askAtTerminal(ctx context.Context, c *config, o Options) error {
+func askAtTerminal(c *config, o Options) error {
 	in := o.Stdin
 	state, err := term.MakeRaw(int(in.Fd()))
 	if err != nil {
@@ -35,7 +35,7 @@ func askAtTerminal(ctx context.Context, c *config, o Options) error {
 			"An diesem Terminal sind keine Fragen möglich: %s. Setzen Sie die Variablen, und starten Sie die Einrichtung mit </dev/null.", err)
 	}
 	defer func() { _ = term.Restore(int(in.Fd()), state) }()
-	iv := newInterview(ctx, c, o, in)
+	iv := newInterview(context.Background(), c, o, in)
 	if width, height, err := term.GetSize(int(in.Fd())); err == nil && width > 0 {
 		_ = iv.terminal.SetSize(width, height)
 	}
@@ -49,7 +49,7 @@ func newInterview(ctx context.Context, c *config, o Options, in io.Reader) inter
 		io.Reader
 		io.Writer
 	}{in, o.Stdout}, "")
-	return interview{c, screen{terminal, o.language}, ctx, o.Getenv("USER"), terminal}
+	return interview{c, screen{terminal, o.language}, ctx, o.getenv("USER"), terminal}
 }
 
 func (iv interview) run() error {

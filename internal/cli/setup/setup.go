@@ -19,19 +19,18 @@ import (
 
 // Options says where setup works and whom it asks.
 type Options struct {
-	Dir      string              // the checkout; default: the working directory
-	NoConfig bool                // ask nothing, and render the units from the files in Dir
-	Start    string              // as NoConfig, and then start: "service", "container" or StartUsual
-	Stdin    *os.File            // questions are asked only if this is a terminal
-	Stdout   io.Writer           // default: discarded
-	Getenv   func(string) string // default: os.Getenv
+	Dir      string   // the checkout; default: the working directory
+	NoConfig bool     // ask nothing, and render the units from the files in Dir
+	Start    string   // as NoConfig, and then start: "service", "container" or StartUsual
+	Stdin    *os.File // questions are asked only if this is a terminal
+	Stdout   io.Writer
+	// LookupEnv is as os.LookupEnv.
+	LookupEnv func(string) (string, bool)
 
 	Caddy Caddy
 	// Nested is true if our commands stand under the name hibiscus-mcp, as in any other Caddy.
 	Nested bool
 
-	// LookupEnv tells an empty variable from an unset one; default: os.LookupEnv.
-	LookupEnv func(string) (string, bool)
 	// Executable is the binary that the user service runs; default: this one.
 	Executable string
 
@@ -53,8 +52,8 @@ func Run(o Options) error {
 }
 
 func run(o Options) error {
-	home := o.Getenv("HOME")
-	configHome := cmp.Or(o.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	home := o.getenv("HOME")
+	configHome := cmp.Or(o.getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
 	if !filepath.IsAbs(configHome) {
 		return lang.Errorf("HOME or XDG_CONFIG_HOME is not an absolute path: run setup from a login of the user who will run the service",
 			"HOME oder XDG_CONFIG_HOME ist kein absoluter Pfad. Melden Sie sich als der Benutzer an, der den Dienst betreiben soll.")
@@ -75,7 +74,7 @@ func run(o Options) error {
 	case o.NoConfig:
 	case o.Stdin != nil && term.IsTerminal(int(o.Stdin.Fd())):
 		c.takeEnvironment(o, false)
-		if err := askAtTerminal(context.Background(), c, o); err != nil {
+		if err := askAtTerminal(c, o); err != nil {
 			return err
 		}
 	default:
@@ -123,21 +122,14 @@ func (c *config) finish(o Options) error {
 	return c.conclude(o, u)
 }
 
+func (o Options) getenv(name string) string { value, _ := o.LookupEnv(name); return value }
+
 // complete fills in the defaults and checks the two paths that go into the units.
 func (o *Options) complete() (err error) {
-	if o.Stdout == nil {
-		o.Stdout = io.Discard
-	}
-	if o.Getenv == nil {
-		o.Getenv = os.Getenv
-	}
-	if o.LookupEnv == nil {
-		o.LookupEnv = os.LookupEnv
-	}
 	if o.command == nil {
 		o.command = commandIn(os.Environ())
 	}
-	o.screen, o.NoConfig = screen{o.Stdout, lang.FromEnvironment(o.Getenv)}, o.NoConfig || o.Start != ""
+	o.screen, o.NoConfig = screen{o.Stdout, lang.FromEnvironment(o.getenv)}, o.NoConfig || o.Start != ""
 	if !slices.Contains([]string{"", asService, asContainer, StartUsual}, o.Start) {
 		return lang.Errorf("write --start, --start=service or --start=container", "Schreiben Sie --start, --start=service oder --start=container.")
 	}

@@ -61,7 +61,6 @@ func (c checkout) options(out io.Writer, variables env) Options {
 	maps.Copy(all, variables)
 	return Options{
 		Dir: c.dir, Stdout: out, Caddy: standIn, Executable: filepath.Join(c.dir, "hibiscus-mcp"), command: c.machine.run,
-		Getenv:    func(name string) string { return all[name] },
 		LookupEnv: func(name string) (string, bool) { value, ok := all[name]; return value, ok },
 	}
 }

@@ -52,7 +52,7 @@ func (c *config) units(executable string) units {
 		Image:           c.value(keyImage),
 		AdditionalLines: c.quadletLines(),
 	}
-	if c.usesOwnStorage() {
+	if c.loaded != nil && c.loaded.Storage == c.storage() {
 		u.Storage = c.storage()
 	}
 	u.State = u.Caddyfile != "" && !c.unedited
