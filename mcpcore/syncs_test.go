@@ -21,7 +21,7 @@ func TestTheCapOnSyncsCountsOnlyThoseAskedForAndStarted(t *testing.T) {
 
 	session.Call("synchronize", start).Expect("sync_status=completed")
 	r.Open().Call("synchronize", start).Expect("reason=forbidden", "sync_triggered=false", "message~das nächste Mal am", "next_action~Try again on")
-	session.Call("synchronize", mcptest.Args{"action": "start", "resend": []string{"99"}}).Expect("sync_triggered=false")
+	session.Call("synchronize", mcptest.Args{"action": "start", "resend": []string{"99"}}).Expect("reason=invalid") // judged as a payment
 	session.Call("synchronize", nil).Expect("running=false")
 	session.Call("create_transfer", mcptest.Bill("amount", "77.00")).Expect("order_status=sent")
 	if stats := r.sim.Stats(); stats.SyncPosts != 3 {
