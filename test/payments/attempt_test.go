@@ -253,6 +253,15 @@ func TestSendingAgain(t *testing.T) {
 		h.expectPaid(2)
 		says(h.t, h.delete("1-2"), `"deleted":true`)
 	})
+	atHome(t, "a resend before the first attempt is refused, since its replay would pass for a decision", func(h *home) {
+		h.fail(simulator.BankUnreachable)
+		h.SetBank(simulator.BankDrop)
+		for range 2 {
+			equal(h.t, "with a sync", h.sync("1").Reason, "invalid")
+			h.pay("invalid", supplier(1).with("resend", []string{"1"}))
+		}
+		h.expectPaid(0)
+	})
 	atHome(t, "a booking that accounts for it refuses it", func(h *home) {
 		h.fail(simulator.BankDrop)
 		h.away(3)
@@ -426,7 +435,8 @@ func TestOneHibiscusByTwoNames(t *testing.T) {
 			plan := other.Pay(h.ctx, caller, transfer.Request{Payments: []transfer.Payment{{Account: 1, Name: "Anna", IBAN: anna, Amount: 12_50, Purpose: "4711"}}})
 			done <- plan.Outcome()
 		}()
-		equal(h.t, "outcomes", h.call("create_transfer", invoice).outcome()+" "+<-done, "stored duplicate")
+		first, second := h.call("create_transfer", invoice).outcome(), <-done
+		equal(h.t, "outcomes", line(min(first, second), max(first, second)), "duplicate stored")
 		equal(h.t, "calls that overlapped", h.Stats().Overlaps, 0)
 		h.expectPaid(1)
 	})
