@@ -133,7 +133,7 @@ var habits = map[string]func(*testing.T, *site){
 	},
 	"keys that the schema does not name": func(_ *testing.T, s *site) {
 		session := s.Open()
-		session.Call("get_balance", mcptest.Args{"toolCallId": "1", "anything": 1}).Expect("count=3", `ignored="anything": unknown argument; use only account_id, iban`)
+		session.Call("get_balance", mcptest.Args{"toolCallId": "1", "anything": 1}).Expect("count=3", `ignored="anything": unknown argument; use only account_id, iban, on`)
 		session.Call("get_balance", mcptest.Args{"toolCallId": "1"}).Expect("ignored=" + mcptest.Absent)
 		session.Call("create_transfer", mcptest.Bill("amount", 400, "date", "2099-01-01")).ExpectError("date", "unknown argument")
 		session.Call("create_transfer", mcptest.Bill("amount", 400, "toolCallId", "1")).Expect("stored=true")
@@ -149,7 +149,7 @@ var habits = map[string]func(*testing.T, *site){
 		if err := s.Open().Request("tools/list", mcptest.Args{}).Decode(&list); err != nil || len(list.Tools) != 11 {
 			t.Fatal(len(list.Tools), err)
 		}
-		hints := map[string]string{"create_transfer": "false true false true", "create_transfers": "false true false true", "synchronize": "false true false true", "pending_transfers": "false true false false"}
+		hints := map[string]string{"create_transfer": "false true false true", "create_transfers": "false true false true", "synchronize": "false true false true", "pending_transfers": "false true false true"}
 		for _, tool := range list.Tools {
 			if regexp.MustCompile(`"type":\[|"(anyOf|oneOf|allOf|\$ref)"`).Match(tool.InputSchema) {
 				t.Errorf("%s: %s", tool.Name, tool.InputSchema)

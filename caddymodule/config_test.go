@@ -138,7 +138,7 @@ func TestMistakesFailAtValidate(t *testing.T) {
 		gateway + owners + "passkeys off":                             {"passkeys", "no value", ":11"},
 		gateway + owners + "notify {env.NO_SUCH_VARIABLE}":            {"notify", "empty"},
 		gateway + owners + "tan_handler hunter3":                      {"tan_handler", "secret of its own"},
-		gateway + owners + "approval_timeout 8d":                      {"approval_timeout", "7 days"},
+		gateway + owners + "approval_timeout 91d":                     {"approval_timeout", "90 days"},
 		gateway + "client a {\napps\n}":                               {`"a"`, "oauth is missing"},
 		owners + "oauth https://example.com/mcp":                      {"password is missing"},
 		"origins *":                                                   {"origins", "wildcard"},

@@ -27,7 +27,7 @@ func TestApprovalLinksWorkBesideAnyPathMatcher(t *testing.T) {
 		link := s.at("/bank").Open().Call("create_transfer", mcptest.Bill()).Expect("approval_url~" + publicSite + c.pages).Get("approval_url")
 		approve(t, signedIn(s.at(strings.TrimPrefix(link, publicSite)).With("Content-Type", "application/x-www-form-urlencoded"), "anna"))
 		s.stop()
-		expectSent(t, s.sim, 1, 1)
+		expectPaid(t, s.sim, 1)
 	}
 }
 

@@ -22,10 +22,13 @@ const notStored = (reason, isError) => ({ stored: false, id: null, sync_triggere
 /** @type {(result: Fields, list: string, field: string) => unknown[]} */
 const each = (result, list, field) => /** @type {Fields[]} */ (result[list]).map((row) => row[field]);
 
+/** @type {(changes?: Fields) => Fields} Another amount is another invoice. */
+const billWith = (changes = {}) => ({ ...bill, ...("amount" in changes && { purpose: `Rechnung ${String(changes.amount)}00` }), ...changes });
+
 /** @type {(t: Test, product: {mcpUrl: string}, bearer?: string) => Promise<(changes?: Fields, options?: Parameters<typeof call>[3]) => Promise<Fields>>} */
 async function payer(t, { mcpUrl }, bearer = token) {
   const client = await connect(t, overHttp(mcpUrl, bearer));
-  return (changes, options) => call(client, "create_transfer", { ...bill, ...changes }, options);
+  return (changes, options) => call(client, "create_transfer", billWith(changes), options);
 }
 
 /**
@@ -78,14 +81,14 @@ test("every tool, with full and with empty results", async (t) => {
   has(await succeed("pending_transfers"), { count: 0, transfers: [] });
   has(await succeed("list_transfers"), { count: 0, transfers: [] });
   await succeed("create_transfer", bill);
-  const { id } = await succeed("create_transfer", { ...bill, amount: 7, account_id: offlineAccount });
+  const { id } = await succeed("create_transfer", billWith({ amount: 7, account_id: offlineAccount }));
   has(await succeed("pending_transfers"), { count: 1 });
   has(await succeed("pending_transfers", { action: "recent" }), { count: 2 });
   has(await succeed("synchronize"), { running: false });
   assert.ok((await succeed("synchronize", { action: "start" })).also_due);
   has(await succeed("pending_transfers", { action: "delete", id }), { deleted: true, id });
 
-  const transfers = [bill, { ...bill, amount: 8, reference: "RE-1188" }];
+  const transfers = [bill, billWith({ amount: 8, reference: "RE-800" })];
   assert.deepEqual(each(await succeed("check_transfers", { transfers }), "results", "verdict"), ["duplicate", "would_pay"]);
   assert.deepEqual(each(await succeed("create_transfers", { transfers }), "results", "stored"), [false, true]);
   has(await succeed("list_transfers"), { count: 2 });
@@ -132,17 +135,27 @@ test("transfer: failed", async (t) => {
   has(await pay(), { stored: true, sync_status: "failed", order_status: "pending", isError: false });
 });
 
-test("transfer: order_in_doubt, in each tool that tells of it", async (t) => {
+test("transfer: held, sent again, and closed", async (t) => {
   const { mcpUrl } = await startServe(t, await startHibiscus(t, "--bank", "drop-unpaid"));
   const client = await connect(t, overHttp(mcpUrl, token));
-  const { id } = await call(client, "create_transfer", bill);
-  const next = { ...bill, amount: 8 };
-  for (const [name, args] of Object.entries({
-    create_transfer: next, create_transfers: { transfers: [next] }, check_transfers: { transfers: [next] }, synchronize: { action: "start" },
-  })) {
-    assert.deepEqual(each(await call(client, name, args), "in_doubt", "id"), [id], name);
-  }
+  const first = await call(client, "create_transfer", bill);
+  has(first, { order_status: "pending", held: true, resend_id: "1" });
+  assert.ok((await call(client, "get_balance")).attention);
   assert.deepEqual(each(await call(client, "list_transfers"), "transfers", "status"), ["in_doubt"]);
+  has(await call(client, "pending_transfers", { action: "resend", id: first.resend_id }), { stored: true, held: true, resend_id: "1-2" });
+  has(await call(client, "pending_transfers", { action: "delete", id: first.id }), { deleted: true });
+});
+
+test("transfer: order_in_doubt, in each tool that tells of it", async (t) => {
+  const owners = { add_orders: [{ name: "Vermieter", iban: "DE02120300000000202051", cents: 900_00, purpose: "Miete" }] };
+  const { mcpUrl } = await startServe(t, await startHibiscus(t, "--bank", "drop-unpaid", "--setup", JSON.stringify(owners)));
+  const client = await connect(t, overHttp(mcpUrl, token));
+  await call(client, "synchronize", { action: "start" });
+  for (const [name, args] of Object.entries({
+    create_transfer: bill, create_transfers: { transfers: [bill] }, check_transfers: { transfers: [bill] }, synchronize: { action: "start" },
+  })) {
+    assert.deepEqual(each(await call(client, name, args), "in_doubt", "id"), ["1"], name);
+  }
 });
 
 test("transfer: busy, unknown and sync_running", async (t) => {

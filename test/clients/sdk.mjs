@@ -63,5 +63,5 @@ export async function readAndPay(client) {
 /** @type {(hibiscus: import("../stack.mjs").Simulator) => Promise<void>} */
 export async function paidOnce(hibiscus) {
   const { stats, payments } = await hibiscus.stats();
-  has({ ...stats, payments: payments.length }, { stores: 1, sync_posts: 1, payments: 1 });
+  has({ ...stats, payments: payments.length }, { sync_posts: 1, payments: 1 });
 }

@@ -53,7 +53,8 @@ func run(ctx context.Context, endpoint, redirect string, lines *bufio.Scanner) e
 		return err
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "client-check", Version: "1"}, nil)
-	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: endpoint, OAuthHandler: handler}, nil)
+	// A stream would reconnect while the test ages its token, and the client gives up at that 401.
+	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: endpoint, OAuthHandler: handler, DisableStandaloneSSE: true}, nil)
 	if err != nil {
 		return err
 	}
