@@ -65,11 +65,13 @@ func (o *Order) attempt() int {
 
 // finding gives that of the latest attempt, if a sync has met it.
 func (o *Order) finding() (finding synclog.Finding, tried bool) {
-	if last := len(o.Attempts) - 1; last >= 0 && o.Attempts[last].Number == o.attempt() {
-		return o.Attempts[last].Finding, true
+	if i := slices.IndexFunc(o.Attempts, o.isLatest); i >= 0 {
+		return o.Attempts[i].Finding, true
 	}
 	return finding, false
 }
+
+func (o *Order) isLatest(a Attempt) bool { return a.Number == o.attempt() }
 
 // note adds what a further sync did. A later refusal does not undo a doubt.
 func (o *Order) note(finding synclog.Finding, at time.Time) {
@@ -81,7 +83,7 @@ func (o *Order) note(finding synclog.Finding, at time.Time) {
 	case inDoubt && !o.Ours && !o.Executed && finding.Outcome == synclog.MayHavePaid:
 		attempt.Number++
 	case o.Executed || !inDoubt && (finding.Outcome != synclog.Untried || earlier.Outcome == synclog.Untried || !o.Ours):
-		o.Attempts = o.Attempts[:len(o.Attempts)-1]
+		o.Attempts = slices.DeleteFunc(slices.Clone(o.Attempts), o.isLatest)
 	default:
 		return
 	}

@@ -121,10 +121,13 @@ func (t *Turn) Release(ctx context.Context, moves ...*Move) {
 	unclear := false
 	for _, m := range moves {
 		switch m.Marker.State = Open; {
+		case hibiscus.NoEffect(m.Err): // the attempt is not used up
+			continue
 		case errors.Is(m.Err, ErrUnclear):
 			m.Err = ErrNotKept
 		case m.Err != nil:
-		case unclear || m.Order.live().ID != 0 || m.Order.copied || m.Order.next != m.Order.Marker:
+		case unclear || m.Order.live().ID != 0 || m.Order.copied || m.Order.next != m.Order.Marker,
+			t.Book.Running && m.Order.record.live.Amount != 0: // that sync may have its old row in hand
 			m.Err = ErrNotKept
 		default:
 			m.Err = t.store(ctx, m.Order, m.Values, m.Marker)
@@ -181,6 +184,9 @@ func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 			delete(ends, o)
 		case m.Order.live().ID != 0:
 			failures = append(failures, ErrUnclear)
+		case m.Marker.State == Releasing:
+			delete(ends, o)
+			ends[m.Order] = how
 		}
 	}
 	return errors.Join(append(failures, t.remove(ctx, ends))...)
@@ -215,10 +221,12 @@ func (t *Turn) remove(ctx context.Context, ends map[*Order]Status) error {
 		stays := slices.ContainsFunc(t.Book.Orders, func(now *Order) bool { return now.key() == o.key() && !now.gone() && now.Closed == o.Closed })
 		switch {
 		case failure != nil:
-		case stays && t.Book.Running, t.Book.outdated && t.Book.Sends(o):
+		case stays && t.Book.Running:
 			failure = ErrSyncRunning
 		case stays:
 			failure = ErrNotKept
+		case t.Book.outdated && t.Book.Sends(o): // a sync may have taken it as it went
+			failure = ErrUnclear
 		}
 		if stays {
 			t.w.update(o.key(), func(r *record) { r.ended = "" })

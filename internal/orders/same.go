@@ -114,7 +114,7 @@ func (b *Book) findTwins(o *Order, past *Past) {
 			o.Twins, booked = append(o.Twins, booking), append(booked, booking)
 		}
 	}
-	if o.Booking == nil && o.Marker.Attempt > 1 && len(booked) > 1 && booked[0].Amount == o.Amount { // it is an earlier attempt's
+	if o.Booking == nil && (o.Marker.Attempt > 1 || o.Marker.State == Closed) && len(booked) > 1 && booked[0].Amount == o.Amount { // it is an earlier attempt's
 		o.Booking, booked = booked[0], booked[1:]
 	}
 	if o.Executed || o.Marker.State == Closed || o.Booking != nil {

@@ -91,6 +91,7 @@ func (t *Turn) round(ctx context.Context) (again bool) {
 			if t.store(ctx, o, o.Order, o.next) == nil {
 				t.record(audit.Record{Event: "order", Outcome: map[bool]string{false: "held", true: "closed"}[o.Closed], Order: o.ID, Cause: string(o.next.Cause)})
 			}
+		case o.Executed && o.live().ID == 0 && t.w.mayYetLand(): // a late delete may take the executed row, and then its copy tells of it
 		case len(o.leftovers) > 0 && b.hasBeen(o, lastsAfter):
 			surplus = o.leftovers
 		case len(o.leftovers) > 0:
@@ -125,6 +126,9 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 		if before = *r; r.marker.Made == 0 {
 			r.order, r.marker, r.lastBooking = row, m, t.Book.LastBooking()
 			r.order.Due = m.Due
+		}
+		if m.State == Releasing { // an earlier release of that number has left no row
+			r.attempts = slices.DeleteFunc(slices.Clone(r.attempts), func(a Attempt) bool { return a.Number > o.attempt() })
 		}
 		if m.State == Open || m.State == Asked { // what comes of it is news
 			r.told = nil
@@ -184,6 +188,12 @@ func (t *Turn) write(key string, do func() error, after func(*record, error)) er
 		}
 	})
 	return err
+}
+
+// mayYetLand reports whether a write without an answer may still take effect.
+func (w *Watcher) mayYetLand() (may bool) {
+	w.locked(func() { may = time.Since(w.unclear) < unclearFor })
+	return may
 }
 
 func (w *Watcher) update(key string, change func(*record)) {

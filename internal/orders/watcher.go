@@ -297,9 +297,12 @@ func (b *Book) watches(o *Order) bool {
 
 // wait gives the time to the next look.
 func (w *Watcher) wait(b *Book) time.Duration {
+	if b.unfinished() || w.mayYetLand() {
+		return oftenEvery
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if b.unfinished() || time.Since(w.moved) < time.Minute || time.Since(w.unclear) < unclearFor {
+	if time.Since(w.moved) < time.Minute {
 		return oftenEvery
 	}
 	wait, ahead := never, max(0, b.Page.Now.Sub(b.at))

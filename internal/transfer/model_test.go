@@ -45,6 +45,7 @@ type simHibiscus struct {
 	stamped int64
 	stamp   string
 	chatted int
+	logLost time.Time
 }
 
 // simRow is an order in Hibiscus.
@@ -179,6 +180,7 @@ func (w *simWorld) crash(downFor time.Duration) {
 		}
 	}
 	w.down, w.boots, w.log, w.newest, w.unsaved = true, w.boots+1, nil, 0, nil
+	w.logLost = time.Now()
 	w.hinder(simNoTime, downFor)
 	w.after(downFor, func() {
 		w.down = false

@@ -137,6 +137,7 @@ func (w *simWorld) reboot() {
 func (w *simWorld) floodLog() {
 	w.say("the log is flooded")
 	w.chat(simRingSize + 10)
+	w.logLost = time.Now()
 }
 
 // aftermath strikes between a sync that has left an order unsent, and the hold.

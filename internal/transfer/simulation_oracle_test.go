@@ -122,7 +122,9 @@ func (w *simWorld) countHold(b *simBill) {
 		slices.ContainsFunc(w.rows, func(r *simRow) bool { return r.bill.number == b.number && r.isCopy })
 	if len(fresh) > 0 && !others {
 		w.say("that is for no reason")
-		w.count("orders held for no reason")
+		if w.count("orders held for no reason"); w.logLost.Before(fresh[0].landed) {
+			w.count("orders held for no reason, with no crash of Hibiscus and no flood of its log")
+		}
 	}
 }
 
