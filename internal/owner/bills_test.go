@@ -96,7 +96,7 @@ func TestApproving(t *testing.T) {
 		second.press("Approve").later().headline("Your approval was not carried out").says("max_daily").ticks()
 		g.wantPaid("Adler 100.00")
 	})
-	run(t, "a hundred fit one form, and the rest are a link away", func(t *testing.T, g *rig) {
+	run(t, "a hundred fit one form, and the rest are a link away", func(_ *testing.T, g *rig) {
 		var bills []transfer.Payment
 		for i := range transfer.MaxWaiting {
 			b := bill(1_00)
@@ -252,7 +252,7 @@ func (strictGuard) welcomes(*visit) bool { return true }
 
 func (strictGuard) signedIn(*visit) string { return "" }
 
-func (strictGuard) knows(string) bool { return true }
+func (strictGuard) knows(string) bool { return false }
 
 func (s strictGuard) confirmed(_ *visit, action string, what lang.Text) bool {
 	s[action] = what.English

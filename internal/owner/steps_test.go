@@ -33,6 +33,10 @@ func TestFirstSteps(t *testing.T) {
 			t.Errorf("the steps come first in: %s", text)
 		}
 	})
+	run(t, "an owner whom the server in front has signed in is told to add a passkey", func(_ *testing.T, g *rig) {
+		g.guard = strictGuard{}
+		g.get(site).says("Add a passkey You approve payments with it", "hibiscus-mcp passkey mara")
+	})
 	run(t, "an assistant that only reads has none", func(_ *testing.T, g *rig) {
 		g.household.Scopes = []policy.Scope{policy.Balance}
 		g.get(site).omits("First steps")
