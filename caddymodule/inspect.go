@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
 	"os"
@@ -21,6 +20,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/push"
@@ -33,7 +33,7 @@ func inspect(path string, content []byte) (*doctor.Caddyfile, error) {
 		return nil, err
 	}
 	if err := validate(config); err != nil {
-		return nil, fmt.Errorf("%s does not load: %s", path, innermost(err))
+		return nil, lang.Errorf("%s does not load: %s", "%s lässt sich nicht laden: %s", path, innermost(err))
 	}
 	admin := cmp.Or(config.Admin, new(caddy.AdminConfig))
 	file := &doctor.Caddyfile{
@@ -58,7 +58,7 @@ func inspect(path string, content []byte) (*doctor.Caddyfile, error) {
 	for _, block := range blocksOf(servers) {
 		handler, err := block.describe(file.Storage)
 		if err != nil {
-			return nil, fmt.Errorf("%s does not load: %w", path, err)
+			return nil, lang.Errorf("%s does not load: %v", "%s lässt sich nicht laden: %v", path, err)
 		}
 		handler.Enrolled, err = enrolled(handler, file.Storage)
 		damaged, unread := damagedFiles(handler, file.Storage)
@@ -78,15 +78,18 @@ func adaptCaddyfile(path string, content []byte) (config *caddy.Config, warnings
 	adapted, warnings, err := caddyconfig.GetAdapter("caddyfile").Adapt(content, map[string]any{"filename": path})
 	switch {
 	case errors.Is(err, io.EOF):
-		err = fmt.Errorf("%s is empty: start from Caddyfile.example", path)
+		err = lang.Errorf("%s is empty: start from Caddyfile.example",
+			"%s ist leer: Gehen Sie von Caddyfile.example aus", path)
 	case bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")): // Caddy sees one line, often a comment
-		err = fmt.Errorf("%s has lines that end with CR alone: save it with LF or CRLF", path)
+		err = lang.Errorf("%s has lines that end with CR alone: save it with LF or CRLF",
+			"%s hat Zeilen, die nur mit CR enden: Speichern Sie die Datei mit LF oder CRLF", path)
 	case err != nil && !utf8.Valid(content):
-		err = fmt.Errorf("%s does not load: save it as UTF-8", path)
+		err = lang.Errorf("%s does not load: save it as UTF-8", "%s lässt sich nicht laden: Speichern Sie die Datei als UTF-8", path)
 	case err != nil:
-		err = fmt.Errorf("%s does not load: %w", path, err)
+		err = lang.Errorf("%s does not load: %v", "%s lässt sich nicht laden: %v", path, err)
 	case string(adapted) == "{}":
-		err = fmt.Errorf("%s configures nothing: start from Caddyfile.example, and save it with LF or CRLF", path)
+		err = lang.Errorf("%s configures nothing: start from Caddyfile.example, and save it with LF or CRLF",
+			"%s richtet nichts ein: Gehen Sie von Caddyfile.example aus, und speichern Sie die Datei mit LF oder CRLF", path)
 	default:
 		err = json.Unmarshal(adapted, &config)
 	}

@@ -2,10 +2,10 @@ package doctor
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
@@ -17,7 +17,9 @@ const maxCaddyfileBytes = 1 << 20
 // ReadCaddyfile reads a file of a Caddyfile's size.
 func ReadCaddyfile(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxCaddyfileBytes {
-		return nil, fmt.Errorf("%s names %s, which is not a file of at most 1 MiB: correct the path", settings.EnvCaddyfile, path)
+		return nil, lang.Errorf(
+			"%s names %s, which is not a file of at most 1 MiB: correct the path",
+			"%s nennt %s, aber das ist keine Datei von höchstens 1 MiB: Korrigieren Sie den Pfad", settings.EnvCaddyfile, path)
 	}
 	return os.ReadFile(path)
 }
@@ -72,7 +74,7 @@ func (c *Caddyfile) checkStorage() finding {
 		"Name a lasting folder of your own in the global option `storage file_system FOLDER`.",
 		"Nennen Sie in der globalen Option `storage file_system ORDNER` einen eigenen, dauerhaften Ordner.")
 	switch {
-	case !c.NeedsStorage():
+	case !c.NeedsStorage() && !slices.ContainsFunc(c.Handlers, Handler.hasDevices):
 		return ok(lang.New("None is needed.", "Es wird keiner gebraucht."))
 	case c.Storage == "":
 		return skip(lang.New("it is no folder", "er ist kein Ordner"))

@@ -118,8 +118,8 @@ func Run(ctx context.Context, options Options) (healthy bool) {
 	name := lang.New("settings", "Einstellungen")
 	switch {
 	case err != nil:
-		for line := range strings.SplitSeq(err.Error(), "\n") {
-			r.print(name, fail(lang.New("%s.", "Bitte korrigieren (die Meldung ist englisch): %s.").With(line)))
+		for line := range strings.SplitSeq(lang.Of(err).In(r.language), "\n") {
+			r.print(name, fail(verbatim(line+".")))
 		}
 		exams = []*exam{{blocker: lang.New("needs valid settings", "die Einstellungen sind fehlerhaft")}}
 	case file == nil:

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/synclog"
@@ -26,6 +27,8 @@ func TestTheLocaleChoosesTheWordsAndLeavesTheLevels(t *testing.T) {
 	s.addRow(marker(orders.Held, synclog.WrongPIN, false), orders.HeldDate, false)
 	s.expect(t.Context(), t, "ok Passwort: Hibiscus nimmt es an.", "ok Scheduler: Die nächste Synchronisierung ist am",
 		"warn umsatz: setzen Sie hibiscus.xmlrpc.umsatz.shared=true", "warn Fällige Aufträge: 1 fällig", "warn Angehalten: ist angehalten. Die Bank hat die PIN")
+	s.env[settings.EnvCaddyfile] = "fehlt"
+	s.expect(t.Context(), t, "FAIL Einstellungen: nennt fehlt, aber das ist keine Datei", "skip Gateway-Token...")
 	for _, c := range slices.Concat(caddyfileChecks, checks) {
 		if utf8.RuneCountInString(c.name.German) > 16 {
 			t.Errorf("%q does not fit its column", c.name.German)

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit/notify"
@@ -54,6 +55,10 @@ func (e *exam) sendTest(ctx context.Context) finding {
 		all.add(unreadDevices(err))
 	}
 	return all.linesOr(fail(lang.Join(lang.New("No test was sent.", "Es wurde kein Test gesendet."), e.nobodyIsTold())))
+}
+
+func (h Handler) hasDevices() bool {
+	return h.Notify.Push != nil && slices.ContainsFunc(h.Owners, func(owner string) bool { return len(h.Notify.Push.Of(owner)) > 0 })
 }
 
 func unreadDevices(err error) finding {

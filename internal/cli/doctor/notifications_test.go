@@ -39,6 +39,10 @@ func TestDevicesGetATestOnlyOnRequest(t *testing.T) {
 	if got := service.Take(); got != nil {
 		t.Errorf("unasked, it sent %v", got)
 	}
+	file := Caddyfile{Storage: "folder", Handlers: []Handler{{Owners: []string{"mara"}, Notify: notify.Config{Push: site}}}}
+	if got := file.checkStorage(); got.level != levelWarn {
+		t.Errorf("devices need a lasting storage, but: %v", got)
+	}
 	service.Refuse("laptop", http.StatusForbidden)
 	expect(true, "(push.invalid) was accepted", `FAIL A test to the device that "mara" added`, "failed: HTTP 403")
 	if got := service.Take(); len(got) != 1 || got[0].Title != "Ein Test von Hibiscus MCP" {
