@@ -119,7 +119,7 @@ func TestResultsOfATransfer(t *testing.T) {
 			want: and(nothing, "reason=unreachable", "message=Sync-Status nicht lesbar; kein Auftrag erstellt.")},
 		"orders unreadable": {arrange: fault(simulator.FindOrders, simulator.TruncatedReply), want: and(nothing, "reason=unreachable")},
 		"approval required": {options: "approve_above 0\napprovals https://bank.example.com/approve anna",
-			want: []string{"stored=false", "id~request-", "sync_triggered=false", "reason=approval_required", "approval_url~https://bank.example.com/approve/"}, stores: 1},
+			want: and(nothing, "reason=approval_required", "request_id~request-", "approval_url~https://bank.example.com/approve/"), stores: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

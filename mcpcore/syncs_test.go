@@ -24,6 +24,7 @@ func TestTheCapOnSyncsCountsOnlyThoseAskedForAndStarted(t *testing.T) {
 	session.Call("synchronize", mcptest.Args{"action": "start", "resend": []string{"99"}}).Expect("reason=invalid") // judged as a payment
 	session.Call("synchronize", nil).Expect("running=false")
 	session.Call("create_transfer", mcptest.Bill("amount", "77.00")).Expect("order_status=sent")
+	session.Call("create_transfer", mcptest.Bill("amount", "78.00", "execution_date", "2099-01-01")).Expect("order_status=scheduled", "sync_status=not_started")
 	if stats := r.sim.Stats(); stats.SyncPosts != 3 {
 		t.Errorf("want the syncs of two payments and one more, got %+v", stats)
 	}

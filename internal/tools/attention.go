@@ -14,7 +14,7 @@ func (c *call) attention() lang.Text {
 	}
 	what, page := words.Need(wrong[0].Need), wrong[0].Page
 	if len(wrong) > 1 {
-		what, page = lang.New("%s, and %d more need the owner", "%s, und %d weitere Punkte sind offen").With(what, len(wrong)-1), ""
+		what, page = lang.New("%s (one of %d things that need the owner)", "%s (einer von %d offenen Punkten)").With(what, len(wrong)), ""
 	}
 	switch {
 	case c.Site != "":

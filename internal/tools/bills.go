@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/transfer"
@@ -59,9 +61,26 @@ func resendParam(into *[]transfer.Release) param {
 		func(release *transfer.Release) param { return parsedParam(&release.Ref, "", "", orders.ParseRef) })
 }
 
-// pay carries a request out. Package transfer records it.
+// pay carries a request out. Package transfer records it. A sync counts
+// towards max_syncs unless the request has something for it to send.
 func (c *call) pay(ctx context.Context, request transfer.Request) *transfer.Plan {
-	return c.paid(c.Transfers.Pay(ctx, c.Payer, request))
+	today := hibiscus.DateOf(time.Now())
+	if len(request.Releases) > 0 || request.Several || slices.ContainsFunc(request.Payments, func(p transfer.Payment) bool { return p.Date <= today }) {
+		return c.paid(c.Transfers.Pay(ctx, c.Payer, request))
+	}
+	giveBack, denial := c.Syncs.Take(c.Client, time.Now())
+	switch {
+	case denial != nil && request.Sync:
+		return c.refuse(request, denial)
+	case denial != nil: // in a list, a bill that is not due starts no sync
+		request.Several = true
+		return c.pay(ctx, request)
+	}
+	plan := c.Transfers.Pay(ctx, c.Payer, request)
+	if plan.Sync == nil {
+		giveBack()
+	}
+	return c.paid(plan)
 }
 
 // refuse answers a request that did not get as far as the payment, or that ended in a panic.

@@ -78,11 +78,19 @@ func (in *transfersInput) answer(c *call, plan *transfer.Plan) severalResult {
 	if len(settled) == 1 {
 		settled = nil
 	}
+	saidAt := map[note]int{}
 	for i, r := range results[:len(plan.Bills)] {
 		own := oneOfSeveral{r.billResult, r.Reason, r.Message, r.NextAction, r.Warning}
 		if alike || bills[i].Stored || r.Reason == transfer.ReasonApprovalRequired || slices.Contains(settled, bills[i]) {
 			if own.NextAction = ""; len(results) > 1 {
 				own.Message = ""
+			}
+		}
+		for n, note := range own.Notes {
+			if first, said := saidAt[note]; said {
+				own.Notes[n].Text = lang.Text{English: fmt.Sprintf("As for bill %d.", first+1)}
+			} else {
+				saidAt[note] = i
 			}
 		}
 		all.Results = append(all.Results, own)

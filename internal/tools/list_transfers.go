@@ -73,7 +73,7 @@ func (in *transferListInput) run(ctx context.Context, c *call) (any, error) {
 	matches := slices.DeleteFunc(list.Orders, func(o *orders.Order) bool { return in.status != "" && o.Status != in.status })
 	isRequest := func(o *orders.Order) bool { return o.Ref().Kind == orders.KindRequest }
 	requests := slices.DeleteFunc(slices.Clone(matches), func(o *orders.Order) bool { return !isRequest(o) })
-	matches = append(requests, slices.DeleteFunc(matches, isRequest)...)
+	matches = slices.Concat(requests, slices.DeleteFunc(matches, isRequest))
 
 	result := transferList{Count: len(matches), Transfers: []transferRow{}, SyncRunning: list.Book.Running, Unchecked: list.Book.Unchecked}
 	matches, result.NextOffset = pageOf(matches, in.offset)

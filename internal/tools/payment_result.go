@@ -23,7 +23,8 @@ type paymentResult struct {
 // billResult is what became of one bill.
 type billResult struct {
 	Stored      *bool         `json:"stored" jsonschema:"Whether Hibiscus has an order that a sync can send. Null: unknown, so never repeat the call."`
-	ID          orders.Ref    `json:"id" jsonschema:"The order's id, where known, or request-X for a bill that waits for the owner."`
+	ID          orders.Ref    `json:"id" jsonschema:"The order's id, where known."`
+	RequestID   orders.Ref    `json:"request_id,omitzero" jsonschema:"The id of a bill that waits for the owner, with which it can be withdrawn."`
 	Instant     bool          `json:"instant"`
 	OrderStatus orders.Status `json:"order_status,omitempty" jsonschema:"sent, scheduled (due later), pending or unknown. Pending never means unpaid."`
 	holding
@@ -103,7 +104,7 @@ func (c *call) result(bill *transfer.Bill, plan *transfer.Plan) paymentResult {
 	default:
 		r.Reason = bill.Verdict
 		if r.Message, r.NextAction = c.refusal(bill, plan); r.Reason == transfer.ReasonApprovalRequired {
-			r.ID, r.ApprovalURL = o.Ref(), c.link(o.Page())
+			r.RequestID, r.ApprovalURL = o.Ref(), c.link(o.Page())
 		}
 		if r.Reason == transfer.ReasonUnreachable {
 			r.SyncDetail, r.SyncHTTPStatus = detailOf(bill.Err)

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -182,8 +183,8 @@ func (in *pendingInput) resend(ctx context.Context, c *call) any {
 	r := c.result(plan.Releases[0], plan)
 	plan.Bills, plan.Releases = plan.Releases, nil // it is the call's own bill
 	c.conclude(&r.advice, plan, nil)
-	if !r.ID.IsZero() {
-		c.added["id"] = r.ID
+	if id := cmp.Or(r.ID, r.RequestID); !id.IsZero() {
+		c.added["id"] = id
 	}
 	return resendResult{r.Stored, r.OrderStatus, r.holding, r.Cause, r.DuplicateOf, r.Report, r.advice, r.ApprovalURL}
 }

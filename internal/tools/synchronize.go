@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -54,30 +53,13 @@ type syncState struct {
 
 func (in *syncInput) run(ctx context.Context, c *call) (any, error) {
 	if in.action == "start" {
-		return c.syncResult(c.startSync(ctx, in.resend), in.resend), nil
+		return c.syncResult(c.pay(ctx, transfer.Request{Sync: true, Releases: in.resend}), in.resend), nil
 	}
 	page, err := inTurn(ctx, c, shortRead, c.Hibiscus.Status)
 	if err != nil {
 		return nil, err
 	}
 	return syncState{Running: page.Running}, nil
-}
-
-// startSync counts towards max_syncs, unless it sends orders again, which is a payment.
-func (c *call) startSync(ctx context.Context, resend []transfer.Release) *transfer.Plan {
-	request := transfer.Request{Sync: true, Releases: resend}
-	if len(resend) > 0 {
-		return c.pay(ctx, request)
-	}
-	giveBack, denial := c.Syncs.Take(c.Client, time.Now())
-	if denial != nil {
-		return c.refuse(request, denial)
-	}
-	plan := c.pay(ctx, request)
-	if plan.Sync == nil {
-		giveBack()
-	}
-	return plan
 }
 
 type syncResult struct {

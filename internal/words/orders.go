@@ -137,7 +137,7 @@ func Need(need orders.Need) lang.Text {
 		orders.NeedsCheck: lang.New("A held order may or may not be paid", "Bei einem angehaltenen Auftrag ist unklar, ob er bezahlt ist"),
 		orders.CameBack:   lang.New("A payment has come back", "Eine Zahlung kam zurück"),
 		orders.Missing:    lang.New("A sent payment does not show on the account", "Eine gesendete Zahlung fehlt auf dem Konto"),
-		orders.Stuck:      lang.New("An order was not paid", "Ein Auftrag wurde nicht bezahlt"),
+		orders.Stuck:      lang.New("An order is stuck in Hibiscus", "Ein Auftrag hängt in Hibiscus fest"),
 		orders.Stalled:    lang.New("Hibiscus has stopped syncing with the bank", "Hibiscus synchronisiert nicht mehr mit der Bank"),
 	}[need]
 }

@@ -13,7 +13,7 @@ func TestNoAnswerInvitesASecondPayment(t *testing.T) {
 		lacks(h.t, h.fail(simulator.BankReject).Message+h.pay("duplicate", invoice).Message, another)
 		for _, outcome := range []string{"stored", "duplicate"} {
 			result := h.pay(outcome, supplier(1))
-			says(h.t, result.Message, ". "+another+": Ein Auftrag wurde nicht bezahlt.")
+			says(h.t, result.Message, ". "+another+": Ein Auftrag hängt in Hibiscus fest.")
 			says(h.t, result.NextAction, "attention is about another order")
 		}
 	})

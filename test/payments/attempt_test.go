@@ -300,7 +300,7 @@ func TestSendingAgain(t *testing.T) {
 	})
 	atHome(t, "it needs the owner again, and stays held if they say no", func(h *home) {
 		h.household(approveAbove(0))
-		id := h.pay("approval_required", invoice).ID
+		id := h.pay("approval_required", invoice).RequestID
 		h.SetBank(simulator.BankDropUnpaid)
 		h.approve("stored", id)
 		h.SetBank(simulator.BankOK)

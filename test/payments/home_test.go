@@ -229,6 +229,7 @@ type answer struct {
 	Held, Approved, Instant    bool
 	OrderStatus                string          `json:"order_status"`
 	NextAction                 string          `json:"next_action"`
+	RequestID                  string          `json:"request_id"`
 	ResendID                   string          `json:"resend_id"`
 	ApprovalURL                string          `json:"approval_url"`
 	SyncStatus                 string          `json:"sync_status"`

@@ -71,7 +71,7 @@ func TestTheLists(t *testing.T) {
 	})
 	atHome(t, "list_transfers tells who made an order, and a copy is the owner's", func(h *home) {
 		h.household(approveAbove(0))
-		h.approve("stored", h.pay("approval_required", invoice).ID)
+		h.approve("stored", h.pay("approval_required", invoice).RequestID)
 		h.CopyOrder(h.Orders()[0].ID)
 		h.restart()
 		var made []any

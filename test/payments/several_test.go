@@ -59,8 +59,8 @@ func TestSeveralBills(t *testing.T) {
 		all := h.payAll("approval_required stored forbidden approval_required stored", bills...)
 		equal(h.t, "isError and notifications", line(all.isError, h.events("approval")), "false requested")
 		says(h.t, all.ApprovalURL, site)
-		first, _ := h.shown(all.Results[0].ID)
-		second, _ := h.shown(all.Results[3].ID)
+		first, _ := h.shown(all.Results[0].RequestID)
+		second, _ := h.shown(all.Results[3].RequestID)
 		h.decide("stored stored", first, second)
 		equal(h.t, "syncs and payments", line(h.Stats().SyncPosts, len(h.Payments())), "2 4")
 	})
@@ -86,7 +86,7 @@ func TestSeveralBills(t *testing.T) {
 	})
 	atHome(t, "the owner's click sends nothing that was not announced", func(h *home) {
 		h.household(approveAbove(0))
-		form, _ := h.shown(h.pay("approval_required", invoice).ID)
+		form, _ := h.shown(h.pay("approval_required", invoice).RequestID)
 		h.byHand(0, toLandlord)
 		click := func(announced ...orders.Ref) string {
 			plan := h.service.Pay(h.ctx, h.owner(), transfer.Request{Releases: []transfer.Release{form}, Several: true, Announced: &announced})

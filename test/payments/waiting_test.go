@@ -17,20 +17,20 @@ func TestAWaitingBill(t *testing.T) {
 	atHome(t, "is a held order that outlives a restart, and pays once", func(h *home) {
 		h.household(approveAbove(0))
 		first := h.pay("approval_required", invoice)
-		equal(h.t, "link", first.ApprovalURL, site+"/bills/"+strings.TrimPrefix(first.ID, "request-"))
+		equal(h.t, "link", first.ApprovalURL, site+"/bills/"+strings.TrimPrefix(first.RequestID, "request-"))
 		says(h.t, first.NextAction, "30 days")
 		h.scheduler()
 		h.restart()
 		equal(h.t, "the same call's link", h.pay("approval_required", invoice).ApprovalURL, first.ApprovalURL)
 		equal(h.t, "told", h.events("approval"), "requested requested")
 		says(h.t, h.call("pending_transfers", nil).text, `"count":0`)
-		h.expectFates(first.ID + ":awaiting_approval")
-		h.resend("forbidden", first.ID)
+		h.expectFates(first.RequestID + ":awaiting_approval")
+		h.resend("forbidden", first.RequestID)
 		h.resend("forbidden", "1")
 		h.expectRows("held")
 
 		h.away(2)
-		form, _ := h.shown(first.ID)
+		form, _ := h.shown(first.RequestID)
 		h.decide("stored", form)
 		h.decide("changed", form)
 		h.restart()
@@ -49,25 +49,25 @@ func TestAWaitingBill(t *testing.T) {
 		h.paidOutside(1, 12_50, "Rechnung 4711")
 		all := h.payAll("duplicate "+times(3, "approval_required"), invoice, supplier(1), supplier(1, "reference", "RE-2"), supplier(3))
 		says(h.t, all.ApprovalURL, site+"/bills/", "?skipped=1")
-		says(h.t, h.delete(all.Results[3].ID), `"withdrawn":"`+all.Results[3].ID)
-		h.approve("stored", all.Results[2].ID)
-		h.approve("stored", all.Results[1].ID)
-		says(h.t, h.delete(all.Results[1].ID), "no longer waits")
-		h.expectFates(all.Results[3].ID + ":withdrawn 2:booked 1:booked")
+		says(h.t, h.delete(all.Results[3].RequestID), `"withdrawn":"`+all.Results[3].RequestID)
+		h.approve("stored", all.Results[2].RequestID)
+		h.approve("stored", all.Results[1].RequestID)
+		says(h.t, h.delete(all.Results[1].RequestID), "no longer waits")
+		h.expectFates(all.Results[3].RequestID + ":withdrawn 2:booked 1:booked")
 	})
 	atHome(t, "a correction", func(h *home) {
 		h.household(approveAbove(0))
 		first := h.pay("approval_required", invoice)
-		says(h.t, h.pay("duplicate", invoice.with("amount", 60)).NextAction, first.ID, "first withdraw it")
+		says(h.t, h.pay("duplicate", invoice.with("amount", 60)).NextAction, first.RequestID, "first withdraw it")
 		older := h.pay("approval_required", supplier(1, "reference", "", "amount", 50))
 		newer := h.pay("approval_required", supplier(1, "reference", "", "amount", 60))
-		says(h.t, newer.Notes[len(newer.Notes)-1].Text, older.ID, "withdraw that one")
-		_, bill := h.shown(newer.ID)
-		equal(h.t, "it corrects", bill.Corrects.Ref().String(), older.ID)
+		says(h.t, newer.Notes[len(newer.Notes)-1].Text, older.RequestID, "withdraw that one")
+		_, bill := h.shown(newer.RequestID)
+		equal(h.t, "it corrects", bill.Corrects.Ref().String(), older.RequestID)
 	})
 	atHome(t, "the owner changes its amount and date, and an older form does nothing", func(h *home) {
 		h.household(approveAbove(0))
-		id := h.pay("approval_required", invoice).ID
+		id := h.pay("approval_required", invoice).RequestID
 		stale, _ := h.shown(id)
 		change := stale
 		change.Amount, change.Date = 11_00, hibiscus.DateOf(time.Now())+1
@@ -83,14 +83,14 @@ func TestAWaitingBill(t *testing.T) {
 	atHome(t, "repeat_of does not tick Pay again", func(h *home) {
 		h.household(approveAbove(0))
 		h.paidOutside(1, 12_50, "Rechnung 4711")
-		form, bill := h.shown(h.pay("approval_required", invoice.with("repeat_of", "booking-1")).ID)
+		form, bill := h.shown(h.pay("approval_required", invoice.with("repeat_of", "booking-1")).RequestID)
 		h.decide("duplicate", form)
 		form.Again = bill.Duplicate.Latest
 		h.decide("stored", form)
 	})
 	atHome(t, "approval lifts no other limit, and needs the client", func(h *home) {
 		h.household(func(c *policy.Client) { c.ApproveAbove, c.MaxDaily = new(sepa.Amount(0)), new(sepa.Amount(20_00)) })
-		first, second := h.pay("approval_required", supplier(1)).ID, h.pay("approval_required", supplier(2)).ID
+		first, second := h.pay("approval_required", supplier(1)).RequestID, h.pay("approval_required", supplier(2)).RequestID
 		one, _ := h.shown(first)
 		other, _ := h.shown(second)
 		h.decide("stored forbidden", one, other)
@@ -106,7 +106,7 @@ func TestAWaitingBill(t *testing.T) {
 		h.household(approveAbove(0))
 		h.timeout = 4 * 24 * time.Hour
 		h.restart()
-		id := h.pay("approval_required", invoice).ID
+		id := h.pay("approval_required", invoice).RequestID
 		h.wait(3)
 		equal(h.t, "told", h.events("approval"), "requested reminder")
 		h.wait(1)
@@ -137,7 +137,7 @@ func TestWhatNeedsTheOwner(t *testing.T) {
 	atHome(t, "what passes approve_above_daily", func(h *home) {
 		h.household(func(c *policy.Client) { c.ApproveAboveDaily = new(sepa.Amount(100_00)) })
 		all := h.payAll("stored approval_required stored", supplier(1, "amount", 60), supplier(2, "amount", 850), supplier(3, "amount", 30))
-		h.approve("stored", all.Results[1].ID)
+		h.approve("stored", all.Results[1].RequestID)
 		h.restart()
 		h.pay("stored", supplier(4, "amount", 10))
 		h.pay("approval_required", supplier(5, "amount", 0.01))
@@ -154,7 +154,7 @@ func TestWhatNeedsTheOwner(t *testing.T) {
 	atHome(t, "a changed IBAN, whatever the call says", func(h *home) {
 		h.household(func(*policy.Client) {})
 		h.paidOutside(40, 10_00, "Rechnung 4711")
-		_, bill := h.shown(h.pay("approval_required", changed.with("new_iban", true)).ID)
+		_, bill := h.shown(h.pay("approval_required", changed.with("new_iban", true)).RequestID)
 		equal(h.t, "the old IBAN", bill.OldIBAN, anna)
 	})
 	atHome(t, "which without the pages needs new_iban", func(h *home) {

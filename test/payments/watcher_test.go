@@ -90,7 +90,7 @@ func TestABillThatIsPaidElsewhere(t *testing.T) {
 	}
 	atHome(t, "a waiting bill stays waiting, and its approval needs the owner's tick", func(h *home) {
 		h.household(approveAbove(0))
-		id := h.pay("approval_required", invoice).ID
+		id := h.pay("approval_required", invoice).RequestID
 		h.paidOutside(0, 12_50, "RE 4711")
 		h.pass(61 * time.Minute)
 		h.expectFates(id + ":awaiting_approval")

@@ -28,7 +28,7 @@ func (w *walker) pay() {
 func (w *walker) transfer(bill object, field, want string) {
 	result := w.call("create_transfer", bill)
 	var facts []string
-	for _, name := range []string{"stored", "id", "sync_status", "order_status", "reason", "approval_url"} {
+	for _, name := range []string{"stored", "id", "request_id", "sync_status", "order_status", "reason", "approval_url"} {
 		if result[name] != nil {
 			facts = append(facts, fmt.Sprintf("%s=%v", name, result[name]))
 		}
