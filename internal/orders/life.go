@@ -125,6 +125,8 @@ func (b *Book) step(o *Order) Marker {
 	switch state := next.State; {
 	case o.gone() && state == Open && !o.record.lasted && o.record.ended == "":
 		hold(Held, NotStored, inDoubt)
+	case o.gone() && state == Releasing && o.record.ended == "":
+		hold(Held, NotStored, true)
 	case o.gone() && (inDoubt || next.mayBePaid() || o.record.order.Executed || o.record.ended == Sent):
 		hold(Closed, next.Cause, true)
 	case o.gone(), state == Waiting, state == Closed:

@@ -221,6 +221,8 @@ func (t *Turn) remove(ctx context.Context, ends map[*Order]Status) error {
 		stays := slices.ContainsFunc(t.Book.Orders, func(now *Order) bool { return now.key() == o.key() && !now.gone() && now.Closed == o.Closed })
 		switch {
 		case failure != nil:
+		case stays && t.w.mayYetLand():
+			failure = ErrUnclear
 		case stays && t.Book.Running:
 			failure = ErrSyncRunning
 		case stays:

@@ -237,17 +237,20 @@ func (w *simWorld) shown(a *simAttempt, to *simRow) time.Time {
 	return a.row.landed
 }
 
-// booking is since when the bookings have shown a payment, or zero. If the invoice is
-// paid once more on purpose, they show it only once they show that order too.
+// booking is since when the bookings have shown a payment, or zero. If the invoice is paid once
+// more on purpose, a booking that names no order may be the other's, until they show that too.
 func (w *simWorld) booking(a *simAttempt) time.Time {
 	since := a.fetched
-	for _, other := range w.ledger {
-		if other.bill != a.bill && other.bill.number == a.bill.number && other.at.Before(a.fetched) {
-			if other.fetched.IsZero() {
-				return time.Time{}
-			} else if other.fetched.After(since) {
-				since = other.fetched
-			}
+	for _, r := range w.rows {
+		if r.bill == a.bill || r.bill.number != a.bill.number || r.landed.After(a.fetched) || a.row != nil && !w.bare {
+			continue
+		}
+		others := w.payments(r.bill)
+		if len(others) == 0 || others[0].fetched.IsZero() {
+			return time.Time{}
+		}
+		if others[0].fetched.After(since) {
+			since = others[0].fetched
 		}
 	}
 	return since
@@ -319,11 +322,11 @@ func (w *simWorld) excuse(p *simAttempt, since time.Time) string {
 	return simNoTime
 }
 
-// showedPayment reports whether Hibiscus showed, before an attempt's sync, one that had paid the bill.
+// showedPayment reports whether Hibiscus showed, before an attempt's sync, one that had paid the bill and that the owner had not passed.
 func (w *simWorld) showedPayment(p *simAttempt) bool {
 	return slices.ContainsFunc(w.payments(p.bill), func(a *simAttempt) bool {
 		shown := w.shown(a, p.row)
-		return !shown.IsZero() && shown.Before(p.sync.began)
+		return shown.After(p.bill.onceMore) && shown.Before(p.sync.began)
 	})
 }
 
