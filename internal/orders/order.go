@@ -63,8 +63,8 @@ func (o *Order) Is(ref Ref) bool {
 
 // Version changes with whatever a decision about the order rests on, so that a stale form does nothing.
 func (o *Order) Version() string {
-	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%s %q %d %q %q %d %q %q %d %t %s", o.AttemptRef(), o.row.PaymentInfoID,
-		o.Account, o.Name, o.IBAN, o.Amount, o.Purpose, o.EndToEndID, o.Due, o.Instant, o.Status)))
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%s %q %d %q %q %d %q %q %d %t %s %s", o.AttemptRef(), o.row.PaymentInfoID,
+		o.Account, o.Name, o.IBAN, o.Amount, o.Purpose, o.EndToEndID, o.Due, o.Instant, o.Status, o.next.State)))
 }
 
 // Page is the path of the order among the owner's pages.
