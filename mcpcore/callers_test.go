@@ -151,7 +151,7 @@ func TestLimitsAreToldAndKept(t *testing.T) {
 
 	r.sim.Share("address", false)
 	anna.Call("create_transfer", mcptest.Bill("amount", 2)).Expect("stored=false", "reason=unreachable", "sync_detail~hibiscus.xmlrpc.address")
-	if stores := r.sim.Stats().Stores; stores != 3 {
-		t.Errorf("%d stores, want 3", stores)
+	if stores := r.sim.Stats().Stores; stores != 4 {
+		t.Errorf("%d stores, want 3 orders, and the held row by which the due one was deleted", stores)
 	}
 }

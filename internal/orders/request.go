@@ -252,7 +252,7 @@ func (t *Turn) SendAgain(o *Order) {
 func (o *Order) Spent(day hibiscus.Date) (all, alone sepa.Amount) {
 	attempts, latest, m := 0, o.next.InDoubt, o.Marker
 	switch {
-	case o.Executed || !o.Ours || o.next.State == Open || o.next.State == Releasing:
+	case o.Executed || !o.Ours || o.live().ID != 0 || o.next.State == Open || o.next.State == Releasing:
 		if latest = true; m.Step == day {
 			attempts = 1 + o.Doubts()
 		}

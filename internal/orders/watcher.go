@@ -305,7 +305,9 @@ func (w *Watcher) wait(b *Book) time.Duration {
 	if time.Since(w.moved) < time.Minute {
 		return oftenEvery
 	}
-	wait, ahead := never, max(0, b.Page.Now.Sub(b.at))
+	_, there := b.Page.Now.Zone() // in a zone east of ours, Hibiscus's day begins earlier
+	_, here := b.at.In(b.Today.Start().Location()).Zone()
+	wait, ahead := never, max(0, b.Page.Now.Sub(b.at))+time.Duration(max(0, there-here))*time.Second
 	if slices.ContainsFunc(slices.Collect(maps.Values(w.records)), func(r record) bool { return r.need != "" }) {
 		wait = hourly
 	}

@@ -24,6 +24,7 @@ var simAccounts = []hibiscus.Account{
 // simHibiscus is a Hibiscus in memory.
 type simHibiscus struct {
 	ahead      time.Duration // its clock, of ours
+	inZone     bool          // it is ahead by its time zone
 	locale     simulator.Locale
 	accounts   []hibiscus.Account
 	servesREST bool
@@ -133,6 +134,9 @@ func (h *simHibiscus) page() *hibiscus.Page {
 	page := &hibiscus.Page{
 		Running: h.running != nil && !h.running.looksIdle, Now: h.now().Truncate(time.Second), ListsJobs: true,
 		Log: slices.Clip(h.log[h.newest:min(h.newest+simRingSize, len(h.log))]),
+	}
+	if _, berlin := page.Now.Zone(); h.inZone {
+		page.Now = page.Now.Add(-h.ahead).In(time.FixedZone("", berlin+int(h.ahead.Seconds())))
 	}
 	for _, r := range h.due() {
 		page.Payees = append(page.Payees, r.IBAN)

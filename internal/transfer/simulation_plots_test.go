@@ -3,6 +3,7 @@ package transfer_test
 import (
 	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
@@ -44,6 +45,12 @@ var simPlots = []func(*simWorld){
 			w.trap(simDelete, 1, simSyncFirst)
 		}
 		w.clientAsks("")
+	},
+	func(w *simWorld) { // a scheduled order goes out at Hibiscus's midnight, and the line drops
+		b := w.newBill(w.clients[len(w.clients)-1])
+		b.Date, w.fates = hibiscus.DateOf(time.Now())+1, []simulator.Bank{simulator.BankDrop}
+		w.askFor(b.client, b, b.Payment)
+		w.sleep(b.Date.Start().Sub(w.now()) + 3*time.Minute)
 	},
 	func(w *simWorld) { // Hibiscus loses a bill that is to wait for the owner, or they approve it on a page that is older than a change
 		if w.clients[0].ApproveAbove = new(sepa.Amount(10_00)); w.oneIn(2) {

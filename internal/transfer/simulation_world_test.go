@@ -66,6 +66,7 @@ func newSimWorld(seed int) *simWorld {
 	time.Sleep(time.Until(begin) - w.between(0, simPick(w, []time.Duration{3 * time.Minute, 15 * time.Minute, 15 * time.Minute, time.Hour})))
 
 	w.ahead = simPick(w, []time.Duration{0, 0, 0, 0, 2 * time.Minute, 2 * time.Minute, 20 * time.Minute, -2 * time.Minute})
+	w.inZone = w.ahead > 2*time.Minute && !w.oneIn(3)
 	w.accounts = simAccounts[:simPick(w, []int{1, 1, 1, 1, 2})]
 	w.locale = simPick(w, []simulator.Locale{simulator.German, simulator.English})
 	w.servesREST, w.passthrough, w.bare = !w.oneIn(4), w.oneIn(5), w.oneIn(3)
@@ -95,7 +96,7 @@ func (w *simWorld) run() {
 	}
 	w.start()
 	w.after(0, w.schedule)
-	plotted := w.oneIn(5)
+	plotted := w.oneIn(4)
 	if plotted {
 		w.followPlot()
 	}

@@ -248,7 +248,7 @@ func TestWhenADeleteIsRefusedOrUnclear(t *testing.T) {
 		{"a whole sync sends it while the orders are read", during(simulator.FindOrders, (*home).wholeSync), "That order was sent", 1},
 		{"the page is unreadable", breaks(simulator.Page, simulator.HangAfter), "status is unreadable", 1},
 		{"the orders are unreadable", breaks(simulator.FindOrders, simulator.HangAfter), "Nothing was deleted", 1},
-		{"the request is lost", breaks(simulator.DeleteOrder, simulator.DropBefore), "Nothing was deleted", 1},
+		{"the request is lost, or may yet land", breaks(simulator.DeleteOrder, simulator.DropBefore), "is unknown", 1},
 		{"the reply is lost, and a look tells", breaks(simulator.DeleteOrder, simulator.DropAfter), `"deleted":true`, 0},
 		{"no look is possible", during(simulator.DeleteOrder, breaks(simulator.FindOrders, simulator.HTTP500)), "is unknown", 0},
 	} {
