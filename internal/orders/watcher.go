@@ -24,7 +24,9 @@ const (
 	aboutToBeDue = 10 * time.Minute
 	// checkEvery is how often it reads the bookings while it looks often and no sync runs.
 	checkEvery = 5 * time.Minute
-	lookTime   = 5 * time.Minute
+	// maxBlindChecks is how often in a row it asks again at the next look, if Hibiscus shares no bookings.
+	maxBlindChecks = 30
+	lookTime       = 5 * time.Minute
 	// stalledDays is how long an account may go without bookings being fetched.
 	stalledDays = 2
 )
@@ -63,7 +65,8 @@ type Watcher struct {
 	// idle is true if a look was due, and nobody had a password.
 	idle, failing bool
 	stop          context.CancelFunc // of the look that is under way
-	jobs          int
+	// jobs is the length of the last job list, and blindChecks counts the checks in a row without bookings.
+	jobs, blindChecks int
 }
 
 // Close waits for who has the turn, refuses all later ones, and ends the watching.
@@ -217,8 +220,11 @@ func (w *Watcher) watch(ctx context.Context, from Hibiscus, stations []*Station)
 		}
 	}
 	wait := w.wait(book)
-	if wait == never {
+	switch {
+	case wait == never:
 		w.locked(func() { w.stalled = nil })
+	case first: // what was written just before our start may not last
+		wait = oftenEvery
 	}
 	return wait, nil
 }
@@ -242,12 +248,16 @@ func (w *Watcher) check(ctx context.Context, from Hibiscus, record func(audit.Re
 		return nil, err
 	}
 	w.checkStalled(ctx, from, book)
+	blind := slices.Contains(book.Unchecked, UncheckedBookings)
 	book, err = w.inTurn(ctx, from, record, func(t *Turn) error {
 		t.Book = book
 		return t.Again(ctx)
 	})
 	w.locked(func() {
-		if err == nil && book != nil && !book.Running && !book.outdated && w.moved.Before(begun) {
+		if w.blindChecks++; !blind {
+			w.blindChecks = 0
+		}
+		if err == nil && book != nil && !book.Running && !book.outdated && w.moved.Before(begun) && (!blind || w.blindChecks > maxBlindChecks) {
 			w.checked = begun
 		}
 	})
