@@ -51,14 +51,18 @@ func (r *reader) balanceOn(ctx context.Context, account hibiscus.Account, day hi
 	if err != nil {
 		return PastBalance{}, err
 	}
-	if before == nil {
-		return PastBalance{Note: "Unknown: Hibiscus has no booking of this account up to that day."}, nil
-	}
-	stated := before[0].balance
 	next, _, err := r.bookedAfter(ctx, account, day, day+soon)
 	if err != nil {
 		return PastBalance{}, err
 	}
+	if before == nil {
+		note := "Unknown: Hibiscus has no booking of this account up to that day."
+		if next.balance != 0 {
+			note += fmt.Sprintf(" Before its first one, of %s, the balance was %s.", next.Date, next.balance-next.Amount)
+		}
+		return PastBalance{Note: note}, nil
+	}
+	stated := before[0].balance
 	if next.ID != 0 && next.balance-next.Amount == stated && (stated != 0 || next.balance != 0) {
 		return PastBalance{Balance: &stated, Day: day}, nil
 	}

@@ -30,14 +30,15 @@ func TestTheBalanceOfAPastDay(t *testing.T) {
 		bookings   []booking
 		want, note string
 	}{
-		"the bank's":       {[]booking{at("2025-12-30", 5_00, 900_00), at("2025-12-30", 100_00, 1000_00), at("2026-01-02", 1847_13, 2847_13)}, "1000.00", ""},
-		"on the day":       {[]booking{at("2025-12-31", 100_00, 1000_00), at("2026-01-01", 1847_13, 2847_13)}, "1000.00", ""},
-		"exactly zero":     {[]booking{at("2025-12-30", -5_00, 0), at("2026-01-02", 2847_13, 2847_13)}, "0.00", ""},
-		"a quiet account":  {[]booking{at("2023-03-01", 100_00, 2847_13)}, "2847.13", ""},
-		"out of order":     {[]booking{at("2025-12-30", 100_00, 1000_00), at("2025-12-30", 5_00, 900_00), at("2026-01-02", 1847_13, 2847_13)}, "1000.00", ""},
-		"no balances":      {[]booking{at("2025-12-30", 100_00, 0), at("2026-01-02", 847_13, 0), at("2026-06-16", -5_00, 0)}, "2000.00", "worked back"},
-		"a gap":            {[]booking{at("2025-11-30", 100_00, 1000_00), at("2026-01-20", 47_13, 2847_13)}, "1000.00", "Not certain"},
-		"before the first": {[]booking{at("2026-03-01", 100_00, 2847_13)}, "<nil>", "no booking of this account up to that day"},
+		"the bank's":        {[]booking{at("2025-12-30", 5_00, 900_00), at("2025-12-30", 100_00, 1000_00), at("2026-01-02", 1847_13, 2847_13)}, "1000.00", ""},
+		"on the day":        {[]booking{at("2025-12-31", 100_00, 1000_00), at("2026-01-01", 1847_13, 2847_13)}, "1000.00", ""},
+		"exactly zero":      {[]booking{at("2025-12-30", -5_00, 0), at("2026-01-02", 2847_13, 2847_13)}, "0.00", ""},
+		"a quiet account":   {[]booking{at("2023-03-01", 100_00, 2847_13)}, "2847.13", ""},
+		"out of order":      {[]booking{at("2025-12-30", 100_00, 1000_00), at("2025-12-30", 5_00, 900_00), at("2026-01-02", 1847_13, 2847_13)}, "1000.00", ""},
+		"no balances":       {[]booking{at("2025-12-30", 100_00, 0), at("2026-01-02", 847_13, 0), at("2026-06-16", -5_00, 0)}, "2000.00", "worked back"},
+		"a gap":             {[]booking{at("2025-11-30", 100_00, 1000_00), at("2026-01-20", 47_13, 2847_13)}, "1000.00", "Not certain"},
+		"the first is near": {[]booking{at("2026-01-02", 100_00, 2847_13)}, "<nil>", "first one, of 2026-01-02, the balance was 2747.13"},
+		"before the first":  {[]booking{at("2026-03-01", 100_00, 2847_13)}, "<nil>", "no booking of this account up to that day"},
 	} {
 		sim.SetTransactions(c.bookings)
 		if got := balanceOn(t, l, day("2025-12-31")); fmt.Sprint(got.Balance) != c.want || !strings.Contains(got.Note, c.note) || (got.Note == "") != (c.note == "") {

@@ -35,13 +35,15 @@ type matches struct {
 	pending Sums
 
 	totals []PhraseTotal
+	// flows has, for each of totals, its bookings that undo no other.
+	flows []Sums
 	// shares has a sentence on each of the first bookings that fit several phrases.
 	shares []string
 	shared int
 }
 
 func newMatches(match *matcher) *matches {
-	m := new(matches)
+	m := &matches{flows: make([]Sums, len(match.anyText))}
 	for _, p := range match.anyText {
 		m.totals = append(m.totals, PhraseTotal{Text: shorten(p.text, maxPhraseEcho)})
 	}
@@ -66,6 +68,9 @@ func (m *matches) addPhrases(t Transaction, phrases []int) {
 	for _, i := range phrases {
 		total := &m.totals[i]
 		total.Count, total.Total, total.LastDate = total.Count+1, total.Total+t.Amount, max(total.LastDate, t.Date)
+		if !t.reversal {
+			m.flows[i].add(sumsOf(t.Amount))
+		}
 		if len(phrases) > 1 {
 			total.Shared += t.Amount
 			names = append(names, fmt.Sprintf("%q", total.Text))
@@ -88,9 +93,20 @@ func (m *matches) phraseTotals(others otherFits) []PhraseTotal {
 	return totals
 }
 
-// phraseNote says what the totals' rarer fields mean, where they occur.
-func (m *matches) phraseNote(totals []PhraseTotal) string {
-	var notes []string
+// phraseNote says where a total could be misread, and what the rarer fields mean.
+func (m *matches) phraseNote(totals []PhraseTotal, unmatched *Sums) string {
+	var notes, netted []string
+	for i, flow := range m.flows {
+		if flow.Income != 0 && flow.Expenses != 0 {
+			netted = append(netted, fmt.Sprintf("%q (%s in, %s out)", totals[i].Text, flow.Income, -flow.Expenses))
+		}
+	}
+	if netted != nil {
+		notes = append(notes, "total is net where money went both ways: "+firstOf(netted, maxNamedShares)+". min_amount 0.01 gives only what came in.")
+	}
+	if slices.ContainsFunc(totals, func(p PhraseTotal) bool { return p.Count == 0 }) && unmatched.Count > 0 {
+		notes = append(notes, "A count of 0 does not prove that nothing was paid: a booking may have an initial, a relative's name or no number. Look through those that unmatched true gives.")
+	}
 	if m.shared > 0 {
 		notes = append(notes, fmt.Sprintf("Bookings that fit several phrases: %d. Each was paid once, yet is in the total of each phrase (shared_total), "+
 			"so do not add those up: %s.", m.shared, strings.Join(m.shares, "; ")))

@@ -16,12 +16,12 @@ import (
 
 // comingOrders gives, by account, the orders that its balance does not hold yet.
 // One to another of the owner's accounts comes twice: as going out and as coming in.
-func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Transaction) (coming map[hibiscus.ID][]Payment, notes []string, err error) {
+func (r *reader) comingOrders(ctx context.Context, asked []hibiscus.Account, history map[hibiscus.ID][]Transaction) (coming map[hibiscus.ID][]Payment, notes []string, err error) {
 	listed, notes, err := r.readOrders(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	coming, booked, odd, held := map[hibiscus.ID][]Payment{}, map[hibiscus.ID]bool{}, 0, false
+	coming, booked, odd := map[hibiscus.ID][]Payment{}, map[hibiscus.ID]bool{}, 0
 	for _, order := range listed {
 		from := slices.IndexFunc(r.visible, func(a hibiscus.Account) bool { return a.ID == order.Account })
 		if from < 0 {
@@ -32,7 +32,6 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 			continue
 		}
 		if order.Due == orders.HeldDate {
-			held = true
 			continue
 		}
 		payer, shown := r.visible[from], r.view.Order(order)
@@ -64,13 +63,30 @@ func (r *reader) comingOrders(ctx context.Context, history map[hibiscus.ID][]Tra
 			add(own[0], Payment{Date: order.Due, Counterparty: payer.Holder, Amount: order.Amount, iban: string(payer.IBAN)})
 		}
 	}
-	if held {
-		notes = append(notes, "Orders that are held or wait for approval are left out.")
-	}
+	notes = append(notes, undecidedNotes(asked, listed)...)
 	if odd > 0 {
 		notes = append(notes, fmt.Sprintf("Left out, because Hibiscus holds no readable date or amount for them: %d unsent orders.", odd))
 	}
 	return coming, notes, nil
+}
+
+// undecidedNotes give the sum that may yet leave each account, at the owner's word.
+func undecidedNotes(accounts []hibiscus.Account, listed []hibiscus.Order) (notes []string) {
+	undecided := map[hibiscus.ID]Sums{}
+	for _, order := range listed {
+		marker, _ := orders.ParseMarker(order.PaymentInfoID, order.Due)
+		if order.Due == orders.HeldDate && !order.Executed && marker.State != orders.Closed {
+			sums := undecided[order.Account]
+			sums.add(sumsOf(-order.Amount))
+			undecided[order.Account] = sums
+		}
+	}
+	for _, account := range accounts {
+		if sums := undecided[account.ID]; sums.Count > 0 {
+			notes = append(notes, fmt.Sprintf("Left out of account %s, because they are held or wait for approval: %d orders, together %s.", account.ID, sums.Count, sums.Net))
+		}
+	}
+	return notes
 }
 
 // readOrders gives the recently sent orders, and then the unsent ones, with the entries of unsent batches.

@@ -17,6 +17,8 @@ import (
 // maxPayees is the most payees that one answer lists.
 const maxPayees = 50
 
+const noPayeeNote = "None was found. The user's own accounts are in get_balance, and who has only sent money is no payee. For anyone else, ask the user for the IBAN."
+
 // Where a payee is known from.
 const (
 	fromBook    = "addressbook"
@@ -81,6 +83,9 @@ func (r *reader) payees(ctx context.Context, wanted *search) (Payees, error) {
 
 	var notes Findings
 	notes.AddNote(ranking{text: fit}.note())
+	if len(found) == 0 {
+		notes.AddNote(noPayeeNote)
+	}
 	if len(usable) > len(listed) {
 		notes.AddNote(fmt.Sprintf("Only the first %d of %d are listed; narrow the search with text.", len(listed), len(usable)))
 	}

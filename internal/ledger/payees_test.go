@@ -43,11 +43,12 @@ func TestPayeesAreFoundByText(t *testing.T) {
 		"soergel": simulator.LandlordName, "vermieter": simulator.LandlordName, "_": "", "%": "", simulator.SavingsIBAN: "",
 	} {
 		var names []string
-		for _, payee := range must(l.Payees(t.Context(), text)).Payees {
+		got := must(l.Payees(t.Context(), text))
+		for _, payee := range got.Payees {
 			names = append(names, payee.Name)
 		}
-		if strings.Join(names, ", ") != want {
-			t.Errorf("%q finds %q, want %q", text, names, want)
+		if strings.Join(names, ", ") != want || (got.Note == noPayeeNote) != (want == "") {
+			t.Errorf("%q finds %q, want %q; the note is %q", text, names, want, got.Note)
 		}
 	}
 }

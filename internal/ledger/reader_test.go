@@ -66,7 +66,7 @@ func TestAHiddenAccountAppearsNowhere(t *testing.T) {
 		t.Errorf("got %s", asJSON(summary))
 	}
 	for _, text := range []string{string(hidden), "1002", "DE44", "geheim"} {
-		if page, payees := must(l.List(ctx, Filter{Text: text}, 0, "")), must(l.Payees(ctx, text)); page.Count+payees.Count > 0 || payees.Note != "" {
+		if page, payees := must(l.List(ctx, Filter{Text: text}, 0, "")), must(l.Payees(ctx, text)); page.Count+payees.Count > 0 || payees.Note != noPayeeNote {
 			t.Errorf("%q finds %s and %s", text, asJSON(page), asJSON(payees))
 		}
 	}

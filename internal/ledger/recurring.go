@@ -56,7 +56,7 @@ func (r *reader) recurring(ctx context.Context, account hibiscus.ID, until hibis
 		t.Pending = r.isPending(ctx, t)
 		history[t.Account] = append(history[t.Account], t)
 	}
-	orders, notes, err := r.comingOrders(ctx, history)
+	orders, notes, err := r.comingOrders(ctx, accounts, history)
 	if err != nil {
 		return Recurring{}, err
 	}

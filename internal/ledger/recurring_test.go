@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/orders"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
@@ -192,8 +193,16 @@ func TestAnotherTaxIsNotTheMonthlyOne(t *testing.T) {
 func TestAHeldOrderIsNoComingPayment(t *testing.T) {
 	l, sim := openHousehold(t)
 	sim.AddOrder(simulator.Order{Name: rent.Name, IBAN: rent.IBAN, Cents: 1000_00, Due: simulator.Day(2199, 12, 31)})
+	for _, o := range []struct {
+		state    orders.State
+		account  string
+		executed bool
+	}{{orders.Waiting, "1", false}, {orders.Waiting, "2", false}, {orders.Closed, "1", false}, {orders.Held, "1", true}} {
+		marker := orders.NewMarker(1, o.state, 0, l.Today).String()
+		sim.AddOrder(simulator.Order{AccountID: o.account, Name: "Maler", IBAN: simulator.IBAN(7), Cents: 50_00, Due: simulator.Day(2199, 12, 31), PmtInfID: marker, Executed: o.executed})
+	}
 	got := must(l.Recurring(t.Context(), 1, day("2026-06-22"))).Outlook
-	if paymentsOf(got.Accounts[0]) != "22.6. -1000.00, 22.6. -80.00" || !strings.Contains(got.Note, "held or wait for approval") {
+	if paymentsOf(got.Accounts[0]) != "22.6. -1000.00, 22.6. -80.00" || !strings.HasSuffix(got.Note, "account 1, because they are held or wait for approval: 2 orders, together -1050.00.") {
 		t.Errorf("got %s", asJSON(got))
 	}
 }

@@ -136,7 +136,7 @@ func (s *scan) explain(ctx context.Context, findings *Findings) {
 		findings.AddNote(s.misses.note(s.accounts))
 	}
 	findings.Unmatched = s.others.unmatched(s.at.Rank, findings.Currency)
-	findings.AddNote(s.found.phraseNote(findings.AnyText))
+	findings.AddNote(s.found.phraseNote(findings.AnyText, findings.Unmatched))
 	findings.AddNote(s.others.note(s.at.Rank, findings.Currency))
 	findings.AddNote(s.settlements.note())
 	findings.AddNote(s.found.pendingNote())

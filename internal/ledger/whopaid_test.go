@@ -87,6 +87,18 @@ func TestTheDuesOfAClubAreOneCall(t *testing.T) {
 	wantError(t, errorOf(l.List(t.Context(), Filter{Unmatched: true}, 0, "")), "unmatched needs any_text")
 }
 
+func TestAMemberWhoHasPaidDoesNotLookAsIfHeHadNot(t *testing.T) {
+	l, _ := open(t, booking{Cents: 60_00, Name: "Peter Müller"}, booking{Cents: -45_00, Name: "Peter Müller"}, booking{Cents: 60_00, Name: "T. Özdemir"})
+	const refund, initial = `"Peter Müller" (60.00 in, 45.00 out)`, "that unmatched true gives"
+	members := []string{"Peter Müller", "Tarik Özdemir"}
+	if note := must(l.List(t.Context(), Filter{AnyText: members}, 0, "")).Note; !strings.Contains(note, refund) || !strings.Contains(note, initial) {
+		t.Errorf("got %q", note)
+	}
+	if note := must(l.List(t.Context(), Filter{AnyText: members[:1], Min: new(sepa.Amount(1))}, 0, "")).Note; note != "" {
+		t.Errorf("income alone gives %q", note)
+	}
+}
+
 func TestOnePaymentForThreeInvoicesIsNotThree(t *testing.T) {
 	l, _ := open(t, booking{Cents: 3315_00, Purpose: []string{"2026-104, 2026-105, 2026-106"}}, booking{Cents: 10_00, Purpose: []string{"Rest 2026-104"}})
 	got := must(l.List(t.Context(), Filter{AnyText: []string{"2026-104", "2026-105", "2026-106", "2026-107"}}, 0, ""))

@@ -27,7 +27,7 @@ func filterParams(f *ledger.Filter, more ...param) []param {
 		dateParam(&f.From, "from", "First booking day, YYYY-MM-DD."),
 		dateParam(&f.To, "to", "Last booking day."),
 		textParam(&f.Text, "text", ledger.MaxText, "Words of the name, purpose, IBAN or reference. No wildcards."),
-		listParam(&f.AnyText, "any_text", ledger.MaxPhrases, "Names or invoice numbers. Gives each its count and total: who has paid, who has not. Set from.",
+		listParam(&f.AnyText, "any_text", ledger.MaxPhrases, "Names or invoice numbers. Gives each its count and total. For who has paid, set min_amount 0.01, and from a week early.",
 			func(phrase *string) param { return textParam(phrase, "", ledger.MaxText, "") }),
 		boolParam(&f.Unmatched, "unmatched", "true gives the bookings that fit none of any_text."),
 		optionalAmountParam(&f.Amount, "amount", "This exact sum, with either sign."),

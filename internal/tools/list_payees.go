@@ -11,7 +11,7 @@ var listPayees = &Tool{
 	Name:  "list_payees",
 	Title: "List payees",
 	Description: "Finds name and IBAN for a transfer, in the address book and among those paid by transfer before. " +
-		"If several fit, ask the user which; if none, ask for the IBAN. " + strangersText,
+		"Own accounts are in get_balance. If several fit, ask the user which; if none, ask for the IBAN. " + strangersText,
 	Scopes: []policy.Scope{policy.Transactions},
 	input:  func() input { return new(payeesInput) },
 	output: outputSchema[ledger.Payees],
