@@ -2,12 +2,15 @@ package setup
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"golang.org/x/net/idna"
 
@@ -86,8 +89,23 @@ func (iv interview) askPlace(a *answers, last answers) (err error) {
 	if a.ServesTLS() != last.ServesTLS() {
 		port = map[bool]string{true: "8443", false: "8000"}[a.ServesTLS()]
 	}
-	a.Port, err = iv.ask(lang.New("Port of this server; any free one will do", "Port dieses Servers; jeder freie ist recht"), port, parsePort)
+	a.Port, err = iv.ask(lang.New("Port of this server; any free one will do", "Port dieses Servers; jeder freie ist recht"), port, func(text string) (string, error) {
+		port, err := parsePort(text)
+		ours := iv.found && (port == iv.value(settings.EnvPort) || port == iv.value(keyPublishPort))
+		if err == nil && !ours && !a.inEdgeNetwork() && iv.isTaken(net.JoinHostPort(a.host(), port)) {
+			return "", lang.Errorf("Another program on this machine has that port. Give another one.", "Diesen Port belegt hier schon ein anderes Programm. Nennen Sie einen anderen.")
+		}
+		return port, err
+	})
 	return err
+}
+
+func isTaken(address string) bool {
+	listener, err := net.Listen("tcp", address)
+	if err == nil {
+		listener.Close()
+	}
+	return errors.Is(err, syscall.EADDRINUSE)
 }
 
 func localName() string {

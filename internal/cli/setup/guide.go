@@ -13,7 +13,7 @@ import (
 )
 
 // printGuide says what only the owner can do, and ends with the link to their pages.
-func (c *config) printGuide(o Options, u units) {
+func (c *config) printGuide(o Options, u units, running bool) {
 	a := *c.answers
 	if a.May != mayRead {
 		o.say("\nHibiscus pays only from accounts that have %s turned on, under %s. It then sends every order that is due, however old. So first run the check above, which finds those.",
@@ -40,7 +40,7 @@ func (c *config) printGuide(o Options, u units) {
 		o.say("\nThe token %s no longer works.", "\nDas Token %s gilt nicht mehr.", settings.EnvGateway)
 	}
 	if a.HasPages() {
-		c.printLink(o, u)
+		c.printLink(o, u, running)
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *config) printWayIn(o Options, u units) {
 	}
 }
 
-func (c *config) printLink(o Options, u units) {
+func (c *config) printLink(o Options, u units, running bool) {
 	a := *c.answers
 	link, again := a.Origin(a.Port)+"/approvals", o.ourCommand("passkey", a.Owner, "--config", u.Caddyfile)
 	device := lang.New("on the device that you will approve with", "auf dem Gerät, mit dem Sie freigeben werden")
@@ -112,8 +112,12 @@ func (c *config) printLink(o Options, u units) {
 		return
 	} else {
 		link = invitation
-		o.say("\nThe link below works for an hour. For a new one:\n  %s\n\nNow open it %s, and show it to no one. There you make a passkey, and the page leads you on to your first payment.",
-			"\nDer Link unten gilt eine Stunde. Einen neuen erhalten Sie so:\n  %s\n\nÖffnen Sie ihn jetzt %s, und zeigen Sie ihn niemandem. Dort legen Sie einen Passkey an, und die Seite führt Sie weiter bis zur ersten Überweisung.", again, device)
+		open := lang.New("Now open it", "Öffnen Sie ihn jetzt")
+		if !running {
+			open = lang.New("Start the server first, as shown above. Then open the link", "Starten Sie zuerst den Server, wie oben gezeigt. Öffnen Sie dann den Link")
+		}
+		o.say("\nThe link below works for an hour. For a new one:\n  %s\n\n%s %s, and show it to no one. There you make a passkey, and the page leads you on to your first payment.",
+			"\nDer Link unten gilt eine Stunde. Einen neuen erhalten Sie so:\n  %s\n\n%s %s, und zeigen Sie ihn niemandem. Dort legen Sie einen Passkey an, und die Seite führt Sie weiter bis zur ersten Überweisung.", again, open, device)
 	}
 	if a.From != fromMachine { // no phone gets to localhost
 		fmt.Fprint(o.Stdout, "\n", qr.Text(link))

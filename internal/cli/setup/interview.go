@@ -23,6 +23,7 @@ type interview struct {
 	ctx      context.Context
 	user     string // the login name
 	terminal *term.Terminal
+	isTaken  func(address string) bool
 }
 
 // askAtTerminal keeps the terminal raw throughout, so that a secret typed or
@@ -49,7 +50,7 @@ func newInterview(ctx context.Context, c *config, o Options, in io.Reader) inter
 		io.Reader
 		io.Writer
 	}{in, o.Stdout}, "")
-	return interview{c, screen{terminal, o.language}, ctx, o.getenv("USER"), terminal}
+	return interview{c, screen{terminal, o.language}, ctx, o.getenv("USER"), terminal, o.isTaken}
 }
 
 func (iv interview) run() error {

@@ -101,7 +101,7 @@ func TestTheDefaultsNeedApprovalOfEveryPayment(t *testing.T) {
 		fmt.Sprintf("\t\t\ttoken_sha256 %x", policy.Hash(token)))
 	c.wantLines(configFile, "HIBISCUS_MCP_UPSTREAM_PIN="+sim.Fingerprint(), "HIBISCUS_MCP_HOST=127.0.0.1")
 	c.wantLines(secretsFile, "HIBISCUS_MCP_GATEWAY=")
-	c.wantOnScreen(screen, "Share hibiscus.xmlrpc.umsatz", "http://localhost:8000/approvals/enrol#anna", "Bearer "+token, "The server is running",
+	c.wantOnScreen(screen, "Share hibiscus.xmlrpc.umsatz", "http://localhost:8000/approvals/enrol#anna", "Bearer "+token, "The server is running", "Now open it",
 		"http://127.0.0.1:8000/hibiscus-tan", "hibiscus.getTan", "Passwort "+c.values()[keyTANSecret])
 	if secret := c.values()[keyTANSecret]; len(secret) < 16 || strings.Contains(c.files()[caddyfileName]+c.guide(), secret) || strings.Contains(c.files()[configFile], "SCOPES") {
 		t.Errorf("got %v", c.files())
@@ -191,11 +191,28 @@ func TestAGermanSetUpEndsWithItsLink(t *testing.T) {
 	c, link := newCheckout(t, ""), "https://server.fritz.box:8443/approvals/enrol#anna"
 	c.variables["LANG"] = "de_DE.UTF-8"
 	screen := c.guide(startHibiscus(t).URL(), "vielleicht", "j", awkwardPassword, "3", "1.200", "1.200,50", "", "2", "server.fritz.box", "", "", "2")
-	c.wantOnScreen(screen, "ja oder nein.", "mehrdeutig", "[50,00]", "[1200,50]", "https://server.fritz.box:8443/hibiscus-tan", "--start=service")
+	c.wantOnScreen(screen, "ja oder nein.", "mehrdeutig", "[50,00]", "[1200,50]", "https://server.fritz.box:8443/hibiscus-tan", "--start=service", "Starten Sie zuerst den Server")
 	c.wantLines(caddyfileName, "\t\tlanguage de", "\t\t\tapprove_above 1200.50", "\t\t\tapprove_above_daily 1200.50")
 	if !strings.HasSuffix(screen, qr.Text(link)+"\n  "+link+"\n") || c.machine.calls != nil || strings.Contains(c.files()[caddyfileName], "max_daily") {
 		t.Errorf("it ran %q, and the screen shows:\n%s", c.machine.calls, screen)
 	}
+}
+
+func TestAPortThatIsTakenIsAskedAgainUnlessItIsOurs(t *testing.T) {
+	c, sim := newCheckout(t, ""), startHibiscus(t)
+	if address := strings.TrimPrefix(sim.URL(), "https://"); !isTaken(address) || isTaken("127.0.0.1:0") {
+		t.Errorf("only %s is taken", address)
+	}
+	c.machine.taken = "127.0.0.1:8000"
+	c.wantOnScreen(c.guide(connecting(sim, "", "", "", "8001")...), "has that port", "localhost:8001/approvals")
+	c.machine.taken = "127.0.0.1:8001"
+	c.wantOnScreen(c.guide(), "localhost:8001/approvals")
+}
+
+func TestGoingBackToReadingSaysWhatStays(t *testing.T) {
+	c := newCheckout(t, "")
+	c.guide(connecting(startHibiscus(t))...)
+	c.wantOnScreen(c.guide("", "", "1"), "Scheduled orders still go out")
 }
 
 func TestAnAddressFromTheBrowserWorks(t *testing.T) {

@@ -47,7 +47,7 @@ func (c *config) conclude(o Options, u units) (err error) {
 
 	switch {
 	case c.answers != nil:
-		c.printGuide(o, u)
+		c.printGuide(o, u, c.start != "" && err == nil)
 	case u.Caddyfile != "":
 	case c.value(settings.EnvGateway) != "":
 		o.say("\nClients send the token %s in %s as their bearer, to:\n  %s", "\nClients senden das Token %s aus %s als Bearer an:\n  %s", settings.EnvGateway, secretsFile, c.addresses(variants))

@@ -30,6 +30,10 @@ func (iv interview) askRights(a *answers, last answers) (err error) {
 	switch {
 	case err != nil:
 	case a.May == mayRead:
+		if last.May != "" && last.May != mayRead {
+			iv.notice("Scheduled orders still go out, and held or waiting ones stay in Hibiscus. The check below lists those.",
+				"Terminierte Aufträge gehen weiter hinaus, und angehaltene oder wartende bleiben in Hibiscus. Die Prüfung unten nennt diese.")
+		}
 		if a.TAN {
 			iv.notice("This server no longer takes TANs. If Hibiscus sends them here, choose another TAN handler there.",
 				"Dieser Server nimmt keine TANs mehr an. Falls Hibiscus sie hierher schickt, wählen Sie dort einen anderen TAN-Handler.")

@@ -36,6 +36,7 @@ type Options struct {
 
 	screen
 	command func(name string, args ...string) error
+	isTaken func(address string) bool
 }
 
 // Run writes the settings and both units into o.Dir, and starts one or says how to.
@@ -127,7 +128,7 @@ func (o Options) getenv(name string) string { value, _ := o.LookupEnv(name); ret
 // complete fills in the defaults and checks the two paths that go into the units.
 func (o *Options) complete() (err error) {
 	if o.command == nil {
-		o.command = commandIn(os.Environ())
+		o.command, o.isTaken = commandIn(os.Environ()), isTaken
 	}
 	o.screen, o.NoConfig = screen{o.Stdout, lang.FromEnvironment(o.getenv)}, o.NoConfig || o.Start != ""
 	if !slices.Contains([]string{"", asService, asContainer, StartUsual}, o.Start) {

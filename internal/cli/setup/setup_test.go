@@ -61,6 +61,7 @@ func (c checkout) options(out io.Writer, variables env) Options {
 	maps.Copy(all, variables)
 	return Options{
 		Dir: c.dir, Stdout: out, Caddy: standIn, Executable: filepath.Join(c.dir, "hibiscus-mcp"), command: c.machine.run,
+		isTaken:   func(address string) bool { return address == c.machine.taken },
 		LookupEnv: func(name string) (string, bool) { value, ok := all[name]; return value, ok },
 	}
 }

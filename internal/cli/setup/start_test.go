@@ -12,7 +12,10 @@ import (
 func init() { settle = 0 }
 
 // machine stands in for systemctl, podman and loginctl. A call that holds one of failing fails.
-type machine struct{ calls, failing []string }
+type machine struct {
+	calls, failing []string
+	taken          string // an address on which another program listens
+}
 
 func (m *machine) run(name string, args ...string) error {
 	call := strings.Replace(name+" "+strings.Join(args, " "), " --user --quiet", "", 1)
