@@ -3,11 +3,13 @@ package caddymodule
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"sync"
 
 	"github.com/caddyserver/caddy/v2"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/policy"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/upstream"
 	"github.com/hibiscus-mcp/hibiscus-mcp/mcpcore"
 )
 
@@ -19,7 +21,24 @@ var claims sync.Map
 type claim struct {
 	config   <-chan struct{} // the same for all handlers of one load
 	hibiscus string
-	payers   map[string]payer
+	// proof is equal for two names of one Hibiscus, and zero without a pin.
+	proof  proof
+	payers map[string]payer
+}
+
+// proof tells a Hibiscus without asking it. One proxy may have the same certificate for several.
+type proof struct {
+	pin, path string
+	password  policy.TokenHash
+}
+
+func proofOf(identity string, config mcpcore.Config) proof {
+	pin, err := upstream.ParsePin(config.UpstreamPin)
+	if err != nil {
+		return proof{}
+	}
+	_, path, _ := strings.Cut(identity, "/")
+	return proof{pin, path, policy.Hash(config.Password)}
 }
 
 type payer struct {
@@ -31,7 +50,7 @@ type payer struct {
 
 // claimNames refuses a paying client whose name another handler of its Hibiscus gives to someone else.
 func (h *Handler) claimNames(ctx caddy.Context, hibiscus string, config mcpcore.Config) (err error) {
-	own := claim{ctx.Done(), hibiscus, payersOf(config)}
+	own := claim{ctx.Done(), hibiscus, proofOf(hibiscus, config), payersOf(config)}
 	claims.Range(func(_, other any) bool {
 		err = own.clashWith(other.(claim))
 		return err == nil
@@ -41,7 +60,8 @@ func (h *Handler) claimNames(ctx caddy.Context, hibiscus string, config mcpcore.
 }
 
 func (c claim) clashWith(other claim) error {
-	if c.config != other.config || c.hibiscus != other.hibiscus {
+	sameHibiscus := c.hibiscus == other.hibiscus || c.proof != (proof{}) && c.proof == other.proof
+	if c.config != other.config || !sameHibiscus {
 		return nil
 	}
 	for name, ours := range c.payers {

@@ -13,7 +13,11 @@ func TestAPayersNameIsOneClientsOnAHibiscus(t *testing.T) {
 		return fmt.Sprintf("client assistant {\ntoken_sha256 %x\nscopes %s\n}", policy.Hash(token), scopes)
 	}
 	const here, elsewhere = "https://127.0.0.1:1", "https://127.0.0.1:2"
+	pin := "\nupstream_pin " + strings.Repeat("ab", 32)
 	for _, c := range []struct{ first, second, upstream, want string }{
+		{assistant("a", "transfer") + pin, assistant("b", "transfer") + strings.ReplaceAll(pin, "ab", "AB"), elsewhere, `client "assistant"`},
+		{assistant("a", "transfer") + pin, assistant("b", "transfer") + pin, here + "/club", ""},
+		{assistant("a", "transfer") + pin, assistant("b", "transfer") + strings.ReplaceAll(pin, "ab", "cd"), elsewhere, ""},
 		{assistant("a", "transfer"), assistant("b", "transfer"), "https://localhost:1/", `client "assistant"`},
 		{assistant("a", "transfer"), assistant("b", "transfer"), elsewhere, ""},
 		{assistant("a", "transfer"), assistant("a", "balance transfer"), here, ""},
