@@ -177,6 +177,9 @@ func TestPasskeyPrintsALinkForEachHostName(t *testing.T) {
 		t.Errorf("a link to pages that are not ben's:\n%s", output)
 	}
 	expectRun(t, 1, nil, "passkey Anna --config "+config, `"anna"`, "letter case")
+	german := []string{"LANG=de_DE.UTF-8"}
+	expectRun(t, 0, german, "passkey anna --config "+config, "innerhalb einer Stunde", storage)
+	expectRun(t, 1, german, "passkey Anna --config "+config, `"anna"`, "Kleinschreibung")
 	expectRun(t, 1, nil, "passkey anna", "name the file with --config")
 	expectRun(t, 1, nil, "passkey anna --config "+writeFile(t, "Caddyfile", example(t)), "no hibiscus_mcp block with approvals and passkeys")
 }

@@ -3,6 +3,7 @@ package caddymodule
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/auth/passkey"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/doctor"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/cli/settings"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/lang"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/owner"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/qr"
 )
@@ -23,10 +25,15 @@ import (
 // printPasskeyLinks prints a link for each host name on which the owner may have
 // a passkey. It only adapts the Caddyfile, so it needs no password.
 func printPasskeyLinks(out io.Writer, name, path string) error {
+	language := lang.FromEnvironment(os.Getenv)
+	say := func(english, german string, values ...any) string {
+		return lang.New(english, german).With(values...).In(language)
+	}
 	path = cmp.Or(path, strings.TrimSpace(os.Getenv(settings.EnvCaddyfile)), "Caddyfile")
 	content, err := doctor.ReadCaddyfile(path)
 	if err != nil {
-		return fmt.Errorf("cannot read the Caddyfile %s: run this in the folder in which setup ran, or name the file with --config", path)
+		return errors.New(say("cannot read the Caddyfile %s: run this in the folder in which setup ran, or name the file with --config",
+			"Das Caddyfile %s ist nicht lesbar. Wechseln Sie in den Ordner der Einrichtung, oder nennen Sie die Datei mit --config.", path))
 	}
 	config, err := readConfig(path, content)
 	if err != nil {
@@ -55,16 +62,22 @@ func printPasskeyLinks(out io.Writer, name, path string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "%s\n\n%s\n", link, qr.Text(link))
+		if fmt.Fprintf(out, "%s\n\n", link); pages.Hostname() != "localhost" { // no phone gets there
+			fmt.Fprintln(out, qr.Text(link))
+		}
 	}
 	switch {
 	case owners == nil:
-		return fmt.Errorf("%s has no hibiscus_mcp block with approvals and passkeys; add them, or give --config another file", path)
+		return errors.New(say("%s has no hibiscus_mcp block with approvals and passkeys; add them, or give --config another file",
+			"%s hat keinen Block hibiscus_mcp mit approvals und passkeys. Ergänzen Sie beide, oder nennen Sie mit --config eine andere Datei.", path))
 	case hosts == nil:
-		return fmt.Errorf("OWNER: %.70q is not in the approvals line; its owners are %q, and letter case matters", name, slices.Compact(owners))
+		return errors.New(say("OWNER: %.70q is not in the approvals line; its owners are %q, and letter case matters",
+			"Den Namen %.70q gibt es hier nicht. Nennen Sie einen aus %q, und achten Sie auf Groß- und Kleinschreibung.", name, slices.Compact(owners)))
 	}
-	_, err = fmt.Fprintf(out, "Open it within an hour, on the device that is to hold the passkey, and show it to no one.\n"+
-		"It works once, replaces any earlier link, and only for a server whose storage is %v.\n", storage)
+	_, err = fmt.Fprintln(out, say("Open it within an hour, on the device that is to hold the passkey, and show it to no one.\n"+
+		"It works once, replaces any earlier link, and only for a server whose storage is %v.",
+		"Öffnen Sie den Link innerhalb einer Stunde auf dem Gerät, das den Passkey bekommt, und zeigen Sie ihn niemandem.\n"+
+			"Er gilt einmal, ersetzt jeden früheren und passt nur zu einem Server mit dem Speicher %v.", storage))
 	return err
 }
 
