@@ -103,7 +103,7 @@ func (c *Client) listsOwnAccount(ctx context.Context) (bool, error) {
 	}
 	for _, account := range accounts {
 		number, _ := account.Fields["kontonummer"].(string)
-		rows, err := c.list(ctx, "address.find", likeName.Replace(cmp.Or(number, account.Holder)))
+		rows, err := c.list(ctx, "address.find", likeName(cmp.Or(number, account.Holder)))
 		if err != nil || slices.ContainsFunc(rows, func(r row) bool { return r["id"] == nil }) {
 			return err == nil, err
 		}

@@ -113,6 +113,7 @@ func checkContract(t *testing.T, client *Client) {
 	wantFailure(t, errorOf(c.CreateOrder(t.Context(), plain)), ErrRefused, true)
 	same(t, c.all(), nil)
 	must(c.Fetches(t.Context(), plain.Account))
+	c.searchesAnyText()
 	same(t, must(c.Started(t.Context())).Equal(started), true)
 }
 
@@ -167,6 +168,16 @@ func (c contract) isFound(order Order) {
 		same(c.t, orders[i], order)
 	}
 	same(c.t, slices.Contains(ids(must(c.Orders(ctx, OrderFilter{IBAN: order.IBAN, To: order.Due - 1}))), order.ID), false)
+}
+
+// searchesAnyText wants no SQL error, after which Hibiscus would skip its backup.
+func (c contract) searchesAnyText() {
+	c.t.Helper()
+	text := c.name + " Łódź 李 😀 \u0080 ' % \\"
+	same(c.t, errorOf(c.Orders(c.t.Context(), OrderFilter{Name: text})), nil)
+	for _, err := range c.Transactions(c.t.Context(), TransactionFilter{Name: text, Mention: text, Amount: -1, MinID: 1}) {
+		same(c.t, err, nil)
+	}
 }
 
 // remove wants only that order gone, and a second delete refused.

@@ -50,6 +50,7 @@ type OrderFilter struct {
 	// From and To limit the due date, both ends included.
 	From, To Date
 	// Name is a part of the name, in any letter case. It finds mentions too, and is ignored beside IBAN.
+	// A character outside Latin-1 stands for any.
 	Name string
 }
 
@@ -93,7 +94,7 @@ func (f OrderFilter) mentionedIn(o Order) bool {
 }
 
 func (c *Client) orderSlice(ctx context.Context, filter OrderFilter, s *slice) ([]Order, error) {
-	text := cmp.Or(likeIBAN(filter.IBAN), likeName.Replace(filter.Name))
+	text := cmp.Or(likeIBAN(filter.IBAN), likeName(filter.Name))
 	list, err := c.listIn(ctx, c.laneFor(s.part, filter.From), "sepaueberweisung.find", text, s.from.Format(germanDate), s.to.Format(germanDate))
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -82,18 +83,30 @@ func (s *slice) note(rows int, latest Date, took time.Duration) {
 
 // namesOnePayee is false also for a name so short that it is part of many.
 func namesOnePayee(iban sepa.IBAN, name string) bool {
-	return iban != "" || utf8.RuneCountInString(name) >= 5
+	return iban != "" || literals(name) >= 5
 }
 
-// Hibiscus puts a search text into an SQL LIKE as it is. A backslash could
-// cause an SQL error there, so it stands for any character.
-var likeName = strings.NewReplacer(`\`, "_", "%", "_")
+// likeName is for a search text, which Hibiscus puts into an SQL LIKE as it is. What could cause an
+// SQL error there stands for any character: a backslash, and all that MariaDB's latin1 tables lack.
+func likeName(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\\' || r == '%' || r > unicode.MaxLatin1 || unicode.IsControl(r) {
+			return '_'
+		}
+		return r
+	}, text)
+}
+
+// literals counts the characters of a search text that narrow the search.
+func literals(text string) int {
+	return utf8.RuneCountInString(strings.ReplaceAll(likeName(text), "_", ""))
+}
 
 // likeIBAN also matches an IBAN that was stored in groups of four. A group that
 // repeats is left out: matching it at every place could take the database long.
 func likeIBAN(iban sepa.IBAN) string {
 	var pattern []string
-	for group := range strings.FieldsSeq(sepa.IBAN(likeName.Replace(string(iban))).Grouped()) {
+	for group := range strings.FieldsSeq(sepa.IBAN(likeName(string(iban))).Grouped()) {
 		if len(pattern) == 0 || group != pattern[len(pattern)-1] {
 			pattern = append(pattern, group)
 		}

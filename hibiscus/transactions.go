@@ -19,7 +19,7 @@ type TransactionFilter struct {
 	From, To Date
 	// MinID and MaxID limit the id, both ends included.
 	MinID, MaxID ID
-	// IBAN and Name are parts of the other party's, in any letter case.
+	// IBAN and Name are parts of the other party's, in any letter case. A character outside Latin-1 stands for any.
 	IBAN sepa.IBAN
 	Name string
 	// Party is the other party's account, however the bank shows it: see [sepa.IBAN.ShownAs]. It replaces IBAN.
@@ -113,7 +113,7 @@ func (f TransactionFilter) params() map[string]any {
 	params := map[string]any{}
 	for key, value := range map[string]string{
 		"konto_id": f.Account.String(), "datum:min": f.From.String(), "datum:max": f.To.String(), "id:min": f.MinID.String(), "id:max": f.MaxID.String(),
-		"empfaenger_konto": cmp.Or(likeParty(f.Party), likeIBAN(f.IBAN)), "empfaenger_name": likeName.Replace(f.Name), "zweck": likeIBAN(sepa.IBAN(f.Mention)),
+		"empfaenger_konto": cmp.Or(likeParty(f.Party), likeIBAN(f.IBAN)), "empfaenger_name": likeName(f.Name), "zweck": likeIBAN(sepa.IBAN(f.Mention)),
 	} {
 		if value != "" {
 			params[key] = value
@@ -127,7 +127,7 @@ func (f TransactionFilter) params() map[string]any {
 
 // isNarrow reports whether the list is short enough to be asked for whole.
 func (f TransactionFilter) isNarrow() bool {
-	return f.IBAN != "" || f.Party != "" || f.Mention != "" || f.Amount != 0 || f.MinID != 0 || len(f.Name) >= 3
+	return f.IBAN != "" || f.Party != "" || f.Mention != "" || f.Amount != 0 || f.MinID != 0 || literals(f.Name) >= 3
 }
 
 func (f TransactionFilter) hasParty(t Transaction) bool {
@@ -144,7 +144,7 @@ func likeParty(iban sepa.IBAN) string {
 		account := strings.TrimLeft(string(iban[accountAt:]), "0")
 		if len(strings.ReplaceAll(account, "0", "")) >= distinctive {
 			firstGroup := (len(account) + 2) % 4 // as the whole IBAN would be grouped
-			return strings.TrimPrefix(likeName.Replace(account[:firstGroup])+"%"+likeIBAN(sepa.IBAN(account[firstGroup:])), "%")
+			return strings.TrimPrefix(likeName(account[:firstGroup])+"%"+likeIBAN(sepa.IBAN(account[firstGroup:])), "%")
 		}
 		return likeIBAN(iban)
 	}

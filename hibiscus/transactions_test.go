@@ -76,6 +76,7 @@ func TestTransactionsSendOnlyWhatIsSet(t *testing.T) {
 		{From: from}:                                    {"datum:min": from.String()},
 		{IBAN: "DE89370400440532013000"}:                {"empfaenger_konto": "DE89%3704%0044%0532%0130%00"},
 		{To: day, Name: `100% A\B`}:                     {"datum:max": "2026-03-01", "empfaenger_name": "100_ A_B"},
+		{To: day, Name: "Łódź ß\u0080😀"}:                {"datum:max": "2026-03-01", "empfaenger_name": "_ód_ ß__"},
 		{Account: 2, From: day, To: day + 30, MaxID: 9}: {"konto_id": "2", "datum:min": "2026-03-01", "datum:max": "2026-03-31", "id:max": "9"},
 	} {
 		sim.ResetStats()
