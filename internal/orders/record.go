@@ -158,6 +158,9 @@ func (b *Book) learn(o *Order, carried []hibiscus.Order) {
 		return
 	case o.unclear():
 		return
+	case o.Ours && o.record.order.Executed && !o.gone(): // the executed row is lost, and only its copy is left
+		o.note(*own(synclog.NotRecorded, synclog.MayHavePaid), b.at)
+		return
 	case row.ID == 0: // a sync may have had the row in hand when it was deleted
 		row = known
 	}

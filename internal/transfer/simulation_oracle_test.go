@@ -98,12 +98,7 @@ func (w *simWorld) hear(r audit.Record) {
 	switch {
 	case last == nil:
 	case slices.Contains([]string{"in_doubt", "unheld", "stuck", "paid_twice", "not_booked"}, r.Outcome):
-		for _, b := range w.bills { // bookings need not tell two orders for one invoice apart
-			if b == last.bill || b.number == last.bill.number && r.Outcome == "not_booked" {
-				b.told = time.Now()
-			}
-		}
-		if r.Outcome == "paid_twice" {
+		if last.bill.told = time.Now(); r.Outcome == "paid_twice" {
 			w.toldTwice = append(w.toldTwice, last.bill.number)
 		}
 	case r.Outcome == "held":
@@ -374,8 +369,8 @@ func (w *simWorld) owed(b *simBill) string {
 		if same.number == b.number {
 			paid := w.payments(same)
 			surplus, chosen = surplus+len(paid)-1, chosen+same.extra
-			// Of an invoice that is owed twice, a payment by hand is as much the one as the other.
-			swapped = swapped || len(paid) > 0 && paid[0].row == nil && !same.promised.After(same.told)
+			// Of an invoice that is owed twice, a booking that names no order of ours may be for either.
+			swapped = swapped || len(paid) > 0 && (w.bare || !paid[0].isOurs()) && !same.promised.After(same.told)
 		}
 	}
 	waits := b.offered.After(b.promised) && len(w.where(func(r *simRow) bool { return r.bill == b })) > 0
