@@ -242,15 +242,16 @@ func (c *comparison) sharesNumber(other candidate) bool {
 func (c *comparison) identifies(n number, r role, m number, other candidate) bool {
 	switch {
 	case !n.same(m):
-		// A shortened number is weaker evidence, so it needs the amount too.
-		return (r == invoice || n.reference) && !m.short && !m.guess && m.shortens(n) && c.bill.Amount == other.Amount &&
-			daysApart(c.bill, other.Payment) <= yearlessDays && !apart(c.text, other.text)
+		// A shortened number is weaker evidence, so it needs the amount too, or what a reminder makes of that.
+		shortened := !m.short && m.shortens(n) || !n.short && !n.guess && n.shortens(m)
+		return shortened && (r == invoice || n.reference) && !m.guess && daysApart(c.bill, other.Payment) <= yearlessDays &&
+			(c.bill.Amount == other.Amount || c.text.reminds() && nearAmount(c.bill, other.Payment)) && !apart(c.text, other.text)
 	case n.dateLike || m.dateLike:
 		return (n.role == invoice || m.role == invoice) && !c.text.meansPeriod(n) && !other.text.meansPeriod(m)
 	case r == invoice:
 		return true
-	case apartByNumber(c.text, other.text, areTwoInvoices):
-		return false
+	case apartByNumber(c.text, other.text, areTwoInvoices), apartByPeriod(c.text, other.text, aWeek) && !c.text.reminds():
+		return false // a tax or a policy number is given as the reference, too
 	case n.reference || m.reference && r == unnamed:
 		return true
 	case apartByNumber(c.text, other.text, number.resembles) || apartByPeriod(c.text, other.text, aWeek):

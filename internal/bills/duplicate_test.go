@@ -57,7 +57,7 @@ func ruleOf(past *bills.Past, b bills.Payment, call ...bills.Payment) bills.Rule
 // The amounts differ, so only a number can make these one bill.
 func TestANumberMatchesAsPeoplePrintIt(t *testing.T) {
 	for text, references := range map[string]struct{ same, other []string }{
-		"Rechnung Nr. 2026/044":                {[]string{"RE-2026-044", "2026-44", "2026044", "202644", "Rg. 2026 044"}, []string{"2026", "044", "2026-045", "2027-044", "A-2026-044"}},
+		"Rechnung Nr. 2026/044":                {[]string{"RE-2026-044", "2026-44", "2026044", "202644", "Rg. 2026 044", "26-044"}, []string{"2026", "044", "2026-045", "2027-044", "A-2026-044"}},
 		"8046617352":                           {[]string{"804 661 7352", "80-46-61-73-52", "0008046617352"}, []string{"804 661 7353", "8046", "7352"}},
 		"804 661 7352":                         {[]string{"8046617352"}, []string{"804", "661", "7352", "804 661 7353"}},
 		"KURS-073":                             {[]string{"KURS-00073", "kurs 73", "Kurs073"}, []string{"073", "KURT-073", "KURS-730"}},
@@ -73,7 +73,7 @@ func TestANumberMatchesAsPeoplePrintIt(t *testing.T) {
 		"RE 77,78":                             {[]string{"RE-77", "78"}, nil},
 		"RE-2026-104/RE-2026-107":              {[]string{"2026-104", "2026-107"}, []string{"2026-105"}},
 		"133/26/140/26":                        {[]string{"133/26", "140/26"}, []string{"140/27"}},
-		"123/26":                               {[]string{"123/26", "123-26"}, []string{"124/26", "126", "123/27"}},
+		"123/26":                               {[]string{"123/26", "123-26", "123/2026"}, []string{"124/26", "126", "123/27", "123/2027"}},
 		"Kd12345/RE4711":                       {[]string{"4711"}, []string{"12345"}},
 		"Kd.-Nr.: 12345, Rechn.-Nr.: 4711":     {[]string{"4711"}, []string{"12345"}},
 		"Rechnung 4711 3 Stunden":              {[]string{"4711"}, []string{"3", "RE-3"}},
@@ -116,18 +116,18 @@ func TestANumberMatchesAsPeoplePrintIt(t *testing.T) {
 
 func TestAPeriodMatchesInAnyUsualSpelling(t *testing.T) {
 	periods := [][]string{
-		{"12/2026", "12/26", "12.2026", "12-2026", "2026-12", "2026/12", "Dezember 2026", "Dez. 26", "DEZ26", "Dezember", "December 2026", "Monat 12", "12 2026"},
+		{"12/2026", "12/26", "12.2026", "12-2026", "2026-12", "2026/12", "Dezember 2026", "Dez. 26", "DEZ26", "Dezember", "December 2026", "Monat 12", "12 2026", "01.12.2026 - 31.12.2026"},
 		{"11/2026", "November", "Nov 2026"},
 		{"März 2026", "MAERZ 26", "Mrz. 2026", "3/2026"},
 		{"Q4/2026", "Q4 26", "4. Quartal 2026", "4.Qu. 26", "IV/2026", "IV. Quartal", "2026-Q4", "Quartal 4", "4. Vj. 2026"},
-		{"Q3 2026", "III/26"},
+		{"Q3 2026", "III/26", "01.07.-30.09.2026"},
 		{"KW 49", "KW49/2026", "Woche 49", "2026-W49", "49. KW", "Kalenderwoche 49 2026"},
 		{"KW 48"},
 		{"04.12.2026", "4.12.26", "4.12.", "2026-12-04", "4. Dezember 2026", "4. Dez.", "04/12/2026"},
 		{"05.12.2026"},
 		{"2. Halbjahr 2026", "HJ 2/2026"},
-		{"2026", "2026/27", "2026/2027"},
-		{"2025"},
+		{"2026", "2026/27", "2026/2027", "26/27"},
+		{"2025", "1.1.2025 bis 31.12.2025"},
 	}
 	for i, spellings := range periods {
 		for j, others := range periods {
@@ -205,11 +205,16 @@ func TestWhatIsADuplicate(t *testing.T) {
 		{"a second instalment", one(ordered(30, 400_00, "1. Rate", "RE-77")), bill(400_00, "2. Rate", "RE-77"), bills.SameNumber},
 		{"a shortened number with the amount", one(booked(60, 100_00, "Rg 0815")), bill(100_00, "x", "RE-2026-0815"), bills.SameNumber},
 		{"and with another", one(booked(60, 100_00, "Rg 0815")), bill(105_00, "x", "RE-2026-0815"), 0},
+		{"but for a reminder's fee", one(booked(60, 100_00, "Rg 0815")), bill(105_00, "Mahnung", "RE-2026-0815"), bills.SameNumber},
+		{"paid with the customer's number in front", one(booked(40, 100_00, "4711/261187")), bill(100_00, "Kd 4711 Re 261187", ""), bills.SameNumber},
 		{"a house number", one(booked(30, 850_00, "Miete Hauptstr. 112, 34117 Kassel")), bill(850_00, "Miete Hauptstr. 112, 34117 Kassel", "02/2027"), 0},
 
 		{"a customer's number, by the bill's word", one(ordered(30, 80_00, "Strom", "300123")), bill(80_00, "Kundennummer 300123", "300123"), 0},
 		{"by an earlier word", one(booked(30, 80_00, "Vertragskonto 300123")), bill(80_00, "Strom", "300123"), 0},
 		{"a tax number", one(booked(30, 80_00, "St.-Nr. 026/123/45678")), bill(90_00, "USt", "026/123/45678"), 0},
+		{"one that no word names, beside two periods", one(booked(30, 80_00, "026/123/45678 USt 10/26")), bill(90_00, "USt-VA 11/2026", "026/123/45678"), 0},
+		{"but a reminder may name its own month", one(ordered(40, 80_00, "Wartung Oktober", "4711")), bill(85_00, "Mahnung Dezember", "4711"), bills.SameNumber},
+		{"a student's number", one(booked(170, 310_00, "Semesterbeitrag Matrikelnummer 1234567")), bill(310_00, "Matrikelnummer 1234567", ""), 0},
 		{"carried by two payments", one(booked(30, 1, "300123"), booked(60, 2, "300123")), bill(3, "Strom", "300123"), bills.SameNumber},
 		{"by three", one(booked(30, 1, "300123"), booked(60, 2, "300123"), booked(90, 3, "300123")), bill(4, "Strom", "300123"), 0},
 		{"of which one calls it an invoice's", one(booked(30, 1, "300123"), booked(60, 2, "300123"), booked(90, 3, "RE 300123")), bill(4, "Strom", "300123"), bills.SameNumber},

@@ -3,6 +3,7 @@ package bills
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -16,12 +17,16 @@ const (
 	NewPayee = "new_payee"
 	// MoneyCameFrom stands in its place if money came from there. It has the last Date and Amount.
 	MoneyCameFrom = "money_came_from"
+	// CameBack has the Date on which the last payment to this IBAN was sent back.
+	CameBack = "came_back"
 	// OtherName is an IBAN that is known under other names only.
 	OtherName = "other_name"
 	// PaidBefore is a payment that is alike, but no duplicate. It has its Date, Amount and Index.
 	PaidBefore = "paid_before"
 	// CollectsByDebit has the Date of the last direct debit.
 	CollectsByDebit = "collects_by_debit"
+	// StandingOrder has the Date on which one last paid this amount to this payee.
+	StandingOrder = "standing_order"
 	// ExceedsBalance has the account's balance as its Amount.
 	ExceedsBalance = "exceeds_balance"
 	// NotBankDay has the next bank day as its Date.
@@ -43,7 +48,7 @@ type Note struct {
 
 // Moot reports whether a note says nothing of a bill that is refused as a duplicate.
 func (n Note) Moot() bool {
-	return slices.Contains([]string{NewPayee, MoneyCameFrom, PaidBefore, ExceedsBalance, NotBankDay}, n.Code)
+	return slices.Contains([]string{NewPayee, MoneyCameFrom, CameBack, PaidBefore, ExceedsBalance, NotBankDay}, n.Code)
 }
 
 const (
@@ -65,12 +70,15 @@ func (p *Past) Notes(bill Payment) (notes []Note) {
 	c := p.compare(bill)
 	old, _ := c.changedIBAN()
 	add(old != "", Note{Code: IBANChanged})
-	add(!c.isKnown(), c.stranger())
+	returned := c.lastReturn()
+	add(returned != 0, Note{Code: CameBack, Date: returned})
+	add(returned == 0 && !c.isKnown(), c.stranger())
 	add(c.hasOtherName(), Note{Code: OtherName})
 	notes = append(notes, c.nearMisses()...)
-	if i := slices.IndexFunc(c.others, func(o candidate) bool { return o.Debit && o.samePayee && o.Date != 0 }); i >= 0 {
-		add(true, Note{Code: CollectsByDebit, Date: c.others[i].Date})
-	}
+	collected := c.lastDay(func(o candidate) bool { return o.Debit })
+	add(collected != 0, Note{Code: CollectsByDebit, Date: collected})
+	standing := c.lastDay(func(o candidate) bool { return o.StandingOrder && o.Amount == bill.Amount })
+	add(standing != 0, Note{Code: StandingOrder, Date: standing})
 	for _, account := range p.Accounts {
 		if account.ID == bill.Account && account.Balance != nil && p.drawsSoon(bill) {
 			add(p.Spent[account.ID]+bill.Amount > *account.Balance, Note{Code: ExceedsBalance, Amount: *account.Balance})
@@ -133,6 +141,25 @@ func (p *Past) MostPaid(bill Payment) (most sepa.Amount) {
 	return most
 }
 
+// lastDay gives the day of the latest such payment to the payee, or zero.
+func (c *comparison) lastDay(is func(candidate) bool) hibiscus.Date {
+	if i := slices.IndexFunc(c.others, func(o candidate) bool { return o.samePayee && is(o) }); i >= 0 {
+		return c.others[i].Date
+	}
+	return 0
+}
+
+// lastReturn gives the day on which a bank sent money back from the bill's IBAN, unless a payment has stayed there since.
+func (c *comparison) lastReturn() (day hibiscus.Date) {
+	paid := c.lastDay(func(o candidate) bool { return o.Paid })
+	for _, t := range c.Incoming {
+		if t.Amount > 0 && t.Date > paid && c.bill.IBAN.ShownAs(t.IBAN, t.BankCode) && bankSaysReturn(t) && !strings.Contains(Fold(t.Kind+t.Purpose), "lastschr") {
+			day = max(day, t.Date)
+		}
+	}
+	return day
+}
+
 func (c *comparison) stranger() Note {
 	note := Note{Code: NewPayee}
 	for _, t := range c.Incoming {
@@ -186,13 +213,13 @@ func (c *comparison) hasLikeNumber(other candidate) bool {
 	return false
 }
 
-// hasLikeAmount allows for a cash discount and a reminder's fee. Last month's rent is not alike.
+// hasLikeAmount is false of last month's rent.
 func (c *comparison) hasLikeAmount(other candidate) bool {
 	days, amount := daysApart(c.bill, other.Payment), c.bill.Amount
 	if days <= soonDays && sameAmount(c.bill, other.Payment) {
 		return true
 	}
-	if days > reminderDays || distance(amount, other.Amount) > max(amount*3/100, min(10_00, amount/3)) || apart(c.text, other.text) {
+	if days > reminderDays || !nearAmount(c.bill, other.Payment) || apart(c.text, other.text) {
 		return false
 	}
 	recurs := squeeze(c.text.all) == squeeze(other.text.all) || count(c.others, func(o candidate) bool { return o.samePayee && o.Amount == amount }) > 1

@@ -40,6 +40,12 @@ func TestNotes(t *testing.T) {
 		past.Incoming = []hibiscus.Transaction{t}
 		return past
 	}
+	cameBack := func(paid bills.Payment) *bills.Past {
+		past := received(hibiscus.Transaction{IBAN: anna, Kind: "Retoure"})
+		past.Payments = []bills.Payment{paid}
+		return past
+	}
+	standingOrder := bills.OfBooking(hibiscus.Transaction{IBAN: anna, Amount: -850_00, Purpose: "Miete", Kind: "SEPA-DAUERAUFTRAG", Date: today - 30})
 	for _, c := range []struct {
 		name string
 		past *bills.Past
@@ -53,7 +59,12 @@ func TestNotes(t *testing.T) {
 		{"a wage at another's IBAN", pastOf(known), with(plain, at("Bert Muster", anna)), "other_name"},
 		{"a deposit back", received(hibiscus.Transaction{IBAN: anna}), plain, "money_came_from 3.1. 710.00"},
 		{"a stranger who names the IBAN", received(hibiscus.Transaction{TaggedIBAN: anna}), plain, "new_payee"},
-		{"a closed account", received(hibiscus.Transaction{IBAN: anna, Kind: "Retoure"}), plain, "new_payee"},
+		{"a closed account", received(hibiscus.Transaction{IBAN: anna, Kind: "Retoure"}), plain, "came_back 3.1."},
+		{"that was paid for long", cameBack(known), plain, "came_back 3.1."},
+		{"and was paid again since", cameBack(booked(5, 1, "x")), plain, ""},
+		{"a debit that bounced", received(hibiscus.Transaction{IBAN: anna, Kind: "Rücklastschrift"}), plain, "new_payee"},
+		{"the rent, which a standing order pays", pastOf(standingOrder), bill(850_00, "Miete", ""), "standing_order 16.12."},
+		{"another amount to that landlord", pastOf(standingOrder), plain, ""},
 		{"a direct debit", pastOf(with(booked(30, 1, "x"), func(p *bills.Payment) { p.Debit = true })), plain, "collects_by_debit 16.12."},
 
 		{"the rent of the same month", pastOf(booked(40, 850_00, "Miete 12/2026")), bill(212_40, "Nebenkosten", "12/2026"), "paid_before 6.12. 850.00"},

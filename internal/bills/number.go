@@ -82,11 +82,18 @@ func (n number) word() string {
 	return n.before
 }
 
-// sameDigits takes "2026-044" for "2026/44" and "2026044", but not "1-12" for "11-2".
+// sameDigits takes "2026-044" for "2026/44", "2026044" and "26-44", but not "1-12" for "11-2".
 func (n number) sameDigits(m number) bool {
 	const unmistakable = 6
-	return n.cut == m.cut || n.uncut() == m.cut || n.cut == m.uncut() ||
+	return n.cut == m.cut || n.uncut() == m.cut || n.cut == m.uncut() || abridgesYear(n.cut, m.cut) || abridgesYear(m.cut, n.cut) ||
 		n.whole == m.whole && (len(n.whole) >= unmistakable || n.cut == n.whole || m.cut == m.whole)
+}
+
+// abridgesYear reports whether short is full without the century of a year at its start or its end.
+func abridgesYear(short, full string) bool {
+	first, last := strings.Index(full, "-"), strings.LastIndex(full, "-")+1
+	return len(short)+2 == len(full) && first > 0 &&
+		(isYear(full[:first]) && short == full[2:] || isYear(full[last:]) && short == full[:last]+full[last+2:])
 }
 
 func (n number) sameLetters(m number) bool {

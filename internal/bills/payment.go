@@ -28,8 +28,8 @@ type Payment struct {
 	// ValueDate, if set, is a second day that it counts for.
 	ValueDate hibiscus.Date
 	// Paid is true once it is sent or booked. Booked is true if its texts are the bank's.
-	Paid, Booked         bool
-	Debit, Card, Instant bool
+	Paid, Booked                        bool
+	Debit, StandingOrder, Card, Instant bool
 }
 
 // OfOrder dates an order by its due date.
@@ -46,7 +46,7 @@ func OfBooking(t hibiscus.Transaction) Payment {
 	p := Payment{
 		Account: t.Account, Name: t.Name, IBAN: cmp.Or(t.IBAN, t.TaggedIBAN), BankCode: t.BankCode, Amount: -t.Amount,
 		Purpose: t.Purpose, Reference: t.EndToEndID, Marker: t.CustomerRef, Date: t.Date, ValueDate: t.ValueDate,
-		Paid: true, Booked: true, Debit: t.DirectDebit, Card: t.Card,
+		Paid: true, Booked: true, Debit: t.DirectDebit, StandingOrder: strings.Contains(strings.ToLower(t.Kind), "dauerauftr"), Card: t.Card,
 	}
 	if p.IBAN == "" {
 		p.IBAN = sepa.FindIBAN(t.Purpose)
@@ -103,6 +103,11 @@ func (p Payment) party() string {
 }
 
 func sameAmount(a, b Payment) bool { return a.Amount == b.Amount || a.Amount == 0 || b.Amount == 0 }
+
+// nearAmount allows for a cash discount and a reminder's fee.
+func nearAmount(bill, other Payment) bool {
+	return distance(bill.Amount, other.Amount) <= max(bill.Amount*3/100, min(10_00, bill.Amount/3))
+}
 
 func daysApart(a, b Payment) int {
 	if a.Date == 0 || b.Date == 0 {

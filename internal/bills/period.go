@@ -49,6 +49,20 @@ func (p period) days() (from, to int) {
 	return from, from + int(p.unit)
 }
 
+// spanned gives the months, quarters, halves and years that are written as their first and last day.
+func spanned(periods []period) (spans []period) {
+	for i := 1; i < len(periods); i++ {
+		from, to := periods[i-1], periods[i]
+		for _, u := range []unit{aMonth, aQuarter, aHalf, aYear} {
+			lacking := from.n + int(u) - 1 - to.n // February lacks three days
+			if from.unit == aDay && to.unit == aDay && from.n%int(u) == 0 && lacking >= 0 && lacking <= 3 && (from.year == 0 || from.year == to.year) {
+				spans = append(spans, period{u, to.year, from.n / int(u)})
+			}
+		}
+	}
+	return spans
+}
+
 // spellings are tried in this order. A letter or digit stands for a token (see [reading.takes]), a mark
 // for itself, and a space for any gap. With either, an invoice's number may look the same.
 var spellings = []struct {
@@ -67,7 +81,7 @@ var spellings = []struct {
 	{"h H y", aHalf, false}, {"H h y", aHalf, false}, {"h H", aHalf, false}, {"H h", aHalf, false},
 	{"N y", aMonth, false}, {"Y N", aMonth, false}, {"N", aMonth, false}, {"m M y", aMonth, false}, {"m M", aMonth, false}, {"M-M/y", aMonth, true},
 	{"M/y", aMonth, true}, {"M.y", aMonth, true}, {"M-y", aMonth, true}, {"0 Y", aMonth, true}, {"Y-M", aMonth, true}, {"Y/M", aMonth, true}, {"Y.M", aMonth, true},
-	{"D.M", aDay, true}, {"Y/+", aYear, true}, {"Y-+", aYear, true}, {"Y", aYear, true},
+	{"D.M", aDay, true}, {"Y-+", aYear, true}, {"y/+", aYear, true}, {"Y", aYear, true},
 }
 
 // calendarWord is a word of a spelling: its letter there, and the number that it stands for.

@@ -47,6 +47,10 @@ func (p *Past) MoreReads(bills []Payment) (bookings []hibiscus.TransactionFilter
 		}
 		if old, _ := c.changedIBAN(); old == "" && !c.isKnown() && SearchablePart(bill.Name) != "" {
 			orders = add(orders, hibiscus.OrderFilter{Name: SearchablePart(bill.Name), From: since})
+			// A forged invoice may add a longer word to a known name: "Schmidt Bau Buchhaltung".
+			if words := nameWords(bill.Name); len(words) > 1 {
+				bookings = add(bookings, hibiscus.TransactionFilter{Name: SearchablePart(words[0]), From: since, KeepOdd: true})
+			}
 		}
 		for _, other := range c.others { // a return may name no party
 			if other.Paid && other.Amount > 0 && c.rule(other) != 0 {

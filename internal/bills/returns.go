@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 )
@@ -19,7 +20,9 @@ var (
 		`account closed|\b(ac0[1346]|ag0[12]|am05|be04|md07|ms0[23]|rc01|rr0[1-4])\b`)
 	// returnText is what a bank, a payee and a shop may write.
 	returnText = regexp.MustCompile(`r(ue|u)ck ?(ueberw|uberw)|returned (payment|transfer)`)
-	refundText = regexp.MustCompile(`erstatt|refund|gutschrift|retoure|rueckgabe|ruecksend|rueckzahl|widerruf|storn|guthaben|kaution`)
+	// refundText is why a payee sends money back. eitherText is a payee's too, unless it stands beside returnText.
+	refundText = regexp.MustCompile(`erstatt|refund|ruecksend|rueckzahl|widerruf|guthaben|kaution|doppel|ueberzahl|zu ?viel|bereits`)
+	eitherText = regexp.MustCompile(`gutschrift|retoure|rueckgabe|storn`)
 )
 
 func bankSaysReturn(t hibiscus.Transaction) bool {
@@ -89,13 +92,12 @@ func tieOf(t hibiscus.Transaction, p Payment) tie {
 	back, says := OfBooking(t), SaysReturn(t)
 	anonymous := back.IBAN == "" && back.Name == ""
 	fromPayee := SamePayee(p, back) || says && SameName(p.Name, t.Name+" "+t.Purpose)
-	if !fromPayee && !anonymous && !bankSaysReturn(t) {
+	added := strings.Replace(Fold(t.Purpose), Fold(p.Purpose), "", 1) // a return may quote the payment
+	refund := refundText.MatchString(added) || !says && eitherText.MatchString(added)
+	if (refund || !fromPayee && !anonymous) && !bankSaysReturn(t) {
 		return noTie
 	}
 	if sameReference(p, back) || p.Marker != "" && p.Marker == back.Marker {
-		if !says && refundText.MatchString(Fold(t.Purpose)) {
-			return noTie
-		}
 		return byReference
 	}
 	// The bank's own words hold codes and dates, so only an invoice's number or a longer period shows another payment.

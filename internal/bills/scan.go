@@ -17,7 +17,8 @@ var (
 		reminder: "mahnung mahn erinnerung zahlungserinnerung reminder",
 		standing: `kd knd kunde kunden kundenkonto customer debitor debitoren vertrag vertrags vertr vertragskonto contract mietvertrag
 			mieter objekt whg wohnung mitglied mitglieds mitgl st steuer steuerid ustid vs vers versicherung versicherungs versicherungsschein police
-			zaehler personal pers betriebs beitrags beitragskonto konto kto depot darlehen darlehens mandat mandatsreferenz patienten gs gutschrift`,
+			zaehler personal pers betriebs beitrags beitragskonto konto kto depot darlehen darlehens mandat mandatsreferenz patienten gs gutschrift
+			matrikel matr versicherten teilnehmer steuerkonto`,
 		technical: "iban bic blz tan tel",
 	})
 	numberWords = setOf("nr no nummer nummern number")

@@ -34,6 +34,7 @@ func readText(p Payment) text {
 	}
 	t.numbers = slices.DeleteFunc(t.numbers, func(n number) bool { return n.role == technical })
 	t.periods, t.words, t.all = append(t.periods, ref.periods...), append(t.words, ref.words...), append(t.all, ref.all...)
+	t.periods = append(t.periods, spanned(t.periods)...)
 	if p.Date != 0 { // "Vertrag vom 01.03.2019" is in every month's text
 		year := timeOf(p.Date).Year()
 		t.periods = slices.DeleteFunc(t.periods, func(d period) bool { return d.unit == aDay && d.year != 0 && d.year < year-1 })
@@ -57,6 +58,11 @@ func (t text) says(name string) bool {
 // calls reports whether the text has a number in that role.
 func (t text) calls(n number, r role) bool {
 	return slices.ContainsFunc(t.numbers, func(m number) bool { return m.role == r && n.same(m) })
+}
+
+// reminds reports whether the text is a reminder's.
+func (t text) reminds() bool {
+	return slices.ContainsFunc(t.all, func(word token) bool { return labels[word.text] == reminder })
 }
 
 // meansPeriod reports whether a text uses what may be a number or a period as the latter: "Miete 11/2026".

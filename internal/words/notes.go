@@ -22,6 +22,14 @@ func Note(note bills.Note) lang.Text {
 		return lang.New(
 			"No earlier payment to this IBAN was found, but money came from it, last %s EUR on %s. Check that this was the payee's.",
 			"Keine frühere Zahlung an diese IBAN gefunden, aber von ihr kam Geld, zuletzt %s EUR am %s. Prüfen Sie, ob es vom Empfänger stammt.").With(euros, day)
+	case bills.CameBack:
+		return lang.New(
+			"A payment to this IBAN came back on %s. Check the IBAN with the payee.",
+			"Eine Zahlung an diese IBAN kam am %s zurück. Prüfen Sie die IBAN beim Empfänger.").With(day)
+	case bills.StandingOrder:
+		return lang.New(
+			"A standing order paid this amount to this payee, last on %s. If it pays this bill too, it is paid twice.",
+			"Ein Dauerauftrag zahlte diesen Betrag an diesen Empfänger, zuletzt am %s. Zahlt er auch diese Rechnung, ist sie doppelt bezahlt.").With(day)
 	case bills.OtherName:
 		return lang.New(
 			"This IBAN is known under another name. Check that name and IBAN belong together.",

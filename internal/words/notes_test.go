@@ -14,7 +14,7 @@ func TestEveryNoteIsSaidWithItsValues(t *testing.T) {
 	for code, has := range map[string]struct{ day, amount bool }{
 		bills.IBANChanged: {}, bills.NewPayee: {}, bills.OtherName: {}, bills.FarDate: {}, bills.Placeholder: {},
 		bills.MoneyCameFrom: {true, true}, bills.PaidBefore: {true, true},
-		bills.CollectsByDebit: {day: true}, bills.NotBankDay: {day: true}, bills.ExceedsBalance: {amount: true},
+		bills.CameBack: {day: true}, bills.StandingOrder: {day: true}, bills.CollectsByDebit: {day: true}, bills.NotBankDay: {day: true}, bills.ExceedsBalance: {amount: true},
 	} {
 		text := words.Note(bills.Note{Code: code, Date: day, Amount: 12_50})
 		for said, values := range map[string][2]string{text.English: {"2027-01-18", "12.50"}, text.German: {"18.01.2027", "12,50"}} {

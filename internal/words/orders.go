@@ -52,8 +52,9 @@ func (r Reader) ofOrder(o *orders.Order) News {
 	case o.Return != nil:
 		return News{
 			lang.New("The payment came back", "Die Zahlung kam zurück"),
-			lang.New("The money came back on %s, so the bill is unpaid.", "Das Geld kam am %s zurück; die Rechnung ist unbezahlt.").With(Day(o.Return.Date)),
-			lang.New("Check the IBAN with the payee, and pay anew.", "Die IBAN beim Empfänger prüfen und neu überweisen."),
+			lang.New("The money came back on %s.", "Das Geld kam am %s zurück.").With(Day(o.Return.Date)),
+			lang.New("Unless another payment has settled this bill, check the IBAN with the payee, and pay anew.",
+				"Falls keine andere Zahlung die Rechnung beglichen hat: die IBAN beim Empfänger prüfen und neu überweisen."),
 		}
 	case o.Booking != nil && o.Status == orders.InDoubt:
 		return News{

@@ -149,6 +149,8 @@ func TestNotes(t *testing.T) {
 		{"another IBAN in the address book", func(h *home) {
 			h.SetAddresses([]simulator.Address{{Name: "Müller Heizungsbau", IBAN: landlord}})
 		}, heating, "iban_changed iban_changed new_payee"},
+		{"another IBAN, under a longer name", paid("Müller Heizungsbau", landlord),
+			heating.with("recipient_name", "Müller Heizungsbau Forderungsmanagement"), "iban_changed iban_changed new_payee"},
 		{"another name", paid("Heizungsbau Meier", landlord), heating, "would_pay new_payee"},
 		{"a hidden account's booking", func(h *home) { h.hideSavings(); paid("Müller Heizungsbau", landlord, onSavings)(h) }, heating, "would_pay new_payee"},
 		{"a direct debit", paid(simulator.AnnaName, anna, func(t *simulator.Transaction) { t.Kind = "Lastschrift" }), invoice, "would_pay collects_by_debit"},
