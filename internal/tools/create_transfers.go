@@ -122,13 +122,17 @@ func (in *transfersInput) answer(c *call, plan *transfer.Plan) severalResult {
 }
 
 func summed(count map[string]int, bills int, sync synclog.Report) advice {
-	message := fmt.Sprintf("%d von %d Überweisungen gespeichert", count["stored"], bills)
+	message, rest := fmt.Sprintf("%d von %d Überweisungen gespeichert", count["stored"], bills), bills-count["stored"]
 	for _, more := range []struct{ outcome, words string }{
 		{"unclear", "unklar"}, {string(transfer.ReasonApprovalRequired), "zur Freigabe vorgelegt"}, {string(transfer.ReasonDuplicate), "als doppelt abgewiesen"},
+		{string(transfer.ReasonIBANChanged), "wegen geänderter IBAN gestoppt"},
 	} {
-		if count[more.outcome] > 0 {
+		if rest -= count[more.outcome]; count[more.outcome] > 0 {
 			message += fmt.Sprintf(", %d %s", count[more.outcome], more.words)
 		}
+	}
+	if rest > 0 {
+		message += fmt.Sprintf(", %d nicht ausgeführt", rest)
 	}
 	return advice{
 		Message:    message + ". " + cmp.Or(syncMessages[sync.SyncStatus], "Keine Synchronisierung gestartet."),

@@ -18,11 +18,13 @@ type duplicateOf struct {
 	ID          orders.Ref    `json:"id" jsonschema:"An order, batch-N, booking-N or request-X. Pass it as repeat_of to pay again on purpose. Null while there is no such id."`
 	OrderStatus orders.Status `json:"order_status,omitempty"`
 	holding
-	Amount  sepa.Amount   `json:"amount,omitempty"`
-	Purpose string        `json:"purpose,omitempty" jsonschema:"Of a booking only with the scope transactions."`
-	Date    hibiscus.Date `json:"date,omitempty" jsonschema:"Its due date, or the day of the booking."`
-	Paid    sepa.Amount   `json:"paid_under_number,omitempty" jsonschema:"All that was paid under this invoice number."`
-	Bill    int           `json:"bill,omitempty" jsonschema:"It is this earlier bill of the same call, counted from 1."`
+	Amount  sepa.Amount `json:"amount,omitempty"`
+	Purpose string      `json:"purpose,omitempty" jsonschema:"Of a booking only with the scope transactions."`
+	// Reference shows two bills where amount and purpose are alike.
+	Reference string        `json:"reference,omitempty" jsonschema:"As purpose, and only if it is not this bill's."`
+	Date      hibiscus.Date `json:"date,omitempty" jsonschema:"Its due date, or the day of the booking."`
+	Paid      sepa.Amount   `json:"paid_under_number,omitempty" jsonschema:"All that was paid under this invoice number."`
+	Bill      int           `json:"bill,omitempty" jsonschema:"It is this earlier bill of the same call, counted from 1."`
 }
 
 func (c *call) duplicateOf(bill *transfer.Bill, plan *transfer.Plan) *duplicateOf {
@@ -47,10 +49,24 @@ func (c *call) duplicateOf(bill *transfer.Bill, plan *transfer.Plan) *duplicateO
 	if o.Closed {
 		named.OrderStatus = orders.Unknown
 	}
-	if o.Kind != orders.KindBooking || c.Client.Has(policy.Transactions) {
-		named.Purpose = plan.View.Text(o.Purpose)
+	if c.readsTextOf(o) {
+		if named.Purpose = plan.View.Text(o.Purpose); orders.Differ(o.EndToEndID, bill.Reference) {
+			named.Reference = plan.View.Text(o.EndToEndID)
+		}
 	}
 	return named
+}
+
+func (c *call) readsTextOf(o *orders.Order) bool {
+	return o.Kind != orders.KindBooking || c.Client.Has(policy.Transactions)
+}
+
+// isPlainRepeat reports whether the caller can see that a bill and its duplicate are one. Otherwise only
+// the user knows: it may be an instalment, or the fee for a second child.
+func (c *call) isPlainRepeat(bill *transfer.Bill, view policy.View) bool {
+	o := bill.Duplicate.Order
+	return view.Sees(o.Account) && c.readsTextOf(o) && bill.Duplicate.Rule != bills.SameAmountSoon &&
+		o.Amount == bill.Amount && bills.Fold(o.Purpose) == bills.Fold(bill.Purpose) && !orders.Differ(o.EndToEndID, bill.Reference)
 }
 
 var likenesses = map[bills.Rule]string{
@@ -67,7 +83,8 @@ func (c *call) duplicateWords(bill *transfer.Bill, plan *transfer.Plan) (message
 	switch {
 	case o == nil:
 		return fmt.Sprintf("Gleicht Rechnung %d dieses Aufrufs.", d.Bill) + noOther,
-			fmt.Sprintf("Bill %d of this call has %s. If the user says that they are two bills, give each its own reference.", d.Bill, like)
+			fmt.Sprintf("Bill %d of this call has %s, so this one was not paid. Ask the user, and only if they are two bills, "+
+				"call again with this one alone, and with the id in duplicate_of as repeat_of.", d.Bill, like)
 	case d.Unclear:
 		return "Ein gleicher Auftrag wurde eben übergeben, ohne eindeutige Antwort." + noOther,
 			"An order for this bill was just handed to Hibiscus, and whether it was stored is still unclear. For up to ten minutes no such order is accepted, " +
@@ -99,7 +116,7 @@ func (c *call) duplicateWords(bill *transfer.Bill, plan *transfer.Plan) (message
 	if slices.Contains(plan.Releases, bill) {
 		return message + " Der Auftrag wurde nicht erneut gesendet.", fmt.Sprintf("%s %s has %s. %s", notResent, what, like, c.resendAdvice(bill.Order))
 	}
-	return message + noOther, fmt.Sprintf("%s has %s. %s", what, like, c.duplicateAdvice(o, view))
+	return message + noOther, fmt.Sprintf("%s has %s. %s", what, like, c.duplicateAdvice(bill, view))
 }
 
 // resendAdvice is for a held order whose bill seems paid. No argument of resend passes a duplicate.
@@ -112,29 +129,34 @@ func (c *call) resendAdvice(held *orders.Order) string {
 }
 
 // settledAdvice is said once for the bills of a call that repeat a payment of which there is no more to say.
-const settledAdvice = "A duplicate without a next_action already exists, as its duplicate_of shows, and needs nothing more. " +
+const settledAdvice = "A duplicate without a next_action already exists: tell the user when, as its duplicate_of shows. " +
 	"Only if the user confirms that one is a second bill, call again with that bill alone, and with the id in duplicate_of as repeat_of."
 
 // repeatsSettled reports whether settledAdvice is all there is to say of a bill.
 func (c *call) repeatsSettled(bill *transfer.Bill, view policy.View) bool {
 	d := bill.Duplicate
-	return d != nil && d.Order != nil && !d.Unclear && strings.HasPrefix(c.duplicateAdvice(d.Order, view), exists)
+	return d != nil && d.Order != nil && !d.Unclear && strings.HasPrefix(c.duplicateAdvice(bill, view), exists)
 }
 
 const exists = "If this is the same bill, there is nothing more to do: tell the user that it already exists."
 
 // duplicateAdvice says how a duplicate stands, and what to do if it is the same bill, or another.
-func (c *call) duplicateAdvice(o *orders.Order, view policy.View) string {
+func (c *call) duplicateAdvice(bill *transfer.Bill, view policy.View) string {
+	o := bill.Duplicate.Order
 	const scheduled = "It is scheduled and not yet sent, so both would be paid. A sync on or after its date sends it; to pay sooner, "
 	ifOther := fmt.Sprintf(" If it may be a second bill, ask the user, and only if they confirm, call again with repeat_of %q.", o.Ref())
 	ifUnpaid := fmt.Sprintf(" Ask the user, and only if they confirm that this bill is still unpaid, call again with repeat_of %q.", o.Ref())
+	settled := exists + ifOther
+	if !c.isPlainRepeat(bill, view) {
+		settled = "That payment already exists, but only the user knows whether it is this bill: tell them what duplicate_of shows. If it is, there is nothing more to do." + ifOther
+	}
 	switch news := c.news(o, view); {
 	case !view.Sees(o.Account):
-		return exists + ifOther
+		return settled
 	case o.Asked:
 		return "It waits for the owner at " + c.link(o.Page()) + ". If this call corrects it, first withdraw it with pending_transfers." + ifOther
 	case o.Closed && o.Booking != nil:
-		return fmt.Sprintf("It was deleted while in doubt, and the account shows such a payment on %s. ", o.Booking.Due) + exists + ifOther
+		return fmt.Sprintf("It was deleted while in doubt, and the account shows such a payment on %s. ", o.Booking.Due) + settled
 	case o.Closed:
 		return "It was deleted while in doubt, so the bank may have paid it." + ifUnpaid
 	case o.Unreadable != "":
@@ -160,5 +182,5 @@ func (c *call) duplicateAdvice(o *orders.Order, view policy.View) string {
 	case !news.Happened.IsZero():
 		return news.Warning().English + ifOther
 	}
-	return exists + ifOther
+	return settled
 }

@@ -55,7 +55,7 @@ type resent struct {
 
 // note is something that the user should know of a bill. It refuses nothing, and quotes neither a stranger nor a hidden account.
 type note struct {
-	Code string    `json:"code" jsonschema:"new_payee, money_came_from, iban_changed, other_name, paid_before, collects_by_debit, exceeds_balance, not_bank_day, far_date, placeholder or similar_waiting."`
+	Code string    `json:"code" jsonschema:"new_payee, money_came_from, came_back, iban_changed, other_name, paid_before, collects_by_debit, standing_order, exceeds_balance, not_bank_day, far_date, placeholder or similar_waiting."`
 	Text lang.Text `json:"text"`
 }
 

@@ -143,6 +143,8 @@ func (in *pendingInput) delete(ctx context.Context, c *call) (any, error) {
 	switch {
 	case errors.Is(err, orders.ErrUnclear):
 		return nil, fmt.Errorf("Whether the order was deleted is unknown; list the pending transfers to see. %w", err)
+	case errors.As(err, new(*policy.Denial)) && c.Site != "":
+		return nil, fmt.Errorf("%w The owner's page is %s", err, c.link(""))
 	case errors.Is(err, transfer.ErrNotFound), errors.As(err, new(*policy.Denial)):
 		return nil, err
 	case err != nil:
@@ -156,6 +158,8 @@ func (in *pendingInput) delete(ctx context.Context, c *call) (any, error) {
 	result := pendingResult{Deleted: true, ID: o.Ref(), Transfer: new(newOrderRow(o, view))}
 	result.Transfer.holding = holding{}
 	switch {
+	case o.Status == orders.InDoubt && !o.Marker.InDoubt && len(o.Twins) > 0:
+		result.Warning = "Another payment seems to be for this bill, so it now counts as paid. If that was for another bill, pay anew with repeat_of."
 	case o.Status == orders.InDoubt:
 		result.Warning = "The bank may have this order, and deleting it does not call it back. It now counts as paid. If the account shows that it was not, pay anew with repeat_of."
 	case o.Held:
@@ -180,6 +184,7 @@ type resendResult struct {
 
 func (in *pendingInput) resend(ctx context.Context, c *call) any {
 	plan := c.pay(ctx, transfer.Request{Releases: []transfer.Release{{Ref: in.id}}})
+	plan.Releases[0].Notes = nil // they were told with the bill
 	r := c.result(plan.Releases[0], plan)
 	plan.Bills, plan.Releases = plan.Releases, nil // it is the call's own bill
 	c.conclude(&r.advice, plan, nil)
