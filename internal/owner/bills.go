@@ -17,8 +17,12 @@ import (
 // billsPath is followed by the names of some bills: see [orders.ListPage].
 const billsPath = "bills/"
 
-// maxCards is as many as one form holds within maxForm.
-const maxCards = 100
+const (
+	// maxCards is as many as one form holds within maxForm.
+	maxCards = 100
+	// cardsInView is how many a phone shows before any scrolling.
+	cardsInView = 1
+)
 
 // billsPage is the bills of one link.
 type billsPage struct {
@@ -102,6 +106,8 @@ func showBills(v *visit) {
 		v.Notice = v.unread(now.err)
 	case len(page.Decided) > 0 && (len(failed) == 0 || page.Decided[0].State.Tone != good):
 		v.Notice = v.summary(page.Decided, page.Ended)
+	case len(failed) > 0 && len(page.Decided) > 0: // "not carried out" must not pass for the fate of those that were
+		v.Notice = v.notice(doubt, phrase("bills.some_failed"), phrase("bills.some_failed_why", namesOf(failed)))
 	case len(failed) > 0:
 		v.Notice = failed[0].Setback
 	case len(waiting) > 0:
@@ -142,12 +148,16 @@ func (now present) waiting() []*orders.Order {
 func (v *visit) prepareApproval(page *billsPage, now present, waiting []row) {
 	page.Sends = v.sends(now, nil)
 	var makers []string
+	var warned []row
 	var forgotten bool
 	for _, r := range waiting {
 		c := v.waitingCard(now, r)
 		page.Cards, page.Payable = append(page.Cards, c), page.Payable || !c.Blocked && !page.Sends.Blocked
 		if c.Ticked {
 			page.Ticked, page.Sum = page.Ticked+1, page.Sum+c.Amount
+		}
+		if c.Ticked && slices.ContainsFunc(c.Flags, func(f flag) bool { return f.Tone.Unusual() }) {
+			warned = append(warned, r)
 		}
 		if !slices.ContainsFunc(page.Accounts, func(a hibiscus.Account) bool { return a.ID == c.Account }) {
 			page.Accounts = append(page.Accounts, c.From)
@@ -159,12 +169,29 @@ func (v *visit) prepareApproval(page *billsPage, now present, waiting []row) {
 	}
 	slices.Sort(makers)
 	page.Makers = strings.Join(slices.Compact(makers), ", ")
+	if len(warned) > 0 && len(waiting) > cardsInView {
+		page.Remarks = append(page.Remarks, flag{doubt, v.T("bills.warned", namesOf(warned))})
+	}
 	if forgotten {
 		page.Remarks = append(page.Remarks, flag{neutral, v.T("bills.restarted")})
 	}
 	if page.Heading = v.T("bills.approve_one"); len(waiting) > 1 {
 		page.Heading = v.T("bills.approve_several", len(waiting))
 	}
+}
+
+// namesOf gives the first few payees.
+func namesOf(rows []row) string {
+	var names []string
+	for _, r := range rows {
+		if !slices.Contains(names, r.Name) {
+			names = append(names, r.Name)
+		}
+	}
+	if len(names) > fewRows {
+		names = append(names[:fewRows], "…")
+	}
+	return strings.Join(names, ", ")
 }
 
 // summary is the headline of bills that are sorted by gravity. With several, it adds up those of each state.

@@ -149,7 +149,27 @@ func TestWhatStandsBesideABill(t *testing.T) {
 		old := bill(10_00)
 		old.IBAN = sepa.IBAN(simulator.IBAN(4002))
 		paidBefore(g, old, 40)
-		g.get(g.ask(bill(80_00))).says("known with another IBAN", "Known until now: "+old.IBAN.Grouped())
+		page := g.get(g.ask(billTo("Adler", 100_00), bill(80_00))).says("known with another IBAN", "Known until now: "+old.IBAN.Grouped(), "I have checked this IBAN")
+		page = page.ticks("Adler €100.00").press("Approve").later()
+		g.wantPaid("Stadtwerke 10.00", "Adler 100.00")
+		page.press("Stadtwerke").press("Approve")
+		g.wantPaid("Stadtwerke 10.00", "Adler 100.00", "Stadtwerke 80.00")
+	})
+	run(t, "an IBAN that is another's needs its own tick too", func(_ *testing.T, g *rig) {
+		other := bill(10_00)
+		other.Name = "Udo Lang"
+		paidBefore(g, other, 40)
+		g.get(g.ask(bill(80_00))).says("known under another name").ticks()
+	})
+	run(t, "a warning that is out of view is named at the top", func(_ *testing.T, g *rig) {
+		paidBefore(g, billTo("Dachs", 295_00), 20)
+		g.get(g.askThree()).says("Read the warning below before you approve: Dachs", "3 of 3")
+	})
+	run(t, "one of three was paid by hand before the tap, and the headline is not about the others", func(_ *testing.T, g *rig) {
+		page := g.get(g.askThree()).omits("Read the warning")
+		paidBefore(g, billTo("Biber", 200_00), 0)
+		page.press("Approve").later().headline("Not every bill went through").says("with the reason below: Biber", "A payment like this exists already")
+		g.wantPaid("Biber 200.00", "Adler 100.00", "Dachs 300.00")
 	})
 	run(t, "one cent sent first earns no trust", func(_ *testing.T, g *rig) {
 		paidBefore(g, bill(1), 40)
@@ -174,6 +194,15 @@ func TestWhatStandsBesideABill(t *testing.T) {
 		g.get(link).says("The last sync failed. The bank refused the PIN")
 		g.sim.SetBank(simulator.BankOK)
 		g.get(site).press("Refresh").later().omits("PIN").says("Bookings as of 12:00")
+	})
+}
+
+func TestRightsNameTheCapOnSyncs(t *testing.T) {
+	run(t, "", func(t *testing.T, g *rig) {
+		g.household.MaxSyncs = 4
+		if rights := (&visit{Pages: g.Pages}).Rights(g.household); !slices.Contains(rights, "Syncs a day, beside those that pay: at most 4") {
+			t.Errorf("the rights are %q", rights)
+		}
 	})
 }
 

@@ -80,6 +80,13 @@ func (v *visit) card(now present, r row) card {
 	return c
 }
 
+// askAboutIBAN keeps a bill unticked whose money may go astray: in a long list, Approve is in view before its warning is.
+func (c *card) askAboutIBAN(v *visit) {
+	if pledge := v.T("card.iban_checked"); c.Status == orders.AwaitingApproval && !slices.Contains(c.Pledges, pledge) {
+		c.Pledges = append(c.Pledges, pledge)
+	}
+}
+
 // note adds what the owner should know of a bill. Only what is unusual has a tone that shows.
 func (v *visit) note(c *card, now present, bill *transfer.Bill) {
 	c.OldIBAN = bill.OldIBAN
@@ -87,6 +94,10 @@ func (v *visit) note(c *card, now present, bill *transfer.Bill) {
 		switch note.Code {
 		case bills.IBANChanged:
 			c.flag(bad, v.In(words.Note(note)))
+			c.askAboutIBAN(v)
+		case bills.OtherName, bills.CameBack:
+			c.flag(doubt, v.In(words.Note(note)))
+			c.askAboutIBAN(v)
 		case bills.NewPayee:
 			c.flag(neutral, v.T("card.new_payee"))
 		case bills.NotBankDay:

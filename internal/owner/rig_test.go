@@ -70,6 +70,7 @@ func newRig(t *testing.T, address string) *rig {
 	g := &rig{t: t, address: address, household: &policy.Client{Name: "household", Scopes: policy.AllScopes, ApproveAbove: new(sepa.Amount(0))}}
 	g.sim = simulator.New(simulator.Options{NoTransactions: true, PlainHTTP: true, TANTransport: g})
 	g.sim.SetBookings(simulator.Bookings{DelayDays: 1})
+	g.sim.SetAddresses(nil) // it has the Stadtwerke at another IBAN
 	g.start()
 	t.Cleanup(func() {
 		g.stop()

@@ -36,6 +36,7 @@ func (v *visit) Rights(c *policy.Client) (lines []string) {
 			lines = append(lines, v.In(words))
 		}
 	}
+	add(c.MaxSyncs > 0 && (c.Has(policy.Sync) || c.Has(policy.Transfer)), phrase("rights.max_syncs", c.MaxSyncs))
 	if c.Has(policy.Transfer) {
 		if above := c.ApproveAbove; above != nil && *above > 0 {
 			add(true, phrase("rights.pays_up_to", v.Euros(*above)))

@@ -43,6 +43,7 @@ var appTexts = table{
 	"rights.balance":        lang.New("Reads balances", "Liest Kontostände"),
 	"rights.listed_payees":  lang.New("Only to the payees you have listed", "Nur an die Empfänger, die Sie eingetragen haben"),
 	"rights.max_daily":      lang.New("At most %s a day", "Höchstens %s am Tag"),
+	"rights.max_syncs":      lang.New("Syncs a day, beside those that pay: at most %d", "Abrufe der Bank am Tag, außer zum Zahlen: höchstens %d"),
 	"rights.max_transfer":   lang.New("At most %s a transfer", "Höchstens %s je Überweisung"),
 	"rights.no_limit":       lang.New("No limit on the amount", "Keine Grenze für den Betrag"),
 	"rights.other_payees":   lang.New("Asks you about payees you have not listed", "Fragt Sie bei Empfängern, die Sie nicht eingetragen haben"),

@@ -42,12 +42,15 @@ var paymentTexts = table{
 	"bills.no_bank_day": lang.New(
 		"Today is no bank day: banks carry out ordinary transfers again on %s.",
 		"Heute ist kein Banktag: Gewöhnliche Überweisungen führen Banken wieder am %s aus."),
-	"bills.reject_all":     lang.New("Reject all", "Alle ablehnen"),
-	"bills.reject_all_now": lang.New("Reject all %d bills", "Alle %d Rechnungen ablehnen"),
-	"bills.asked_by":       lang.New("Asked by", "Angefragt von"),
-	"bills.balance":        lang.New("Balance %s on %s", "Kontostand %s am %s"),
-	"bills.all_waiting":    lang.New("All waiting bills (%d)", "Alle offenen Freigaben (%d)"),
-	"bills.concerns":       lang.New("This concerns %s, %s.", "Das betrifft %s, %s."),
+	"bills.reject_all":      lang.New("Reject all", "Alle ablehnen"),
+	"bills.reject_all_now":  lang.New("Reject all %d bills", "Alle %d Rechnungen ablehnen"),
+	"bills.asked_by":        lang.New("Asked by", "Angefragt von"),
+	"bills.balance":         lang.New("Balance %s on %s", "Kontostand %s am %s"),
+	"bills.all_waiting":     lang.New("All waiting bills (%d)", "Alle offenen Freigaben (%d)"),
+	"bills.concerns":        lang.New("This concerns %s, %s.", "Das betrifft %s, %s."),
+	"bills.warned":          lang.New("Read the warning below before you approve: %s", "Lesen Sie vor der Freigabe unten die Warnung zu: %s"),
+	"bills.some_failed":     lang.New("Not every bill went through", "Nicht jede Rechnung wurde ausgeführt"),
+	"bills.some_failed_why": lang.New("Still waiting, with the reason below: %s", "Wartet weiter, mit dem Grund unten: %s"),
 	"bills.skipped_one": lang.New(
 		"One more bill of this request is not here, as it seemed paid or ordered already. Your assistant can tell you which.",
 		"Eine weitere Rechnung dieser Anfrage fehlt hier, weil sie schon bezahlt oder beauftragt schien. Ihr Assistent kann sagen, welche."),
@@ -96,8 +99,9 @@ var paymentTexts = table{
 	"card.rejected_before": lang.New(
 		"A bill like this was rejected here, and is now asked for again.",
 		"Eine solche Rechnung wurde hier abgelehnt und wird nun erneut angefragt."),
-	"card.resend":    lang.New("The assistant asks to send this order again.", "Der Assistent möchte diesen Auftrag erneut senden."),
-	"card.pay_again": lang.New("Pay again: this is another bill.", "Noch einmal zahlen: Das ist eine andere Rechnung."),
+	"card.resend":       lang.New("The assistant asks to send this order again.", "Der Assistent möchte diesen Auftrag erneut senden."),
+	"card.pay_again":    lang.New("Pay again: this is another bill.", "Noch einmal zahlen: Das ist eine andere Rechnung."),
+	"card.iban_checked": lang.New("I have checked this IBAN with the payee.", "Ich habe diese IBAN beim Empfänger geprüft."),
 	"card.not_paid": lang.New(
 		"I have checked my account: it was not paid.",
 		"Ich habe mein Konto geprüft: Es wurde nicht gezahlt."),
