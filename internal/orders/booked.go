@@ -53,7 +53,7 @@ func (b *Book) matchBookings() {
 		soon,
 		func(booking, o *Order) bool { // it went out late, and we did not see when
 			return (sameReference(booking, o) || o.Purpose != "" && strings.EqualFold(booking.Purpose, o.Purpose)) &&
-				(o.Executed || o.Ours) && b.mayAccountFor(booking, o, fitting[o][0], recentDays)
+				(o.Executed || o.Ours) && b.mayAccountFor(booking, o, fitting[o][0], RecentDays)
 		},
 	} {
 		for _, o := range orders {

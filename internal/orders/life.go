@@ -20,13 +20,14 @@ import (
 //	(a new bill)     Waiting    it needs the owner                         a request
 //	Held, Closed     Asked      sending it again needs the owner           a request
 //	any but Open     Releasing  it is approved, or sent again              a request
-//	Open             Releasing  it gets another date                       a request
+//	Open             Releasing  it is redated, or deleted while due        a request
 //	Releasing        Open       the attempt is seen to be used up          that request
 //	Open             Held       an attempt fails, it is a day late,        the watcher
 //	                            or its bill is paid elsewhere
 //	Releasing        Held       no Open row has followed                   the watcher
 //	Asked            Held       the approval is rejected, or lapses        either
-//	ever in doubt    Closed     it is deleted, or called paid              either
+//	ever in doubt    Closed     it is deleted, called paid, or taken       either
+//	                            over by the owner in Hibiscus
 //	Held, Asked      Closed     the bookings show its bill paid twice      the watcher
 //	never so         (no row)   it is deleted, rejected or has expired     either
 //	Closed           (no row)   it is booked, or 400 days have passed      the watcher

@@ -87,14 +87,19 @@ func (w *Watcher) tell(b *Book) {
 	waiting := map[call][]*Order{}
 	for _, o := range b.Orders {
 		need := string(o.Need)
+		add := func(outcome string) {
+			key := call{o.Marker.Client, outcome}
+			waiting[key] = append(waiting[key], o)
+		}
 		switch {
 		case o.Status == Expired && w.isNews(o, "expired"):
-			waiting[call{o.Marker.Client, "expired"}] = append(waiting[call{o.Marker.Client, "expired"}], o)
+			add("expired")
 		case o.Need == NeedsApproval:
 			remind := o.Marker.Step+3 <= b.Today || o.Due > o.Marker.Step+1 && o.Due-1 <= b.Today
-			if first, again := w.isNews(o, need), remind && w.isNews(o, "reminder"); first || again {
-				key := call{o.Marker.Client, map[bool]string{true: need, false: "reminder"}[first]}
-				waiting[key] = append(waiting[key], o)
+			if first, again := w.isNews(o, need), remind && w.isNews(o, "reminder"); first {
+				add(need)
+			} else if again {
+				add("reminder")
 			}
 		case o.Need != "" && w.isNews(o, need):
 			r := audit.Record{Event: "order", Outcome: need, Order: asLogged(o, o.Order).ID, Cause: string(o.Cause()), Page: o.Page()}

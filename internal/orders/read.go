@@ -35,8 +35,7 @@ type Hibiscus interface {
 
 const (
 	// RecentDays is how far back orders are read without a reason to go further.
-	RecentDays = recentDays
-	recentDays = 31
+	RecentDays = 31
 	// maxPayees is how many payees' orders are read one by one. For more, one list is quicker.
 	maxPayees = 10
 	// slowAfter is how long a reading asks for each payee. After that, one list of all is quicker.
@@ -116,7 +115,7 @@ func (r *reader) takeOver(earlier *Book) {
 	r.Accounts, r.Unchecked, r.batches = earlier.Accounts, slices.Clip(earlier.Unchecked), earlier.batches
 	r.transactions, r.checked, r.outdated = earlier.transactions, earlier.checked, earlier.outdated || r.run.MayHaveSynced()
 	maps.Copy(r.rows, earlier.rows)
-	maps.DeleteFunc(r.rows, func(_ hibiscus.ID, row hibiscus.Order) bool { return !row.Executed || row.Due >= r.Today-recentDays })
+	maps.DeleteFunc(r.rows, func(_ hibiscus.ID, row hibiscus.Order) bool { return !row.Executed || row.Due >= r.Today-RecentDays })
 }
 
 // orUnshared goes on without a service that Hibiscus does not share.
@@ -162,7 +161,7 @@ func misfits(row hibiscus.Order) bool {
 }
 
 func (r *reader) readOrders(first bool) {
-	q, recent := r.query, r.Today-recentDays
+	q, recent := r.query, r.Today-RecentDays
 	r.list(hibiscus.OrderFilter{From: recent - 2*bookingDays})
 	if q.Listing && first && q.From != 0 && q.From < recent { // an order near the period may have a claim to a booking in it
 		r.list(hibiscus.OrderFilter{From: q.From - 2*bookingDays, To: min(recent, cmp.Or(q.To, recent)+bookingDays)})

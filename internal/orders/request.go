@@ -155,6 +155,7 @@ func (t *Turn) Release(ctx context.Context, moves ...*Move) {
 // its bill stays known. One that only waits to be sent again stays held, unless it is deleted.
 func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 	var moves []*Move
+	var moved []*Order // as they were before
 	var failures []error
 	ends := map[*Order]Status{}
 	for _, o := range orders {
@@ -173,10 +174,11 @@ func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 			ends[o] = how
 			continue
 		}
-		moves = append(moves, &Move{Order: o, Values: o.Order, Marker: m})
+		moves, moved = append(moves, &Move{Order: o, Values: o.Order, Marker: m}), append(moved, o)
 	}
-	for i, m := range t.moved(ctx, moves) {
-		switch o := moves[i].Order; {
+	t.Move(ctx, moves...)
+	for i, m := range moves {
+		switch o := moved[i]; {
 		case errors.Is(m.Err, hibiscus.ErrRefused) && o.live().ID != 0: // better that only memory knows it, than that it is sent
 			ends[o] = cmp.Or(ends[o], Sent)
 		case m.Err != nil:
@@ -190,15 +192,6 @@ func (t *Turn) End(ctx context.Context, how Status, orders ...*Order) error {
 		}
 	}
 	return errors.Join(append(failures, t.remove(ctx, ends))...)
-}
-
-// moved makes copies of the moves, and leaves them as they are.
-func (t *Turn) moved(ctx context.Context, moves []*Move) (made []*Move) {
-	for _, m := range moves {
-		made = append(made, new(*m))
-	}
-	t.Move(ctx, made...)
-	return made
 }
 
 // remove deletes all rows of some orders, and looks whether they are gone.

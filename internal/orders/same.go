@@ -142,8 +142,8 @@ func (b *Book) stillMatters(o *Order) bool {
 	})
 }
 
-// LastBooking gives the id of the latest outgoing booking that was read.
-func (b *Book) LastBooking() (last hibiscus.ID) {
+// lastBooking gives the id of the latest outgoing booking that was read.
+func (b *Book) lastBooking() (last hibiscus.ID) {
 	for _, booking := range b.bookings {
 		last = max(last, booking.ID)
 	}

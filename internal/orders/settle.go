@@ -88,9 +88,7 @@ func (t *Turn) round(ctx context.Context) (again bool) {
 			}
 		case o.next != o.Marker && b.at.Sub(o.record.refused) >= refusedFor:
 			writes, again = writes+1, true
-			if t.store(ctx, o, o.Order, o.next) == nil {
-				t.record(audit.Record{Event: "order", Outcome: map[bool]string{false: "held", true: "closed"}[o.Closed], Order: o.ID, Cause: string(o.next.Cause)})
-			}
+			t.hold(ctx, o)
 		case o.Executed && o.live().ID == 0 && t.w.mayYetLand(): // a late delete may take the executed row, and then its copy tells of it
 		case len(o.leftovers) > 0 && b.hasBeen(o, lastsAfter):
 			surplus = o.leftovers
@@ -103,6 +101,17 @@ func (t *Turn) round(ctx context.Context) (again bool) {
 		}
 	}
 	return again
+}
+
+// hold stores the row that the order should have now.
+func (t *Turn) hold(ctx context.Context, o *Order) {
+	r := audit.Record{Event: "order", Outcome: "held", Order: o.ID, Cause: string(o.next.Cause)}
+	if o.Closed {
+		r.Outcome = "closed"
+	}
+	if t.store(ctx, o, o.Order, o.next) == nil {
+		t.record(r)
+	}
 }
 
 func mayWrite(ctx context.Context) bool {
@@ -124,7 +133,7 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 	var before record
 	t.w.update(key, func(r *record) {
 		if before = *r; r.marker.Made == 0 {
-			r.order, r.marker, r.lastBooking = row, m, t.Book.LastBooking()
+			r.order, r.marker, r.lastBooking = row, m, t.Book.lastBooking()
 			r.order.Due = m.Due
 		}
 		if m.State == Releasing { // an earlier release of that number has left no row
@@ -136,7 +145,7 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 		if r.ended = ""; m.State == Open {
 			r.live, r.stored = row, time.Now()
 			if r.live.Due = m.Due; m.Repeat {
-				r.lastBooking = t.Book.LastBooking()
+				r.lastBooking = t.Book.lastBooking()
 			}
 		}
 	})
@@ -214,7 +223,7 @@ func (w *Watcher) commit(b *Book) {
 	defer w.mu.Unlock()
 	records := map[string]record{}
 	for key, r := range w.records { // of an old order that was not read, keep the day on which it was last seen unsent
-		if r.marker.Made == 0 && r.seenUnsent >= b.Today-recentDays {
+		if r.marker.Made == 0 && r.seenUnsent >= b.Today-RecentDays {
 			records[key] = record{order: r.order, seenUnsent: r.seenUnsent}
 		}
 	}

@@ -44,7 +44,7 @@ func (r *reader) readBookings(s *shelf) {
 		case q.Paying && (slices.ContainsFunc(q.Refs, o.Is) || r.Sends(o) || o.Ours && o.live().Due == r.Today+1):
 		case q.Paying || !r.Listed(o) && !r.watches(o):
 			continue
-		case o.Executed || !o.Ours && r.Sends(o) && o.Due >= r.Today-recentDays:
+		case o.Executed || !o.Ours && r.Sends(o) && o.Due >= r.Today-RecentDays:
 			if latest.From = min(cmp.Or(latest.From, r.Today-latestDays), cmp.Or(o.firstDay(), r.Today)); !r.watches(o) {
 				r.checked[o.key()], toCheck = true, append(toCheck, o.Payment(r.Today))
 				continue
@@ -60,9 +60,9 @@ func (r *reader) readBookings(s *shelf) {
 	}
 
 	latest.From = cmp.Or(latest.From, r.Today-latestDays)
-	if q.To != 0 && q.To+recentDays < r.Today-latestDays { // the period lies far back
-		r.keep(r.bookingsOf(s, hibiscus.TransactionFilter{From: latest.From, To: q.To + recentDays}, time.Minute))
-		latest.From = r.Today - recentDays
+	if q.To != 0 && q.To+RecentDays < r.Today-latestDays { // the period lies far back
+		r.keep(r.bookingsOf(s, hibiscus.TransactionFilter{From: latest.From, To: q.To + RecentDays}, time.Minute))
+		latest.From = r.Today - RecentDays
 	}
 	age := shelfLife
 	if q.renew {
@@ -166,7 +166,7 @@ func (b *Book) Listed(o *Order) bool {
 	case o.unclear() || o.gone() && !o.Ours:
 		return false
 	case from == 0:
-		return !o.Executed && !o.Closed || max(o.firstDay(), o.Marker.Step) >= b.Today-recentDays || o.Need != ""
+		return !o.Executed && !o.Closed || max(o.firstDay(), o.Marker.Step) >= b.Today-RecentDays || o.Need != ""
 	}
 	return o.Due >= from && (to == 0 || o.Due <= to)
 }

@@ -298,7 +298,7 @@ func (w *Watcher) checkStalled(ctx context.Context, from Hibiscus, b *Book) {
 
 // watches reports whether something may yet become of an order of ours.
 func (b *Book) watches(o *Order) bool {
-	last := o.firstDay() + recentDays
+	last := o.firstDay() + RecentDays
 	if o.Booking != nil {
 		last = o.Booking.Due + watchDays
 	}

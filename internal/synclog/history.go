@@ -15,8 +15,8 @@ const maxEntries = 4000
 
 // history is what the rows have told of each sync, the oldest first.
 type history struct {
-	syncs           []sync
-	starts, entries int
+	syncs   []sync
+	entries int
 }
 
 // sync is one run of Hibiscus over its accounts, or the part of one that lies
@@ -48,9 +48,6 @@ func (h *history) latest() *sync {
 
 // join takes up a sync that is running already.
 func (h *history) join(page *hibiscus.Page) {
-	if !page.Running {
-		return
-	}
 	if start := slices.IndexFunc(page.Log, isStart); start >= 0 && !slices.ContainsFunc(page.Log[:start], isFinish) {
 		h.read(page.Log[:start+1])
 		return
@@ -86,7 +83,6 @@ func (h *history) read(rows []hibiscus.LogRow) {
 			h.noteNewOrder(order[1])
 			continue
 		case isStart(row):
-			h.starts++
 			h.add(sync{})
 		case last.gap && (showsWork(row) || row.Source == monitor || begins(row.Message, workerStatus)):
 			h.add(sync{dialogs: []dialog{{}}})

@@ -27,7 +27,6 @@ const (
 	doubtOverlap  = "Another sync ran at the same time, so the log does not tell which one did what."
 	doubtNotAsked = "Another sync began while the order was being stored, so none was started, and that one may have missed the order."
 	doubtLostRows = "Log rows were lost between two looks at the status page."
-	doubtNoBefore = "The status page could not be read just before the sync, so new log rows cannot be told from old ones."
 	doubtNoStart  = "The log shows the end of a sync, but not its start."
 	doubtTimeUp   = "The sync had not ended when the time to watch it was up."
 	doubtUnread   = "The status page could not be read until the time to watch the sync was up."

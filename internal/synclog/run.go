@@ -24,14 +24,11 @@ type Run struct {
 	history history
 }
 
-// Follow begins a run. before is the page from just before the sync, or nil if
-// that could not be read. If it shows a running sync, that one is followed.
+// Follow begins a run. before is the page from just before the sync. If it
+// shows a running sync, that one is followed.
 func Follow(before *hibiscus.Page) *Run {
 	run := &Run{page: before}
-	if before == nil {
-		run.doubt = doubtNoBefore
-		run.history.tear()
-	} else if before.Running {
+	if before.Running {
 		run.doubt = doubtNotAsked
 		run.history.join(before)
 	}
@@ -52,10 +49,6 @@ func Past(page *hibiscus.Page) *Run {
 func (r *Run) See(page *hibiscus.Page) bool {
 	before := r.page
 	r.page = page
-	if before == nil {
-		r.history.join(page)
-		return true
-	}
 	rows, sure := freshRows(before.Log, page.Log)
 	if !sure {
 		r.doubtUnlessFailed(doubtLostRows)
@@ -107,9 +100,6 @@ func (r *Run) doubtUnlessFailed(why string) {
 
 // Doubt makes the verdict unknown, for a reason that the log cannot show.
 func (r *Run) Doubt(why string) { r.doubt = why }
-
-// Syncs is the number of starts that were seen.
-func (r *Run) Syncs() int { return r.history.starts }
 
 // MayHaveSynced is false only if the pages prove that no sync has run, whoever's.
 func (r *Run) MayHaveSynced() bool { return r.sawRunning || len(r.history.syncs) > 0 }

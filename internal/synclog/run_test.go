@@ -132,7 +132,6 @@ func TestWhatKeepsAnOrderFromBeingCleared(t *testing.T) {
 	equal(t, "a gap after", told(follow().see(false, refused...).see(false, failed).see(false, flood...).Run, anna), "bank_refused open")
 	equal(t, "a log that begins anywhere", told(synclog.Past(follow().see(false, refused...).see(false, failed).look(false)), anna), "bank_refused open")
 	equal(t, "a sync that logs nothing", told(follow().see(true).see(false).Run, anna), "- open")
-	equal(t, "no page before", told(synclog.Follow(nil), anna), "- open")
 	equal(t, "a backend that logs no jobs", told(follow().see(false, started, begun, finished).Run, anna), "- open")
 	equal(t, "a job without a result", told(follow().see(false, signedIn("UebSEPA")...).see(false, failed).Run, anna), "- open")
 
@@ -152,18 +151,18 @@ func TestWhatKeepsAnOrderFromBeingCleared(t *testing.T) {
 
 func TestWhetherASyncMayHaveRun(t *testing.T) {
 	for want, s := range map[string]*script{
-		"false 0: nothing": follow().see(false),
-		"false 0: stores and faults": follow().see(false, "XmlRpcStreamServer: execute: Error while performing request", "HBCIProperties: invalid IBAN",
+		"false: nothing": follow().see(false),
+		"false: stores and faults": follow().see(false, "XmlRpcStreamServer: execute: Error while performing request", "HBCIProperties: invalid IBAN",
 			"AbstractBaseUeberweisungServiceImpl: created transfer [ID: 8 (de.willuhn.jameica.hbci.server.AuslandsUeberweisungImpl)]"),
-		"false 0: the last rows of an earlier sync": follow().see(false, "AbstractSynchronizeBackend$Worker: finished"),
-		"true 2: two syncs":                         follow().see(false, started, finished, started, finished),
-		"true 1: the second scheduler":              follow().see(false, "Synchronize: synchronizing 1 backends"),
-		"true 0: a sync without a start":            follow().see(false, begun, failed),
-		"true 0: a page that says so":               follow().see(true).see(false),
-		"true 0: lost rows":                         follow().see(false, slices.Repeat([]string{"EchoServiceImpl: echo"}, 200)...),
+		"false: the last rows of an earlier sync": follow().see(false, "AbstractSynchronizeBackend$Worker: finished"),
+		"true: two syncs":                         follow().see(false, started, finished, started, finished),
+		"true: the second scheduler":              follow().see(false, "Synchronize: synchronizing 1 backends"),
+		"true: a sync without a start":            follow().see(false, begun, failed),
+		"true: a page that says so":               follow().see(true).see(false),
+		"true: lost rows":                         follow().see(false, slices.Repeat([]string{"EchoServiceImpl: echo"}, 200)...),
 	} {
 		want, name, _ := strings.Cut(want, ": ")
-		equal(t, name, fmt.Sprint(s.MayHaveSynced(), s.Syncs()), want)
+		equal(t, name, fmt.Sprint(s.MayHaveSynced()), want)
 		if !s.MayHaveSynced() {
 			equal(t, name, told(s.Run, anna), "- untried")
 		}
