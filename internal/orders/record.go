@@ -176,7 +176,7 @@ func (b *Book) learn(o *Order, carried []hibiscus.Order) {
 	}
 	finding := run.About(asLogged(o, row), carried)
 	switch {
-	case b.unsure:
+	case b.unsure && (!o.Ours || o.gone() || o.live().ID != 0): // else it would pass for held and unpaid
 		if b.Running && finding.Waiting {
 			o.Finding = &finding
 		}

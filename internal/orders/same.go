@@ -97,7 +97,9 @@ func (b *Book) findTwins(o *Order, past *Past) {
 	var booked []*Order
 	for _, match := range o.Unconfirmed(past.Same(bill, o)) {
 		twin := match.Order
-		if twin.Ours && twin.Marker.Client != 0 || twin.Kind == KindBooking && (twin.Marker.Repeat || b.Now(twin.Marker) != nil) {
+		// Who repeats an order in doubt takes it for unpaid.
+		mistaken := o.Marker.InDoubt && o.Booking != nil && twin.Marker.Repeat && twin.Booking != nil && twin.ID > o.ID && twin.Amount == o.Amount
+		if twin.Ours && twin.Marker.Client != 0 && !mistaken || twin.Kind == KindBooking && (twin.Marker.Repeat || b.Now(twin.Marker) != nil) {
 			continue
 		}
 		o.Twins = append(o.Twins, twin)
@@ -132,6 +134,9 @@ func (b *Book) stillMatters(o *Order) bool {
 		latest = o.Return.Date
 	}
 	if latest+watchDays < b.Today || o.record.dismissed == o.Need {
+		return false
+	}
+	if o.Need == CameBack && slices.ContainsFunc(o.Twins, func(twin *Order) bool { return twin.Amount == o.Amount }) {
 		return false
 	}
 	return o.Need == Twice || !slices.ContainsFunc(b.past().Same(o.Payment(b.Today), o), func(later Match) bool {

@@ -45,6 +45,8 @@ func (l simLine) exchange(ctx context.Context, to simEndpoint, handle func(simTr
 	w := l.w
 	if call := simCallOf(ctx); call != nil {
 		time.Sleep(call.delay)
+	} else {
+		time.Sleep(time.Microsecond) // the watcher's
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

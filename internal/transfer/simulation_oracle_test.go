@@ -270,9 +270,11 @@ func (w *simWorld) undecided(p *simAttempt) (stop *simAttempt, since time.Time) 
 			shown = booked
 		case a.at.Before(c.decided), !a.paid && a.row != p.row && (c.decided.IsZero() || !a.isOurs()):
 			continue
-		case a.isOurs() && a.row != p.row && first.at.Before(c.decided):
+		case a.isOurs() && a.row != p.row && (first.at.Before(c.decided) || c.sawDoubt && a.row.landed.Before(c.decided)):
 			if stop == nil {
-				stop, since = a, first.sync.ended
+				if stop, since = a, first.sync.ended; first.at.After(c.decided) {
+					since = c.decided
+				}
 			}
 			continue
 		}

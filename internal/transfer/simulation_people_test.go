@@ -86,11 +86,12 @@ type simCall struct {
 	// from a decision, so it counts as one. If it is taken, its replay does not.
 	early bool
 
-	// decided is when someone saw how the order stood, and chose to send it again.
+	// decided is when someone saw how the order stood, and chose to send it again; sawDoubt, that it might be paid.
 	// amount is what the owner agreed to, and limits is the client whose day it counts for.
-	decided time.Time
-	amount  sepa.Amount
-	limits  *policy.Client
+	decided  time.Time
+	sawDoubt bool
+	amount   sepa.Amount
+	limits   *policy.Client
 
 	began  time.Time
 	server *simServer
@@ -153,7 +154,9 @@ func (w *simWorld) call(c *simCall, run func(context.Context, *transfer.Service,
 	}
 	w.outside(func() { run(context.WithValue(context.Background(), simCallKey{}, c), s.service, caller) })
 	w.lend()
-	return !s.dead
+	answered := !s.dead
+	w.sleep(c.delay) // a look that the call has set off comes first
+	return answered
 }
 
 // send makes a call, and keeps it for a replay.
@@ -297,7 +300,7 @@ func (w *simWorld) look(client *policy.Client) (list transfer.List, o *orders.Or
 	w.say("%s sees %s", client.Name, simOrder{o})
 	c = simCall{client: client, bills: []*simBill{w.billOf(o.Purpose)}, request: transfer.Request{Releases: []transfer.Release{{Ref: o.AttemptRef()}}, Several: true}}
 	if o.Status != orders.AwaitingApproval {
-		c.decided = time.Now()
+		c.decided, c.sawDoubt = time.Now(), o.Status == orders.InDoubt
 	}
 	return list, o, c
 }

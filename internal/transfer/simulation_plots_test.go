@@ -68,6 +68,7 @@ var simPlots = []func(*simWorld){
 
 func (w *simWorld) followPlot() {
 	w.plotting = true
+	w.sleep(time.Nanosecond) // the look at our start comes first
 	simPick(w, simPlots)(w)
 	w.plotting = false
 }
