@@ -207,6 +207,7 @@ func TestWhatIsADuplicate(t *testing.T) {
 		{"and with another", one(booked(60, 100_00, "Rg 0815")), bill(105_00, "x", "RE-2026-0815"), 0},
 		{"but for a reminder's fee", one(booked(60, 100_00, "Rg 0815")), bill(105_00, "Mahnung", "RE-2026-0815"), bills.SameNumber},
 		{"paid with the customer's number in front", one(booked(40, 100_00, "4711/261187")), bill(100_00, "Kd 4711 Re 261187", ""), bills.SameNumber},
+		{"the year at the other end", one(booked(40, 100_00, "Rechnung 44/2026")), bill(100_00, "Rechnung 2026-44", ""), bills.SameNumber},
 		{"a house number", one(booked(30, 850_00, "Miete Hauptstr. 112, 34117 Kassel")), bill(850_00, "Miete Hauptstr. 112, 34117 Kassel", "02/2027"), 0},
 
 		{"a customer's number, by the bill's word", one(ordered(30, 80_00, "Strom", "300123")), bill(80_00, "Kundennummer 300123", "300123"), 0},

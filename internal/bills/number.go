@@ -106,13 +106,16 @@ func (n number) sameLetters(m number) bool {
 	return n.before == m.before || n.before == "" || m.before == "" || len(n.before) > 2 || len(m.before) > 2
 }
 
-// shortens reports whether n may be m as someone typed it in a hurry: without its letters, its year or its first digits.
+// shortens reports whether n may be m as someone typed it in a hurry: without its letters, its year or its first digits,
+// or with its year at the other end.
 func (n number) shortens(m number) bool {
 	if n.letters != "" && n.letters != m.word() || n.cut == "" || n.isPeriod() || m.isPeriod() {
 		return false
 	}
 	rest, begins := strings.CutPrefix(m.cut, n.cut+"-")
-	return n.sameDigits(m) && (m.letters == "" || len(n.before) > 2 || n.before == "") || strings.HasSuffix(m.cut, "-"+n.cut) ||
+	front, back, _ := strings.Cut(n.cut, "-")
+	return (isYear(front) || isYear(back)) && m.cut == back+"-"+front ||
+		n.sameDigits(m) && (m.letters == "" || len(n.before) > 2 || n.before == "") || strings.HasSuffix(m.cut, "-"+n.cut) ||
 		begins && (isYear(rest) || isShortYear(rest) || !strings.ContainsFunc(rest, isDigit)) ||
 		!n.short && len(m.whole) >= len(n.whole)+3 && strings.HasSuffix(m.whole, n.whole)
 }

@@ -28,7 +28,7 @@ test("the manual's pictures", async (t) => {
   const paidBefore = [roofer, school, dentist].map((bill, i) => ({ name: bill.recipient_name, iban: bill.recipient_iban, cents: Math.round(bill.amount + 40) * 100, purpose: `Rechnung 31${i}`, date: -90 }));
   await home.control({ pay_outside: paidBefore, bookings: { delay_days: 0 }, fetch_bookings: true });
   const nextWeek = new Date(Date.now() + 7 * 86_400_000).toISOString().slice(0, 10);
-  await page.goto(await home.askSeveral(billOf("Stadtwerke Musterhausen", 94), { ...billOf("Ferienhof Linde", 400), execution_date: nextWeek }));
+  await page.goto(await home.askSeveral(billOf("Wasserwerk Musterhausen", 94), { ...billOf("Ferienhof Linde", 400), execution_date: nextWeek }));
   await button(page, "Approve").tap();
   await shows(page, "Scheduled: 1 bill", "Paid: 1 bill");
 

@@ -226,12 +226,12 @@ describe("the owner's pages", { concurrency: true }, () => {
     const send = (tan) => page.getByRole("textbox", { name: "TAN" }).fill(tan).then(() => button(page, "Send TAN").tap());
 
     await t.test("three bills to one payee: each question has its place, its bill, and the refusal before it", async () => {
-      const bill = billOf("Stadtwerke", 0);
+      const bill = billOf("Versorger Nord", 0);
       await bankAsks("NORMAL");
       await approve(page, await home.askSeveral(...["Strom", "Gas", "Wasser"].map((purpose, i) => ({ ...bill, purpose, amount: 61 + i }))));
-      await shows(page, "Order 1 of 3 Stadtwerke €61.00 Strom");
+      await shows(page, "Order 1 of 3 Versorger Nord €61.00 Strom");
       await send("000000");
-      await shows(page, "Order 2 of 3 Stadtwerke €62.00 Gas", "The bank refused the last TAN");
+      await shows(page, "Order 2 of 3 Versorger Nord €62.00 Gas", "The bank refused the last TAN");
       await photograph(page, "tan");
       await send("123456");
       await shows(page, "Order 3 of 3");
