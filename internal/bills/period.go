@@ -162,21 +162,10 @@ func isShortYear(digits string) bool { return len(digits) == 2 && digits >= "20"
 
 // periodAt reads the period that the tokens begin with. Its length is 0 if there is none.
 func periodAt(tokens []token) (p period, length int, either bool) {
-	first := tokens[0]
-	if !first.digits && calendarWords[first.text].class == 0 {
+	if first := tokens[0]; !first.digits && calendarWords[first.text].class == 0 {
 		return period{}, 0, false
 	}
-	var begins [128]int8 // what each letter of a spelling makes of the first token: 1 takes it, -1 does not
 	for _, s := range spellings {
-		class := s.pattern[0]
-		if begins[class] == 0 {
-			if begins[class] = -1; new(reading).takes(class, first) {
-				begins[class] = 1
-			}
-		}
-		if begins[class] < 0 {
-			continue
-		}
 		r := reading{n: 1}
 		length := r.follow(s.pattern, tokens)
 		if length == 0 {
