@@ -93,6 +93,15 @@ func TestMoneyThatComesBack(t *testing.T) {
 			h.pay("duplicate", bill)
 		})
 	}
+	atHome(t, "it needs nobody if the bill was paid by hand the day before", func(h *home) {
+		h.PayOutside(simulator.Payment{Name: simulator.AnnaName, IBAN: anna, Cents: 12_50, Purpose: "Rg 4711", Date: h.day(-1)})
+		h.pay("stored", invoice)
+		h.ReturnPayment("1")
+		h.FetchBookings()
+		h.restart()
+		h.expectFates("1:returned")
+		says(h.t, h.list().Attention)
+	})
 	atHome(t, "the owner's order is returned too", func(h *home) {
 		h.byHand(0)
 		h.sync()
@@ -100,6 +109,21 @@ func TestMoneyThatComesBack(t *testing.T) {
 		h.FetchBookings()
 		h.expectFates("1:returned")
 		h.pay("stored", invoice)
+	})
+}
+
+func TestARepeatOfAnOrderThatWasTakenForUnpaid(t *testing.T) {
+	atHome(t, "is told once both are booked", func(h *home) {
+		h.SetBookings(simulator.Bookings{DelayDays: 1})
+		h.fail(simulator.BankDrop)
+		h.delete("1")
+		h.pay("stored", invoice.with("repeat_of", "1"))
+		h.stop()
+		h.wait(1)
+		h.FetchBookings()
+		h.start()
+		h.expectPaid(2)
+		says(h.t, h.list().Attention, "paid twice")
 	})
 }
 
