@@ -95,7 +95,7 @@ func TestMoneyThatComesBack(t *testing.T) {
 	}
 	atHome(t, "it needs nobody if the bill was paid by hand the day before", func(h *home) {
 		h.PayOutside(simulator.Payment{Name: simulator.AnnaName, IBAN: anna, Cents: 12_50, Purpose: "Rg 4711", Date: h.day(-1)})
-		h.pay("stored", invoice)
+		h.pay("stored", invoice.with("reference", "RE-4711"))
 		h.ReturnPayment("1")
 		h.FetchBookings()
 		h.restart()
@@ -114,15 +114,14 @@ func TestMoneyThatComesBack(t *testing.T) {
 
 func TestARepeatOfAnOrderThatWasTakenForUnpaid(t *testing.T) {
 	atHome(t, "is told once both are booked", func(h *home) {
-		h.SetBookings(simulator.Bookings{DelayDays: 1})
 		h.fail(simulator.BankDrop)
 		h.delete("1")
 		h.pay("stored", invoice.with("repeat_of", "1"))
-		h.stop()
-		h.wait(1)
+		h.away(3)
 		h.FetchBookings()
-		h.start()
+		h.restart()
 		h.expectPaid(2)
+		h.expectFates("4:booked 1:booked:paid_twice")
 		says(h.t, h.list().Attention, "paid twice")
 	})
 }
