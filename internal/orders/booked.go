@@ -33,7 +33,7 @@ func (b *Book) matchBookings() {
 				fitting[o] = append(fitting[o], booking)
 			}
 		}
-		return len(fitting[o]) == 0 || o.Unreadable != "" || o.unclear()
+		return len(fitting[o]) == 0 || o.Unreadable != "" || o.unclear() || o.gone() && o.Marker.State == Waiting
 	})
 	slices.SortStableFunc(orders, func(x, y *Order) int { return cmp.Compare(x.firstDay(), y.firstDay()) })
 
@@ -50,9 +50,10 @@ func (b *Book) matchBookings() {
 		func(booking, o *Order) bool { return sent(o) && sameReference(booking, o) && soon(booking, o) },
 		func(booking, o *Order) bool { return sent(o) && soon(booking, o) },
 		func(booking, o *Order) bool { return sameReference(booking, o) && soon(booking, o) },
+		func(booking, o *Order) bool { return samePurpose(booking, o) && soon(booking, o) },
 		soon,
 		func(booking, o *Order) bool { // it went out late, and we did not see when
-			return (sameReference(booking, o) || o.Purpose != "" && strings.EqualFold(booking.Purpose, o.Purpose)) &&
+			return (sameReference(booking, o) || samePurpose(booking, o)) &&
 				(o.Executed || o.Ours) && b.mayAccountFor(booking, o, fitting[o][0], RecentDays)
 		},
 	} {
@@ -81,6 +82,8 @@ func marks(booking, o *Order) bool {
 }
 
 func sameReference(a, b *Order) bool { return sepa.SameReference(a.EndToEndID, b.EndToEndID) }
+
+func samePurpose(a, b *Order) bool { return a.Purpose != "" && strings.EqualFold(a.Purpose, b.Purpose) }
 
 // Differ reports whether two references are both given, and not the same.
 func Differ(a, b string) bool { return a != "" && b != "" && a != b && !sepa.SameReference(a, b) }

@@ -99,7 +99,7 @@ func (b *Book) findTwins(o *Order, past *Past) {
 		twin := match.Order
 		// Who repeats an order in doubt takes it for unpaid.
 		mistaken := o.Marker.InDoubt && o.Booking != nil && twin.Marker.Repeat && twin.Booking != nil && twin.ID > o.ID && twin.Amount == o.Amount
-		if twin.Ours && twin.Marker.Client != 0 && !mistaken || twin.Kind == KindBooking && (twin.Marker.Repeat || b.Now(twin.Marker) != nil) {
+		if twin.Ours && twin.Marker.Client != 0 && !mistaken || twin.Kind == KindBooking && (twin.Marker.Repeat && !o.Marker.Repeat || b.Now(twin.Marker) != nil) {
 			continue
 		}
 		o.Twins = append(o.Twins, twin)
@@ -116,7 +116,8 @@ func (b *Book) findTwins(o *Order, past *Past) {
 			o.Twins, booked = append(o.Twins, booking), append(booked, booking)
 		}
 	}
-	if o.Booking == nil && (o.Marker.Attempt > 1 || o.Marker.State == Closed) && len(booked) > 1 && booked[0].Amount == o.Amount { // it is an earlier attempt's
+	tried := o.Marker.Attempt > 1 || o.Marker.State == Closed || o.Marker.InDoubt && o.Marker.Cause != PaidElsewhere
+	if o.Booking == nil && tried && len(booked) > 1 && booked[0].Amount == o.Amount { // one of them may be its own
 		o.Booking, booked = booked[0], booked[1:]
 	}
 	if o.Executed || o.Marker.State == Closed || o.Booking != nil {

@@ -83,6 +83,23 @@ func (r *reader) readBookings(s *shelf) {
 	}
 	r.keep(rows)
 	r.interpret()
+
+	// A waiting bill's page must show what stopped it, such as a changed IBAN.
+	var waiting []bills.Payment
+	past := r.past()
+	for _, o := range byPayee {
+		if o.Marker.State == Waiting && past.MostPaid(o.Payment(r.Today)) == 0 {
+			waiting = append(waiting, o.Payment(r.Today))
+		}
+	}
+	known := len(r.transactions)
+	more, _ := past.MoreReads(waiting)
+	for _, filter := range more {
+		r.keep(slices.DeleteFunc(slices.Clone(r.bookingsOf(s, filter, age)), func(t hibiscus.Transaction) bool { return t.Date >= latest.From }))
+	}
+	if len(r.transactions) > known {
+		r.interpret()
+	}
 }
 
 // readAfresh reads the payees of some payments, and then what their bookings call for.

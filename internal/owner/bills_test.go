@@ -155,6 +155,13 @@ func TestWhatStandsBesideABill(t *testing.T) {
 		page.press("Stadtwerke").press("Approve")
 		g.wantPaid("Stadtwerke 10.00", "Adler 100.00", "Stadtwerke 80.00")
 	})
+	run(t, "a long list shows the changed IBAN that stopped a bill", func(_ *testing.T, g *rig) {
+		old, forged := bill(10_00), bill(80_00)
+		old.IBAN, forged.Name = sepa.IBAN(simulator.IBAN(4002)), "Stadtwerke Forderungsmanagement"
+		paidBefore(g, old, 40)
+		g.askThree()
+		g.get(g.ask(forged)).says("known with another IBAN").ticks()
+	})
 	run(t, "an IBAN that is another's needs its own tick too", func(_ *testing.T, g *rig) {
 		other := bill(10_00)
 		other.Name = "Udo Lang"

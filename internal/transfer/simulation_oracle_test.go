@@ -203,7 +203,11 @@ func (w *simWorld) checkDays() {
 		}
 		c := a.row.call
 		d := day{c.limits, hibiscus.DateOf(c.began)}
-		if counted[a.row], all[d] = true, all[d]+a.order.Amount; c.client != simOwner {
+		approved := slices.ContainsFunc(w.rows, func(r *simRow) bool { // also by another date for the row that then went out
+			return r.bill == a.bill && r.call != nil && r.call.client == simOwner && r.call.end == "" &&
+				!r.landed.Before(a.row.landed) && r.landed.Before(a.at)
+		})
+		if counted[a.row], all[d] = true, all[d]+a.order.Amount; !approved {
 			alone[d] += a.order.Amount
 		}
 		if d.client.MaxDaily != nil && all[d] > *d.client.MaxDaily || d.client.ApproveAboveDaily != nil && alone[d] > *d.client.ApproveAboveDaily {
