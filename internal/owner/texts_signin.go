@@ -15,8 +15,8 @@ var signInTexts = table{
 		"No passkey was used. Try again. If you came from an app's own browser, open this page in Safari, Chrome or Firefox.",
 		"Es wurde kein Passkey verwendet. Versuchen Sie es erneut. Falls Sie im Browser einer App sind, öffnen Sie diese Seite in Safari, Chrome oder Firefox."),
 	"signin.no_passkey": lang.New(
-		"No passkey yet, or a lost phone? On the server, run “hibiscus-mcp passkey” with your name, and open its link.",
-		"Noch kein Passkey, oder Telefon verloren? Führen Sie auf dem Server „hibiscus-mcp passkey“ mit Ihrem Namen aus, und öffnen Sie den Link."),
+		"No passkey yet, or a lost phone? On the server, run “./hibiscus-mcp passkey” with your name, and open its link.",
+		"Noch kein Passkey, oder Telefon verloren? Führen Sie auf dem Server „./hibiscus-mcp passkey“ mit Ihrem Namen aus, und öffnen Sie den Link."),
 	"signin.no_script": lang.New(
 		"Passkeys need JavaScript. Allow it for this site.",
 		"Passkeys brauchen JavaScript. Erlauben Sie es für diese Website."),
@@ -54,8 +54,8 @@ var signInTexts = table{
 		"It works once, within an hour. Whoever opens it can approve your payments, so never paste it into a chat with an assistant.",
 		"Er gilt einmal, innerhalb einer Stunde. Wer ihn öffnet, kann Ihre Zahlungen freigeben; fügen Sie ihn also nie in einen Chat mit einem Assistenten ein."),
 	"passkeys.none": lang.New(
-		"You have none. On the server, run “hibiscus-mcp passkey” with your name.",
-		"Sie haben keinen. Führen Sie auf dem Server „hibiscus-mcp passkey“ mit Ihrem Namen aus."),
+		"You have none. On the server, run “./hibiscus-mcp passkey” with your name.",
+		"Sie haben keinen. Führen Sie auf dem Server „./hibiscus-mcp passkey“ mit Ihrem Namen aus."),
 	"passkeys.perhaps":       lang.New("It is not known with which passkey.", "Mit welchem Passkey, ist nicht bekannt."),
 	"passkeys.remove":        lang.New("Remove", "Entfernen"),
 	"passkeys.remove_app":    lang.New("Disconnect “%s”.", "„%s“ trennen."),
@@ -79,8 +79,8 @@ var signInTexts = table{
 
 	"enrol.bad_link": lang.New("This link does not work", "Dieser Link gilt nicht"),
 	"enrol.bad_link_why": lang.New(
-		"A link adds one passkey, within an hour, and a newer link replaces it. It may also be cut short. For a new one, run “hibiscus-mcp passkey” with your name on the server.",
-		"Ein Link fügt einen Passkey hinzu, innerhalb einer Stunde, und ein neuerer Link ersetzt ihn. Vielleicht ist er auch unvollständig. Einen neuen gibt „hibiscus-mcp passkey“ mit Ihrem Namen auf dem Server aus."),
+		"A link adds one passkey, within an hour, and a newer link replaces it. It may also be cut short. For a new one, run “./hibiscus-mcp passkey” with your name on the server.",
+		"Ein Link fügt einen Passkey hinzu, innerhalb einer Stunde, und ein neuerer Link ersetzt ihn. Vielleicht ist er auch unvollständig. Einen neuen gibt „./hibiscus-mcp passkey“ mit Ihrem Namen auf dem Server aus."),
 	"enrol.continue": lang.New("Continue", "Weiter"),
 	"enrol.create":   lang.New("Create passkey", "Passkey erstellen"),
 	"enrol.has_one":  lang.New("This device has one of your passkeys already.", "Dieses Gerät hat schon einen Ihrer Passkeys."),

@@ -10,12 +10,12 @@ var stepTexts = table{
 		"Sie erhalten eine Adresse, die Sie in Claude, ChatGPT oder eine andere App einfügen."),
 	"steps.connect_token": lang.New(
 		"Give it the address and the token that setup printed. Once it can tell you your balance, it is connected.",
-		"Tragen Sie dort die Adresse und das Token ein, die das Setup ausgegeben hat. Nennt er Ihnen Ihren Kontostand, ist er verbunden."),
+		"Tragen Sie dort die Adresse und das Token aus der Einrichtung ein. Nennt er Ihnen Ihren Kontostand, ist er verbunden."),
 	"steps.done":    lang.New("done", "erledigt"),
 	"steps.passkey": lang.New("Add a passkey", "Passkey anlegen"),
 	"steps.passkey_how": lang.New(
-		"You approve payments with it. On the server, run “hibiscus-mcp passkey %s”, and open its link.",
-		"Mit ihm geben Sie Zahlungen frei. Führen Sie auf dem Server „hibiscus-mcp passkey %s“ aus, und öffnen Sie den Link."),
+		"You approve payments with it. On the server, run “./hibiscus-mcp passkey %s”, and open its link.",
+		"Mit ihm geben Sie Zahlungen frei. Führen Sie auf dem Server „./hibiscus-mcp passkey %s“ aus, und öffnen Sie den Link."),
 	"steps.pay": lang.New("Make a first payment", "Erste Rechnung bezahlen"),
 	"steps.pay_how": lang.New(
 		"Show your assistant a small bill, and say this. What needs your approval then appears on this page.",

@@ -88,7 +88,7 @@ func (in *transfersInput) answer(c *call, plan *transfer.Plan) severalResult {
 		}
 		for n, note := range own.Notes {
 			if first, said := saidAt[note]; said {
-				own.Notes[n].Text = lang.Text{English: fmt.Sprintf("As for bill %d.", first+1)}
+				own.Notes[n].Text = lang.Text{English: fmt.Sprintf("As bill %d.", first+1)}
 			} else {
 				saidAt[note] = i
 			}

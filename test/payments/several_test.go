@@ -3,6 +3,7 @@ package payments_test
 import (
 	"regexp"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus/sepa"
@@ -105,7 +106,8 @@ func TestElevenBillsAnswerInUnder3000Characters(t *testing.T) {
 			h.t.Errorf("%d characters: %s", size, text)
 		}
 	}
-	atHome(t, "that wait for the owner", func(h *home) {
+	atHome(t, "that wait for the owner, on a Saturday", func(h *home) {
+		h.pass(24 * time.Hour)
 		h.household(approveAbove(0))
 		short(h, h.payAll(times(11, "approval_required"), suppliers(11)...).text)
 	})

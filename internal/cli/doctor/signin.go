@@ -49,8 +49,8 @@ func (e *exam) checkPages(context.Context) finding {
 		switch {
 		case e.Passkeys && !slices.Contains(e.Enrolled, owner):
 			all.add(warn(lang.New(
-				"%q has no passkey yet. `hibiscus-mcp passkey %[1]s` prints the link to add one.",
-				"%q hat noch keinen Passkey. `hibiscus-mcp passkey %[1]s` gibt den Link aus, um einen anzulegen.").With(owner)))
+				"%q has no passkey yet. `./hibiscus-mcp passkey %[1]s` prints the link to add one.",
+				"%q hat noch keinen Passkey. `./hibiscus-mcp passkey %[1]s` gibt den Link aus, um einen anzulegen.").With(owner)))
 		case e.Passkeys || pages.OtherSignIn || slices.Contains(pages.Users, owner):
 		case alike >= 0:
 			all.add(fail(lang.New(
