@@ -114,7 +114,7 @@ var (
 func nameWords(name string) (words []string) {
 	tokens := tokenize(Fold(name))
 	for _, t := range tokens {
-		if len(t.text) > 1 && !nameFillers[t.text] {
+		if (len(t.text) > 1 || t.digits) && !nameFillers[t.text] {
 			words = append(words, t.text)
 		}
 	}

@@ -40,11 +40,12 @@ func TestSameName(t *testing.T) {
 		{"Stadtwerke Versorgungs GmbH", "Stadtwerke Ver sorgungs GmbH"}:          true,
 		{"Wohnungsbaugenossenschaft Nordhessen", "WOHNUNGSBAUGENOSSENSCHAFT N"}:  true,
 		{"Gemeinnützige Wohnungsbaugesellschaft", "GEMEINNUETZIGE WOHNUNGSBAUG"}: true,
-		{"H&M", "H + M"}:                true,
-		{"Anna Müller", "Peter Müller"}: false,
-		{"P. Müller", "Müller, Peter"}:  true,
-		{"Meier GmbH", "Schulz GmbH"}:   false,
-		{"", ""}:                        false,
+		{"H&M", "H + M"}:                   true,
+		{"Anna Müller", "Peter Müller"}:    false,
+		{"P. Müller", "Müller, Peter"}:     true,
+		{"Meier GmbH", "Schulz GmbH"}:      false,
+		{"WEG Am Hang 4", "WEG Am Hang 6"}: false,
+		{"", ""}:                           false,
 	} {
 		if bills.SameName(names[0], names[1]) != want || bills.SameName(names[1], names[0]) != want {
 			t.Errorf("%q: want %v", names, want)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/audit"
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/bills"
 )
 
 // How often the watcher looks.
@@ -180,8 +181,13 @@ func (w *Watcher) watch(ctx context.Context, from Hibiscus, stations []*Station)
 	if w.locked(func() { first, occupied = !w.watched, len(w.line) > 0 }); occupied {
 		return lastsAfter, nil
 	}
+	var q Query
 	if first {
 		_, _ = from.Started(ctx) // it tells the client Hibiscus's time zone, where a proxy does not hide it
+		var err error
+		if q.Bills, err = longOverdue(ctx, from); err != nil {
+			return oftenEvery, err
+		}
 	}
 	running, err := w.status(ctx, from)
 	if err != nil {
@@ -209,7 +215,7 @@ func (w *Watcher) watch(ctx context.Context, from Hibiscus, stations []*Station)
 	}
 
 	// What the log tells is held first, since the bookings can take long.
-	book, err := w.inTurn(ctx, from, record, func(t *Turn) error { return t.Settle(ctx, Query{Unsent: first}) })
+	book, err := w.inTurn(ctx, from, record, func(t *Turn) error { return t.Settle(ctx, q) })
 	if err != nil || book == nil || book.Running {
 		return min(oftenEvery, max(pause, gapsUnder)), err
 	}
@@ -227,6 +233,17 @@ func (w *Watcher) watch(ctx context.Context, from Hibiscus, stations []*Station)
 		wait = oftenEvery
 	}
 	return wait, nil
+}
+
+// longOverdue gives the unsent orders with a marker that a Book would not have. That can take the whole list, so it has no turn.
+func longOverdue(ctx context.Context, from Hibiscus) (old []bills.Payment, err error) {
+	unsent, err := from.UnsentOrders(ctx)
+	for _, row := range unsent {
+		if _, marked := ParseMarker(row.PaymentInfoID, row.Due); marked && row.Due < hibiscus.DateOf(time.Now())-RecentDays {
+			old = append(old, bills.OfOrder(row))
+		}
+	}
+	return old, err
 }
 
 // inTurn gives the Book that step has left, or nil if the turn did not come.

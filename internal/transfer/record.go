@@ -96,6 +96,9 @@ func (c Caller) recordPlan(request Request, plan Plan) {
 		if o := bill.Order; o != nil && (bill.Stored || bill.Unclear) {
 			r.Order, r.OrderStatus, r.SyncStatus, r.Cause = o.ID, string(o.Status), string(plan.Report().SyncStatus), string(o.Cause())
 		}
+		if bill.Order != nil && r.Order == 0 { // a waiting bill has no id yet
+			r.Marker = bill.Order.PaymentInfoID
+		}
 		if bill.Duplicate != nil && bill.Duplicate.Order != nil {
 			r.DuplicateOf = bill.Duplicate.Order.Ref().String()
 		}
@@ -111,6 +114,9 @@ func (c Caller) recordPlan(request Request, plan Plan) {
 func (c Caller) recordEnd(how orders.Status, named []Release, ended []*orders.Order, err error) {
 	for i, release := range named {
 		r := audit.Record{Event: "delete", Tool: c.Tool, Order: release.Ref.ID}
+		if i < len(ended) && r.Order == 0 {
+			r.Marker = ended[i].PaymentInfoID
+		}
 		if i < len(ended) && c.Maker(ended[i]) != nil && c.Owner != "" {
 			r.Client = c.Maker(ended[i]).Name
 		}

@@ -54,6 +54,15 @@ func TestAWaitingBill(t *testing.T) {
 		h.approve("stored", all.Results[1].RequestID)
 		says(h.t, h.delete(all.Results[1].RequestID), "no longer waits")
 		h.expectFates(all.Results[3].RequestID + ":withdrawn 2:booked 1:booked")
+		var logged []string
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		for _, r := range h.records {
+			if strings.Contains(r.Marker, strings.TrimPrefix(all.Results[3].RequestID, "request-")) {
+				logged = append(logged, r.Outcome)
+			}
+		}
+		equal(h.t, "its lines in the audit log", strings.Join(logged, " "), "approval_required withdrawn")
 	})
 	atHome(t, "a correction", func(h *home) {
 		h.household(approveAbove(0))

@@ -207,3 +207,23 @@ func TestWhatTheOwnerIsTold(t *testing.T) {
 		says(h.t, h.call("get_balance", nil).Attention)
 	})
 }
+
+// Without REST, only the whole list shows an old order that no sync is about to send.
+func TestTheFirstLookHoldsUpNoPayment(t *testing.T) {
+	atHome(t, "among 10,000 orders on a slow Hibiscus", func(h *home) {
+		h.stop()
+		h.HideREST(true)
+		h.AddOrders(simulator.ManyOrders(10_000, h.Today())...)
+		h.SetTransferOption(simulator.CheckingID, false)
+		old := h.firstRelease(-200)
+		h.SetLatency(300*time.Millisecond, 1300*time.Microsecond)
+		h.start()
+		h.pay("stored", supplier(1))
+		h.pass(2 * time.Minute)
+		for _, row := range h.Orders() {
+			if row.ID == old {
+				h.t.Error("the old order is not held")
+			}
+		}
+	})
+}
