@@ -126,7 +126,9 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 	if !mayWrite(ctx) {
 		return errNoTime
 	}
-	m.FirstID = cmp.Or(m.FirstID, o.ID)
+	if !o.gone() || o.record.lasted { // else Hibiscus may give its id to another order
+		m.FirstID = cmp.Or(m.FirstID, o.ID)
+	}
 	row, key := values, m.key()
 	row.ID, row.Fields, row.PaymentInfoID, row.Due = 0, nil, m.String(), m.rowDate()
 	// The record comes first: not even a panic lets a duplicate through.
