@@ -53,7 +53,11 @@ const (
 )
 
 // The first and last true date that a marker can hold, and the date of a row that no sync sends.
-var firstDate, LastDate, HeldDate = mustDate("2000-01-01"), mustDate("2099-12-31"), mustDate("2199-12-31")
+var (
+	firstDate = mustDate("2000-01-01")
+	LastDate  = mustDate("2099-12-31")
+	HeldDate  = mustDate("2199-12-31")
+)
 
 // causes gives each its digit, so a new one goes last.
 var causes = []synclog.Cause{

@@ -96,8 +96,8 @@ func (t *Turn) round(ctx context.Context) (again bool) {
 			again = true
 		}
 		for _, row := range surplus {
-			writes, again = writes+1, again || row.Due != HeldDate // a held row that stays does no harm until the next look
-			t.write(o.key(), func() error { return t.from.DeleteOrder(ctx, row.ID) }, nil)
+			writes, again = writes+1, again || row.Due != HeldDate                             // a held row that stays does no harm until the next look
+			_ = t.write(o.key(), func() error { return t.from.DeleteOrder(ctx, row.ID) }, nil) // only the next look tells
 		}
 	}
 	return again

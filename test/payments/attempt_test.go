@@ -154,8 +154,8 @@ func TestAnOrderGetsOneAttempt(t *testing.T) {
 		h.Inject(simulator.CreateOrder, simulator.TakenBack, simulator.Once)
 		h.payAll("stored", invoice.with("execution_date", inDays(5)))
 		h.pass(time.Minute)
-		h.expectFates("1:pending:held:not_stored")
-		equal(h.t, "told", h.events("order"), "stuck:1")
+		h.expectFates("2:pending:held:not_stored") // the lost row's id may go to another order
+		equal(h.t, "told", h.events("order"), "stuck:2")
 	})
 }
 
