@@ -19,7 +19,7 @@ const (
 	minSliceRows, maxSliceRows = 200, 8000
 	smallSliceRows             = 1500
 
-	wholeDays = 35 // a period up to this long is one slice
+	wholeDays = 45 // a period up to this long is one slice
 	firstDays = 16
 	// restDays is the length at which a slice takes all that is left: rows are sparse by then.
 	restDays = 1500

@@ -23,7 +23,7 @@ func Reads(bills []Payment, today hibiscus.Date) (filters []hibiscus.Transaction
 }
 
 // OrderReads gives the lists of orders that judging some bills needs, beside the unsent ones.
-func OrderReads(bills []Payment, _ hibiscus.Date) (filters []hibiscus.OrderFilter) {
+func OrderReads(bills []Payment) (filters []hibiscus.OrderFilter) {
 	for _, bill := range bills {
 		filters = add(filters, hibiscus.OrderFilter{IBAN: bill.IBAN})
 	}

@@ -119,7 +119,7 @@ func TestKnownPayeesTakeTwoReadsEach(t *testing.T) {
 	call, bookings := suppliers(3000)
 	sim, client := serve(t, bookings)
 	past := readFor(t, client, call...)
-	if got := fmt.Sprint(len(sim.Calls(simulator.ListTransactions)), len(past.Payments), len(bills.OrderReads(call, today))); got != "41 2000 20" {
+	if got := fmt.Sprint(len(sim.Calls(simulator.ListTransactions)), len(past.Payments), len(bills.OrderReads(call))); got != "41 2000 20" {
 		t.Errorf("lists, payments and lists of orders are %s", got)
 	}
 }

@@ -36,10 +36,9 @@ type Hibiscus interface {
 const (
 	// RecentDays is how far back orders are read without a reason to go further.
 	RecentDays = 31
-	// maxPayees is how many payees' orders are read one by one. For more, one list is quicker.
-	maxPayees = 10
-	// slowAfter is how long a reading asks for each payee. After that, one list of all is quicker.
-	slowAfter = 10 * time.Second
+	// More than fewReads lists of one payee each, which would take over longReads, give way to one list of all.
+	fewReads  = 3
+	longReads = 10 * time.Second
 )
 
 // Query says what a Book must hold besides the recent orders, and all that is held or due.
@@ -107,7 +106,9 @@ type reader struct {
 	ctx  context.Context
 	from Hibiscus
 	done []hibiscus.OrderFilter
-	err  error
+	// quickest is the time of a list of orders that has hardly any rows.
+	quickest time.Duration
+	err      error
 }
 
 func (r *reader) takeOver(earlier *Book) {
@@ -128,16 +129,24 @@ func orUnshared[T any](r *reader, service Unchecked, read func(context.Context) 
 	return value
 }
 
-func (r *reader) slow() bool { return time.Since(r.at) > slowAfter }
-
-func (r *reader) list(filter hibiscus.OrderFilter) {
-	if r.slow() && (filter.IBAN != "" || filter.Name != "") {
-		filter = hibiscus.OrderFilter{}
+// toRead gives the filters that are not done, or whole in their place.
+func toRead[F comparable](r *reader, filters, done []F, whole F) []F {
+	filters = slices.DeleteFunc(filters, func(f F) bool { return slices.Contains(done, f) || slices.Contains(done, whole) })
+	if len(filters) > fewReads && time.Duration(len(filters))*r.quickest > longReads {
+		return []F{whole}
 	}
-	if r.err == nil && !slices.Contains(r.done, filter) {
+	return filters
+}
+
+func (r *reader) list(filters ...hibiscus.OrderFilter) {
+	for _, filter := range toRead(r, filters, r.done, hibiscus.OrderFilter{}) {
+		if r.err != nil {
+			return
+		}
 		var rows []hibiscus.Order
+		began := time.Now()
 		rows, r.err = r.from.Orders(r.ctx, filter)
-		r.done = append(r.done, filter)
+		r.done, r.quickest = append(r.done, filter), min(time.Since(began), cmp.Or(r.quickest, time.Hour))
 		r.add(rows)
 	}
 }
@@ -165,10 +174,8 @@ func (r *reader) readOrders(first bool) {
 	if q.Listing && first && q.From != 0 && q.From < recent { // an order near the period may have a claim to a booking in it
 		r.list(hibiscus.OrderFilter{From: q.From - 2*bookingDays, To: min(recent, cmp.Or(q.To, recent)+bookingDays)})
 	}
-	for _, filter := range bills.OrderReads(q.Bills, r.Today) {
-		if first {
-			r.list(filter)
-		}
+	if first {
+		r.list(bills.OrderReads(q.Bills)...)
 	}
 	payees := r.readOld()
 
@@ -190,13 +197,11 @@ func (r *reader) readOrders(first bool) {
 		}
 	}
 	slices.Sort(payees)
-	if payees = slices.Compact(payees); len(payees) > maxPayees {
-		r.list(hibiscus.OrderFilter{})
-		return
+	var filters []hibiscus.OrderFilter
+	for _, payee := range slices.Compact(payees) {
+		filters = append(filters, hibiscus.OrderFilter{IBAN: payee})
 	}
-	for _, payee := range payees {
-		r.list(hibiscus.OrderFilter{IBAN: payee})
-	}
+	r.list(filters...)
 }
 
 // readOld adds the unsent orders that are long overdue, if they matter. It gives the payees whose orders are still to be read.

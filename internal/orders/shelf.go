@@ -108,17 +108,10 @@ func (r *reader) readAfresh(s *shelf, payments []bills.Payment) {
 	var orders []hibiscus.OrderFilter
 	for bookings := bills.Reads(payments, r.Today); r.err == nil; bookings, orders = r.past().MoreReads(payments) {
 		reads := len(done) + len(r.done)
-		for _, filter := range orders {
-			r.list(filter)
-		}
-		for _, filter := range bookings {
-			if r.slow() {
-				filter = hibiscus.TransactionFilter{From: r.Today - bills.HistoryDays}
-			}
-			if !slices.Contains(done, filter) {
-				done = append(done, filter)
-				r.keep(r.bookingsOf(s, filter, 0))
-			}
+		r.list(orders...)
+		for _, filter := range toRead(r, bookings, done, hibiscus.TransactionFilter{From: r.Today - bills.HistoryDays}) {
+			done = append(done, filter)
+			r.keep(r.bookingsOf(s, filter, 0))
 		}
 		if reads == len(done)+len(r.done) {
 			return

@@ -181,13 +181,8 @@ func (w *Watcher) watch(ctx context.Context, from Hibiscus, stations []*Station)
 	if w.locked(func() { first, occupied = !w.watched, len(w.line) > 0 }); occupied {
 		return lastsAfter, nil
 	}
-	var q Query
 	if first {
 		_, _ = from.Started(ctx) // it tells the client Hibiscus's time zone, where a proxy does not hide it
-		var err error
-		if q.Bills, err = longOverdue(ctx, from); err != nil {
-			return oftenEvery, err
-		}
 	}
 	running, err := w.status(ctx, from)
 	if err != nil {
@@ -214,6 +209,12 @@ func (w *Watcher) watch(ctx context.Context, from Hibiscus, stations []*Station)
 		return pause, nil
 	}
 
+	var q Query
+	if first {
+		if q.Bills, err = longOverdue(ctx, from); err != nil {
+			return oftenEvery, err
+		}
+	}
 	// What the log tells is held first, since the bookings can take long.
 	book, err := w.inTurn(ctx, from, record, func(t *Turn) error { return t.Settle(ctx, q) })
 	if err != nil || book == nil || book.Running {
