@@ -39,7 +39,10 @@ func withPushService(t *testing.T, test func(*testing.T, *phoneRig, *pushtest.Se
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		service := pushtest.Start(t)
-		defer time.Sleep(time.Hour) // for what is still being gathered
+		t.Cleanup(func() { // after the handler has stopped, and before the service does
+			time.Sleep(time.Hour) // for what is still being gathered
+			synctest.Wait()
+		})
 		test(t, newPhoneRig(t, newRigWithoutHibiscus(t, withApps())), service)
 	})
 }

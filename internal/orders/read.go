@@ -53,7 +53,7 @@ type Query struct {
 	// Listing reads what became of the orders that are due From a day To another, both optional.
 	Listing  bool
 	From, To hibiscus.Date
-	// Unsent reads every unsent order as Hibiscus has it, however long that takes, and nothing else. It is not for a turn.
+	// Unsent reads every unsent order as Hibiscus has it, however long that takes.
 	Unsent bool
 
 	// renew reads again what the shelf has kept for an hour.
@@ -76,7 +76,8 @@ var ErrNoStatus = errors.New("the sync status is unreadable")
 // read takes all but the page and the unsent orders from earlier, if that is given.
 func (w *Watcher) read(ctx context.Context, from Hibiscus, q Query, earlier *Book, inTurn bool) (*Book, error) {
 	b := &Book{query: q, rows: map[hibiscus.ID]hibiscus.Order{}}
-	if err := w.open(ctx, from, b); err != nil && !q.Unsent {
+	rowsOnly := q.Unsent && !inTurn
+	if err := w.open(ctx, from, b); err != nil && !rowsOnly {
 		return nil, errors.Join(ErrNoStatus, err)
 	}
 	if b.Running && q.Paying && inTurn && earlier == nil {
@@ -90,7 +91,7 @@ func (w *Watcher) read(ctx context.Context, from Hibiscus, q Query, earlier *Boo
 		b.Accounts = orUnshared(&r, UncheckedCurrency, from.Accounts)
 	}
 	r.readOrders(earlier == nil)
-	if earlier == nil && !q.Unsent || earlier != nil && slices.ContainsFunc(earlier.Orders, func(o *Order) bool { return o.Kind == KindBatch && b.Sends(o) }) {
+	if earlier == nil && !rowsOnly || earlier != nil && slices.ContainsFunc(earlier.Orders, func(o *Order) bool { return o.Kind == KindBatch && b.Sends(o) }) {
 		b.batches = orUnshared(&r, UncheckedBatches, from.Batches)
 	}
 	w.close(b, inTurn)

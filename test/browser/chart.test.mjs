@@ -61,7 +61,8 @@ async function summarize(input) {
  * @param {{width?: number, theme?: "light" | "dark", locale?: string}} look
  * @returns {Promise<{page: import("playwright-core").Page, view: import("playwright-core").Frame}>}
  */
-async function show(t, { input, result }, { width = 760, ...context } = {}) {
+async function show(t, { input, result }, { width = 760, ...look } = {}) {
+  const context = { locale: "en-GB", ...look }; // the browser's own may reach a frame too late
   const page = await browser.newPage({ viewport: { width, height: 100 }, locale: "en-GB", timezoneId: "America/Los_Angeles" });
   t.after(() => page.close());
   /** @type {string[]} */
