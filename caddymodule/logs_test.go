@@ -35,8 +35,9 @@ func TestLogsAndMetrics(t *testing.T) {
 	session.Call("synchronize", mcptest.Args{"action": "start"})
 	s.As("anna-token").Open().Call("synchronize", nil)
 	s.As("wrong-bearer").Initialize()
-	sim.Inject(simulator.FindAccounts, simulator.TruncatedReply, simulator.Once)
+	mend := sim.Inject(simulator.FindAccounts, simulator.TruncatedReply, simulator.UntilCleared)
 	session.Call("get_balance", nil)
+	mend()
 
 	s.reload(strings.Replace(caddyfile, "debug", "debug\ngrace_period 1m", 1))
 	metrics := s.at("/metrics").With("Accept").Do(http.MethodGet, "").Body

@@ -26,6 +26,11 @@ func fault(endpoint string, kind simulator.Fault) arrangement {
 	return func(sim *simulator.Simulator) { sim.Inject(endpoint, kind, simulator.Once) }
 }
 
+// lasting is for a read, since the watcher's may come first.
+func lasting(endpoint string, kind simulator.Fault) arrangement {
+	return func(sim *simulator.Simulator) { sim.Inject(endpoint, kind, simulator.UntilCleared) }
+}
+
 func oddity(kind simulator.Oddity) arrangement {
 	return func(sim *simulator.Simulator) { sim.SetOddity(kind) }
 }
@@ -115,9 +120,9 @@ func TestResultsOfATransfer(t *testing.T) {
 			sim.AddOrder(simulator.Order{IBAN: simulator.AnnaIBAN, Cents: 12_50, Purpose: "Erste", Executed: true})
 		}, want: and(nothing, "reason=duplicate", "duplicate_of.id=1", "duplicate_of.order_status=sent", "duplicate_of.purpose=Erste", "next_action~repeat_of")},
 		"sync running": {arrange: heldSync, want: and(nothing, "reason=sync_running", "message=Hibiscus synchronisiert bereits; kein Auftrag erstellt.")},
-		"page unreadable": {arrange: fault(simulator.Page, simulator.HTMLPage),
+		"page unreadable": {arrange: lasting(simulator.Page, simulator.HTMLPage),
 			want: and(nothing, "reason=unreachable", "message=Sync-Status nicht lesbar; kein Auftrag erstellt.")},
-		"orders unreadable": {arrange: fault(simulator.FindOrders, simulator.TruncatedReply), want: and(nothing, "reason=unreachable")},
+		"orders unreadable": {arrange: lasting(simulator.FindOrders, simulator.TruncatedReply), want: and(nothing, "reason=unreachable")},
 		"approval required": {options: "approve_above 0\napprovals https://bank.example.com/approve anna",
 			want: and(nothing, "reason=approval_required", "request_id~request-", "approval_url~https://bank.example.com/approve/"), stores: 1},
 	} {

@@ -17,7 +17,7 @@ const cancelTransfer = `{"jsonrpc":"2.0","method":"notifications/cancelled","par
 
 func TestCancelBeforeTheStoreStoresNothing(t *testing.T) {
 	for _, stateless := range []bool{false, true} {
-		r := newRig(t, everything())
+		r := newRig(t, everything()).withoutWatcher()
 		reading, goOn := make(chan struct{}), make(chan struct{})
 		r.sim.OnRequest(func(endpoint string) {
 			if endpoint == simulator.FindOrders {
