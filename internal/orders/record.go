@@ -33,9 +33,10 @@ type record struct {
 	confirmed, lasted bool
 	// ended is how someone wants it gone. Sent means that it may be paid, and goes all the same.
 	ended Status
-	// refusal is why Hibiscus has refused a copy, at the time refused.
+	// refusal is why Hibiscus has refused a copy, at the time refused. The next try waits for pause.
 	refusal string
 	refused time.Time
+	pause   time.Duration
 
 	need Need
 	page string

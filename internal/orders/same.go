@@ -69,7 +69,7 @@ func (o *Order) Unconfirmed(same []Match) []Match {
 	if !o.Marker.Repeat {
 		return same
 	}
-	id, passed := o.ID, o.Marker.Passed
+	id, passed, repeated := o.ID, o.Marker.Passed, false
 	if o.Marker.State == Open { // all that was there at its release was passed
 		id = o.row.ID
 	}
@@ -83,6 +83,9 @@ func (o *Order) Unconfirmed(same []Match) []Match {
 		case !o.record.stored.IsZero():
 			return other.ID <= o.record.lastBooking
 		case other.isBefore(o.Marker.Made):
+			return true
+		case other.Marker.Made != 0 && !other.Marker.Repeat && other.Marker.key() != o.Marker.key() && !repeated: // its order is gone
+			repeated = true
 			return true
 		}
 		passed--

@@ -17,8 +17,8 @@ const (
 	lastsAfter = time.Second
 	// WriteTime is kept free for the reply to a write.
 	WriteTime = 10 * time.Second
-	// refusedFor is how long a copy that Hibiscus has refused is not tried again. Each try logs an error there.
-	refusedFor = 10 * time.Minute
+	// A copy that Hibiscus has refused is tried again ever more rarely, up to longestPause. Each try logs an error there.
+	longestPause = 10 * time.Minute
 	// maxWrites keeps a round's rows from overrunning the log.
 	maxWrites = 40
 	maxRounds = 8
@@ -86,7 +86,7 @@ func (t *Turn) round(ctx context.Context) (again bool) {
 			if o.Status == Expired || o.Closed {
 				t.w.update(o.key(), func(r *record) { r.ended, r.since = Expired, time.Now() })
 			}
-		case o.next != o.Marker && b.at.Sub(o.record.refused) >= refusedFor:
+		case o.next != o.Marker && b.at.Sub(o.record.refused) >= o.record.pause:
 			writes, again = writes+1, true
 			t.hold(ctx, o)
 		case o.Executed && o.live().ID == 0 && t.w.mayYetLand(): // a late delete may take the executed row, and then its copy tells of it
@@ -173,7 +173,7 @@ func (t *Turn) store(ctx context.Context, o *Order, values hibiscus.Order, m Mar
 		case failure.Problem == hibiscus.ErrRefused:
 			*r = before
 			if r.refusal = failure.Words; m.State == o.next.State { // another step's refusal must not put off a hold
-				r.refused = time.Now()
+				r.refused, r.pause = time.Now(), min(max(2*r.pause, 3*oftenEvery), longestPause)
 			}
 		default:
 			*r = before

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/hibiscus-mcp/hibiscus-mcp/hibiscus"
@@ -29,7 +30,7 @@ func (t *Turn) Sync(ctx context.Context, follow time.Duration, progress func(*sy
 	deadline, _ := ctx.Deadline()
 	var run *synclog.Run
 	w.locked(func() {
-		if w.log.page.Running || !running && (t.Book == nil || !t.Book.outdated && !w.log.run.MayHaveSynced()) && time.Until(deadline) > afterSync {
+		if w.log.page.Running || !running && (t.Book == nil || !t.Book.outdated && !t.Book.owesHold() && !w.log.run.MayHaveSynced()) && time.Until(deadline) > afterSync {
 			run = synclog.Follow(w.log.page)
 			w.log.ours, w.log.asked, w.log.lastRow = run, time.Now(), time.Now()
 		}
@@ -76,4 +77,9 @@ func (t *Turn) Sync(ctx context.Context, follow time.Duration, progress func(*sy
 			w.locked(func() { run.Unreadable = err != nil })
 		}
 	}
+}
+
+// owesHold reports whether a failed order is still due only because there was no time to hold it.
+func (b *Book) owesHold() bool {
+	return slices.ContainsFunc(b.Orders, func(o *Order) bool { return o.Failed() && b.Sends(o) && o.record.refusal == "" })
 }

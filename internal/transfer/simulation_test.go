@@ -77,3 +77,15 @@ func simulate(t *testing.T, seed int) (w *simWorld) {
 	})
 	return w
 }
+
+func TestStoriesThatAreTooRareForAShortSeries(t *testing.T) {
+	for story, seed := range map[string]int{
+		"Hibiscus refuses the held copy for a minute":           46477,
+		"a repeat is never booked, and the first order is gone": 75273,
+		"our sync finds a failed order, and no time to hold it": 85039,
+	} {
+		if w := simulate(t, seed); w.rule != "" {
+			t.Errorf("%s: %s", story, w.breach)
+		}
+	}
+}
