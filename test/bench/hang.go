@@ -3,12 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/hibiscus-mcp/hibiscus-mcp/internal/mcptest"
 	"github.com/hibiscus-mcp/hibiscus-mcp/internal/simulator"
 )
 
@@ -79,6 +81,9 @@ func hang(r *rig, admin inspector) (err error) {
 	}
 	// Go keeps the records of as many goroutines, timers and connections as it
 	// has ever had, so a first, short jam goes before the count.
+	if err := connect(clients); err != nil {
+		return err
+	}
 	clearJam := r.hibiscus.Inject(simulator.AnyEndpoint, simulator.HangBefore, simulator.UntilCleared)
 	time.AfterFunc(2*time.Second, clearJam)
 	if err := together(waitingCalls, func(i int) error {
@@ -93,6 +98,9 @@ func hang(r *rig, admin inspector) (err error) {
 		return err
 	}
 
+	if err := connect(clients); err != nil {
+		return err
+	}
 	clearHang := r.hibiscus.Inject(simulator.AnyEndpoint, simulator.HangBefore, simulator.UntilCleared)
 	failures := []error{waitForAll(r, clients)}
 	clearHang()
@@ -111,6 +119,17 @@ func hang(r *rig, admin inspector) (err error) {
 		report("Live heap afterwards", inMiB(after.heap), inMiB(before.heap)+" before, +1", unless(after.heap <= before.heap+heapSlack, "it has grown")),
 		report("Peak memory meanwhile", inMiB(peak), inMiB(hangCap), errors.Join(err, unless(peak <= hangCap, "over the cap"))),
 	)...)
+}
+
+// connect shows each client's token on its line, in turn. So many new connections at once would be capped as strangers'.
+func connect(clients []*client) error {
+	for _, c := range clients {
+		r, err := c.do(func(mcp mcptest.Client) mcptest.Reply { return mcp.Request("prompts/list", mcptest.Args{}) })
+		if err = errors.Join(err, r.expect(http.StatusOK, "prompts")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // waitForAll makes all calls at once, and asks /healthz until they have ended.
