@@ -221,6 +221,7 @@ test("with passkeys, a subscription outlives a restart, and another device can e
 
   await server.restart();
   await enrol(laptop, server.link(), "Laptop");
+  await page.getByRole("heading", { name: "Sign in" }).waitFor();
   const shown = await deliverAndTap(page, await next());
   assert.deepEqual([shown.title, shown.opens], ["A passkey was added", `${server.pagesUrl}/passkeys`]);
   await page.goto(server.pagesUrl);

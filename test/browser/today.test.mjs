@@ -65,6 +65,7 @@ describe("the owner's pages", { concurrency: true }, () => {
       await photograph(page, "start-waiting");
       await page.getByRole("link", { name: "Review 9 bills" }).tap().then(stays);
       await page.context().clearCookies();
+      await headline(page, "Sign in"); // the open page goes there by itself, and would cut off a visit
       await page.goto(link);
       await signIn(page).then(stays);
       assert.equal(await tick(page, "Malerbetrieb").isChecked(), false);
@@ -100,6 +101,7 @@ describe("the owner's pages", { concurrency: true }, () => {
       await home.restart();
       await home.control({ hold_sync: false, wait_idle: true });
       await home.logged('"outcome":"requested"');
+      await headline(page, "Sign in");
       await page.goto(link);
       await signIn(page);
       await shows(page, "Approve this bill?", "any approval that was waiting its turn");
