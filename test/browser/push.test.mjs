@@ -14,6 +14,7 @@ import { allowApp, enrol, press, signIn } from "../passkey.mjs";
 import { launchChromium } from "../stack.mjs";
 import { redeem, requestOf } from "./app.mjs";
 import { listen, ownerPassword, startHousehold } from "./household.mjs";
+import { headline } from "./owner.mjs";
 import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -221,7 +222,7 @@ test("with passkeys, a subscription outlives a restart, and another device can e
 
   await server.restart();
   await enrol(laptop, server.link(), "Laptop");
-  await page.getByRole("heading", { name: "Sign in" }).waitFor();
+  await headline(page, "Sign in");
   const shown = await deliverAndTap(page, await next());
   assert.deepEqual([shown.title, shown.opens], ["A passkey was added", `${server.pagesUrl}/passkeys`]);
   await page.goto(server.pagesUrl);
@@ -237,7 +238,7 @@ test("with passkeys, a subscription outlives a restart, and another device can e
   await laptop.goto(`${server.pagesUrl}/passkeys`);
   await press(laptop, "Sign out everywhere");
   await sees(laptop, "You are signed out everywhere");
-  await page.getByRole("heading", { name: "Sign in" }).waitFor();
+  await headline(page, "Sign in");
   await signIn(page);
   await sees(page, "This device can tell you");
 });
