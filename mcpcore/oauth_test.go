@@ -160,7 +160,7 @@ func TestAnExpiredTokenIsNoGuessAndAValidOneIsNeverThrottled(t *testing.T) {
 }
 
 func TestAStrangerSeesOnlyTheSignInAndIsLimited(t *testing.T) {
-	p := newPhoneRig(t, newRig(t, withApps()))
+	p := newPhoneRig(t, newRig(t, withApps()).withoutWatcher())
 	link, _ := p.Open().Call("create_transfer", mcptest.Bill()).Object["approval_url"].(string)
 	approve := p.owner.Open(link).Form("decision", "approve")
 	reads, writes := p.storage.Calls()
