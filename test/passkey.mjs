@@ -1,4 +1,5 @@
 // Gives a page in Chromium a passkey device, and takes the owner's steps with it.
+import assert from "node:assert/strict";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {{credentialId: string, isResidentCredential: boolean, privateKey: string, signCount: number}} Passkey */
@@ -35,7 +36,8 @@ export async function addPasskeyDevice(page) {
 export const press = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}`) }).click();
 
 /** @type {(page: Page, name: string) => Promise<void>} Waits for the page's headline. */
-export const headline = (page, name) => page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
+export const headline = (page, name) =>
+  page.getByRole("heading", { level: 1, name, exact: true }).waitFor().catch(async () => assert.fail(`no headline "${name}" in: ${await page.innerText("body")}`));
 
 /**
  * Opens a link of the passkey command, in English. The owner is then signed in.

@@ -1,10 +1,10 @@
 // The owner's pages in Chromium, behind Caddy's own authentication.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { allowApp, press } from "../passkey.mjs";
+import { allowApp, headline, press } from "../passkey.mjs";
 import { redeem, requestOf } from "./app.mjs";
 import { billOf, listen, ownerPassword, passwordHash, startHousehold, token } from "./household.mjs";
-import { button, headline, open, phone, photograph, refreshed, shows, tick } from "./owner.mjs";
+import { button, open, phone, photograph, refreshed, shows, tick } from "./owner.mjs";
 
 const noScripts = { ...phone, javaScriptEnabled: false };
 

@@ -1,8 +1,9 @@
 // Makes the manual's pictures in docs/. With the two binaries named as for the tests: node test/browser/manual.mjs
 import { join } from "node:path";
 import { test } from "node:test";
+import { headline } from "../passkey.mjs";
 import { billOf } from "./household.mjs";
-import { button, headline, shows, startWithPasskey, tick } from "./owner.mjs";
+import { button, shows, startWithPasskey, tick } from "./owner.mjs";
 
 /** @type {(page: import("playwright-core").Page, name: string, last: string, screen?: number) => Promise<void>} Shows a phone's screen, down to the part last. */
 async function picture(page, name, last, screen = 840) {

@@ -33,10 +33,6 @@ export async function open(t, link, options = {}) {
 /** @type {(page: Page, name: string) => import("playwright-core").Locator} */
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
-/** @type {(page: Page, name: string) => Promise<void>} Waits for the page's headline. */
-export const headline = (page, name) =>
-  page.getByRole("heading", { level: 1, name, exact: true }).waitFor().catch(async () => assert.fail(`no headline "${name}" in: ${await page.innerText("body")}`));
-
 /** @type {(page: Page, ...texts: string[]) => Promise<void>} Waits for texts, in which any white space counts as one blank. */
 export async function shows(page, ...texts) {
   let shown = "";

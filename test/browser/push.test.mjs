@@ -10,11 +10,10 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { openPhone, startServer } from "../clients/phone.mjs";
-import { allowApp, enrol, press, signIn } from "../passkey.mjs";
+import { allowApp, enrol, headline, press, signIn } from "../passkey.mjs";
 import { launchChromium } from "../stack.mjs";
 import { redeem, requestOf } from "./app.mjs";
 import { listen, ownerPassword, startHousehold } from "./household.mjs";
-import { headline } from "./owner.mjs";
 import { screenshots } from "./screenshots.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */

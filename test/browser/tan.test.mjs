@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { EventEmitter, on } from "node:events";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
+import { headline } from "../passkey.mjs";
 import { billOf, listen, startHousehold } from "./household.mjs";
-import { button, headline, open, phone, photograph, shows, tanSecret } from "./owner.mjs";
+import { button, open, phone, photograph, shows, tanSecret } from "./owner.mjs";
 
 const rightTAN = "123456";
 

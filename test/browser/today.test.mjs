@@ -1,9 +1,9 @@
 // The owner's day on a phone, with passkeys. Each household keeps its server, and the three run side by side.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { press, signIn } from "../passkey.mjs";
+import { headline, press, signIn } from "../passkey.mjs";
 import { billOf } from "./household.mjs";
-import { button, headline, photograph, refreshed, shows, startWithPasskey, tanSecret, tick } from "./owner.mjs";
+import { button, photograph, refreshed, shows, startWithPasskey, tanSecret, tick } from "./owner.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
